@@ -1,0 +1,7 @@
+package io.hexskew.model;
+
+/** Where counts come from. */
+public enum CountMode {
+  RECORDS,
+  OFFSETS
+}

@@ -1,0 +1,29 @@
+package io.hexskew.model;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+
+/** Something besides counts that the operator which scores a topic must know. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "notice")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Notice.Gap.class, name = "gap"),
+  @JsonSubTypes.Type(value = Notice.Resized.class, name = "resized"),
+  @JsonSubTypes.Type(value = Notice.Missing.class, name = "missing"),
+  @JsonSubTypes.Type(value = Notice.Lag.class, name = "lag")
+})
+public sealed interface Notice {
+  /** Some records of the windows in [from, to) were gone before they could be read. */
+  record Gap(long from, long to) implements Notice {}
+
+  /**
+   * The topic has this many partitions. They are scored from {@code since} on, or from the first
+   * window with a record on an added one, if that comes sooner.
+   */
+  record Resized(long since, int partitions) implements Notice {}
+
+  /** The topic has been deleted. */
+  record Missing(long at) implements Notice {}
+
+  /** A group's lag so far in the window that starts at {@code window}; the latest one counts. */
+  record Lag(long window, GroupLag lag) implements Notice {}
+}

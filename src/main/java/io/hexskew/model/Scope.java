@@ -1,0 +1,52 @@
+package io.hexskew.model;
+
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job covers of one topic, as settled before it starts.
+ *
+ * @param from the start of the first window
+ * @param to the end of the last window; null for a live job
+ * @param openStart all of history is read: the run starts at its first window with a record
+ * @param openEnd the run ends at its last window with a record
+ * @param widths the partition counts over the range, oldest first; the first holds from the start
+ * @param expectedEvents roughly how many records the range holds, for pacing and progress
+ * @param keys how records are keyed; null where keys are not cells or were not read
+ * @param finerSample one record in this many is also counted at finer resolutions; 0 for none
+ * @param notes what a reader of the results must know, a sentence or two each
+ */
+public record Scope(
+    String topic,
+    Instant from,
+    @Nullable Instant to,
+    boolean openStart,
+    boolean openEnd,
+    List<Width> widths,
+    long expectedEvents,
+    @Nullable Keying keys,
+    int finerSample,
+    List<String> notes)
+    implements Serializable {
+
+  /** The topic has so many partitions from {@code since} on. */
+  public record Width(Instant since, int partitions) implements Serializable {}
+
+  /**
+   * How records are keyed and placed.
+   *
+   * @param form the commonest key form, such as {@code hex}
+   * @param example one key in that form, from which the key of any other cell can be spelled
+   * @param partitioner the known partitioner that explains the most sampled records
+   * @param explained the share of sampled records that it explains
+   */
+  public record Keying(String form, byte[] example, String partitioner, double explained)
+      implements Serializable {}
+
+  /** The partition count at the end of the range. */
+  public int partitions() {
+    return widths.get(widths.size() - 1).partitions();
+  }
+}

@@ -1,0 +1,56 @@
+package io.hexskew.model;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/** Numbers and spans of time, spelled for people. */
+public final class Words {
+  private Words() {}
+
+  /** {@code 1234567} is "1,234,567". */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** {@code count(2, "window")} is "2 windows". */
+  public static String count(long value, String noun) {
+    return number(value) + " " + noun + (value == 1 ? "" : "s");
+  }
+
+  public static String decimal(double value, int places) {
+    return String.format(Locale.ROOT, "%." + places + "f", value);
+  }
+
+  /** A share as a percentage. One that is not quite none or all never reads as 0% or 100%. */
+  public static String percent(double share) {
+    if (share > 0 && share < 0.005) {
+      return "under 1%";
+    }
+    return share < 1 && share >= 0.995 ? "over 99%" : Math.round(share * 100) + "%";
+  }
+
+  /** A span as options take it: "1d 2h 5m". */
+  public static String span(Duration span) {
+    long[] amounts = {
+      span.toDays(),
+      span.toHoursPart(),
+      span.toMinutesPart(),
+      span.toSecondsPart(),
+      span.toMillisPart()
+    };
+    String[] units = {"d", "h", "m", "s", "ms"};
+    StringJoiner text = new StringJoiner(" ").setEmptyValue("0s");
+    for (int i = 0; i < amounts.length; i++) {
+      if (amounts[i] != 0) {
+        text.add(amounts[i] + units[i]);
+      }
+    }
+    return text.toString();
+  }
+
+  /** An enum constant as it stands in JSON. */
+  public static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,5 @@
+/** Immutable records and their JSON. Every other package may use this one. */
+@NullMarked
+package io.hexskew.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,174 @@
+package io.hexskew.run;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import io.hexskew.model.Alert;
+import io.hexskew.model.CellCounts;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Json;
+import io.hexskew.model.Manifest;
+import io.hexskew.model.RunEnd;
+import io.hexskew.model.Scope;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** A finished run on the local disk. */
+public final class RunFolder {
+  private final Path folder;
+  private final Manifest manifest;
+  private final Map<String, RunEnd> ends = new HashMap<>();
+
+  private RunFolder(Path folder, Manifest manifest) {
+    this.folder = folder;
+    this.manifest = manifest;
+  }
+
+  /** Opens a run, refusing one that is unfinished or was written by a newer release. */
+  public static RunFolder open(Path folder) {
+    Path file = folder.resolve(RunLayout.MANIFEST);
+    if (!Files.isRegularFile(file)) {
+      throw new InputException(
+          folder
+              + " is not a run folder: it has no "
+              + RunLayout.MANIFEST
+              + ". Make one with backfill --out.");
+    }
+    RunFolder run = new RunFolder(folder, readManifest(file));
+    run.forEach(RunLayout.DONE, RunEnd.class, end -> run.ends.put(end.topic(), end));
+    for (Scope scope : run.manifest.topics()) {
+      if (!run.ends.containsKey(scope.topic())) {
+        throw new InputException(
+            "The run in "
+                + folder
+                + " is unfinished: its backfill of "
+                + scope.topic()
+                + " is still running or was stopped.");
+      }
+    }
+    return run;
+  }
+
+  public Path path() {
+    return folder;
+  }
+
+  public Manifest manifest() {
+    return manifest;
+  }
+
+  /** The topic's windows, oldest first. A long gap in history has none. */
+  public List<Window> windows(String topic) {
+    List<Window> windows = all(RunLayout.WINDOWS, Window.class, w -> w.topic().equals(topic));
+    windows.sort(Comparator.comparing(Window::start));
+    return whole(windows, requireNonNull(ends.get(topic)).windows(), RunLayout.WINDOWS);
+  }
+
+  /** The topic's alerts, in the order in which they were raised. */
+  public List<Alert> alerts(String topic) {
+    List<Alert> alerts = all(RunLayout.ALERTS, Alert.class, a -> a.topic().equals(topic));
+    alerts.sort(Comparator.comparing(Alert::at).thenComparing(Alert::status));
+    return whole(alerts, requireNonNull(ends.get(topic)).alerts(), RunLayout.ALERTS);
+  }
+
+  /** Streams the topic's cell counts, in no order. There are none where no records were read. */
+  public void forEachCells(String topic, Consumer<CellCounts> action) {
+    forEach(
+        RunLayout.CELLS,
+        CellCounts.class,
+        line -> {
+          if (line.topic().equals(topic)) {
+            action.accept(line);
+          }
+        });
+  }
+
+  private static Manifest readManifest(Path file) {
+    try {
+      JsonNode tree = Json.MAPPER.readTree(file.toFile());
+      int schema = tree.path("schema").asInt();
+      if (schema != Json.SCHEMA) {
+        throw new InputException(
+            file
+                + " has schema "
+                + schema
+                + ", and this release of hexskew reads schema "
+                + Json.SCHEMA
+                + ".");
+      }
+      return Json.MAPPER.treeToValue(tree, Manifest.class);
+    } catch (JsonProcessingException e) {
+      throw damaged(file, e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private <T> List<T> whole(List<T> found, long written, String part) {
+    if (found.size() != written) {
+      throw new InputException(
+          "The run in "
+              + folder
+              + " is damaged: "
+              + part
+              + "/ holds "
+              + Words.count(found.size(), "line")
+              + " where the job wrote "
+              + Words.number(written)
+              + ".");
+    }
+    return found;
+  }
+
+  private <T> List<T> all(String part, Class<T> type, Predicate<T> wanted) {
+    List<T> found = new ArrayList<>();
+    forEach(
+        part,
+        type,
+        line -> {
+          if (wanted.test(line)) {
+            found.add(line);
+          }
+        });
+    return found;
+  }
+
+  private <T> void forEach(String part, Class<T> type, Consumer<T> action) {
+    if (!Files.isDirectory(folder.resolve(part))) {
+      return;
+    }
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(folder.resolve(part), "[!.]*" + RunLayout.PART_SUFFIX)) {
+      for (Path file : files) {
+        try (MappingIterator<T> lines = Json.MAPPER.readerFor(type).readValues(file.toFile())) {
+          while (lines.hasNextValue()) {
+            action.accept(lines.nextValue());
+          }
+        } catch (JsonProcessingException e) {
+          throw damaged(file, e);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static InputException damaged(Path file, JsonProcessingException cause) {
+    String where = cause.getLocation() == null ? "" : " at line " + cause.getLocation().getLineNr();
+    return new InputException(file + " is damaged" + where + ". Run the backfill again.");
+  }
+}
