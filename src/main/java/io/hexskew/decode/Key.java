@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A record key that holds an H3 cell, in any of the forms that producers use. */
 public final class Key {
   /** A zero byte and a schema id. */
-  private static final int REGISTRY_HEADER = 5;
+  static final int REGISTRY_HEADER = 5;
 
   private final byte[] bytes;
   private final long cell;
