@@ -1,0 +1,60 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Rule;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.Observation;
+import io.hexskew.skew.Spread;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A stretch of skew: from a breach until the topic clears or falls quiet, as the alert rule sees
+ * those. It holds one incident, or none if it never breached k times in a row.
+ *
+ * @param judged the judged windows from its first breach to its last
+ * @param open the run ended before the episode did
+ */
+record Episode(List<Window> breaches, long judged, boolean alerted, boolean open) {
+
+  static List<Episode> find(List<Window> windows, Rule rule) {
+    List<Episode> episodes = new ArrayList<>();
+    AlertRule.State state = AlertRule.State.CALM;
+    List<Window> breaches = new ArrayList<>();
+    long judged = 0;
+    long judgedAtLastBreach = 0;
+    boolean alerted = false;
+    for (Window window : windows) {
+      Observation seen = Windows.observe(window, new Spread(window.counts()), rule);
+      state = AlertRule.step(state, seen, rule).state();
+      alerted |= state.firing();
+      judged += Windows.judged(seen.verdict()) ? 1 : 0;
+      if (seen.verdict() == Verdict.BREACH) {
+        judged = breaches.isEmpty() ? 1 : judged;
+        judgedAtLastBreach = judged;
+        breaches.add(window);
+      }
+      boolean over = state.rows().clear() >= rule.consecutive() || state.rows().quiet(rule);
+      if (over && !breaches.isEmpty()) {
+        episodes.add(new Episode(List.copyOf(breaches), judgedAtLastBreach, alerted, false));
+        breaches.clear();
+        alerted = false;
+      }
+    }
+    if (!breaches.isEmpty()) {
+      episodes.add(new Episode(breaches, judgedAtLastBreach, alerted, true));
+    }
+    return episodes;
+  }
+
+  Instant start() {
+    return breaches.get(0).start();
+  }
+
+  Duration length() {
+    return Duration.between(start(), breaches.get(breaches.size() - 1).end());
+  }
+}

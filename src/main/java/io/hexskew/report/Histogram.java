@@ -1,0 +1,52 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Words;
+import it.unimi.dsi.fastutil.longs.LongCollection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+
+/** How many cells have how many records, in steps that double, or quadruple over a wide range. */
+record Histogram(String cells, List<Bar> bars) {
+  private static final int MOST_BARS = 16;
+
+  /** The two widths are percentages of the longest bar of their kind. */
+  record Bar(String range, String cells, String cellsWidth, String share, String shareWidth) {}
+
+  /** Needs at least one cell. */
+  static Histogram of(LongCollection recordsPerCell) {
+    LongSummaryStatistics records = recordsPerCell.longStream().summaryStatistics();
+    int bits = log2(records.getMax()) - log2(records.getMin()) < MOST_BARS ? 1 : 2;
+    int last = log2(records.getMax()) / bits;
+    long[] cells = new long[last + 1];
+    long[] events = new long[last + 1];
+    for (long count : recordsPerCell) {
+      cells[log2(count) / bits]++;
+      events[log2(count) / bits] += count;
+    }
+    List<Bar> bars = new ArrayList<>();
+    for (int i = log2(records.getMin()) / bits; i <= last; i++) {
+      long from = 1L << (i * bits);
+      long to = (from << bits) - 1;
+      bars.add(
+          new Bar(
+              Words.number(from) + (from == to ? "" : "–" + Words.number(to)),
+              Words.number(cells[i]),
+              width(cells, i),
+              Words.percent((double) events[i] / records.getSum()),
+              width(events, i)));
+    }
+    return new Histogram(Words.count(records.getCount(), "cell"), bars);
+  }
+
+  /** One cell among a million still shows. */
+  private static String width(long[] values, int i) {
+    double share = 100.0 * values[i] / Arrays.stream(values).max().orElseThrow();
+    return Words.decimal(values[i] == 0 ? 0 : Math.max(1, share), 1);
+  }
+
+  private static int log2(long count) {
+    return 63 - Long.numberOfLeadingZeros(count);
+  }
+}

@@ -1,0 +1,117 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * When a topic breaches, over a whole run. It tells bursts, daily peaks and structural skew apart.
+ */
+final class Rhythm {
+  private static final int HOURS = 24;
+  private static final double MOSTLY = 0.8;
+  private static final Duration LONGEST_BURST = Duration.ofHours(6);
+
+  enum Kind {
+    STRUCTURAL("structural"),
+    DAILY_PEAK("daily peak"),
+    BURST("burst");
+
+    final String words;
+
+    Kind(String words) {
+      this.words = words;
+    }
+  }
+
+  /** What an episode is, and the evidence for calling it so. */
+  record Reading(Kind kind, String why) {}
+
+  private final long judged;
+  private final long breaches;
+
+  /**
+   * By hour of the day: the days on which it was judged, and those with a breach within an hour.
+   */
+  private final int[] daysJudged = new int[HOURS];
+
+  private final int[] daysBreached = new int[HOURS];
+
+  /** Peaks need troughs: a topic that breaches around the clock has none. */
+  private final boolean hasTrough;
+
+  Rhythm(List<Window> windows) {
+    List<Window> judgedWindows = windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    List<Window> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+    judged = judgedWindows.size();
+    breaches = breaching.size();
+    Set<Long> breached = hours(breaching);
+    for (long hour : hours(judgedWindows)) {
+      // An hour either way forgives a peak that drifts, and daylight saving.
+      boolean near = LongStream.rangeClosed(hour - 1, hour + 1).anyMatch(breached::contains);
+      daysJudged[ofDay(hour)]++;
+      daysBreached[ofDay(hour)] += near ? 1 : 0;
+    }
+    hasTrough = IntStream.range(0, HOURS).anyMatch(h -> daysJudged[h] > 0 && !recurs(h));
+  }
+
+  Reading read(Episode episode) {
+    int own = episode.breaches().size();
+    String lasted = Words.span(episode.length());
+    if (episode.alerted() && breaches >= MOSTLY * judged) {
+      return new Reading(Kind.STRUCTURAL, share(breaches, judged) + " of the run breaches");
+    }
+    if (episode.length().toDays() >= 1 && episode.alerted() && own >= MOSTLY * episode.judged()) {
+      return new Reading(Kind.STRUCTURAL, "breaches day after day without a break");
+    }
+    int[] recurring =
+        episode.breaches().stream().mapToInt(w -> ofDay(hour(w))).filter(this::recurs).toArray();
+    if (hasTrough && 2 * recurring.length > own) {
+      int hour = recurring[recurring.length / 2];
+      return new Reading(
+          Kind.DAILY_PEAK,
+          String.format(
+              Locale.ROOT,
+              "around %02d:00 on %d of %d days",
+              hour,
+              daysBreached[hour],
+              daysJudged[hour]));
+    }
+    if (own > 1 && episode.length().compareTo(LONGEST_BURST) >= 0 && episode.alerted()) {
+      return new Reading(Kind.STRUCTURAL, "did not clear for " + lasted);
+    }
+    if (episode.open()) {
+      return new Reading(Kind.BURST, "so far: the run ends before it clears");
+    }
+    boolean seenTwice = daysJudged[ofDay(hour(episode.breaches().get(0)))] > 1;
+    return new Reading(
+        Kind.BURST, seenTwice ? "no daily pattern" : "the run has no other day to compare");
+  }
+
+  private boolean recurs(int hour) {
+    return daysBreached[hour] >= 2 && 2 * daysBreached[hour] >= daysJudged[hour];
+  }
+
+  private static String share(long part, long whole) {
+    return Words.percent((double) part / whole);
+  }
+
+  private static Set<Long> hours(List<Window> windows) {
+    return windows.stream().map(Rhythm::hour).collect(Collectors.toSet());
+  }
+
+  private static long hour(Window window) {
+    return Math.floorDiv(window.start().getEpochSecond(), 3600);
+  }
+
+  private static int ofDay(long hour) {
+    return Math.floorMod(hour, HOURS);
+  }
+}

@@ -1,0 +1,138 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Rule;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.skew.Spread;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic's windows as the columns of the charts. A long run puts several windows in a column,
+ * which then keeps their extremes, so that no breach is averaged away. Skipped history has no
+ * column.
+ *
+ * @param step the time that one column covers, in milliseconds
+ * @param heat for each column in turn, a {@link #level} for each of {@code partitions}
+ */
+record Timeline(long step, int partitions, List<Column> columns, byte[] heat) {
+  /** The level of a partition that had not been added yet. */
+  static final int ABSENT = 255;
+
+  private static final long[] ROUND_MINUTES = {
+    1, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440, 2880, 10_080
+  };
+
+  /**
+   * Scores are the lowest and highest of the judged windows, and absent where there is none.
+   *
+   * @param verdict that of the window which the heat map shows: the worst one
+   * @param hottest that window's busiest partition; absent where it is empty
+   * @param events the fewest and the most in one window
+   */
+  record Column(
+      long start,
+      long end,
+      int windows,
+      long breaches,
+      Verdict verdict,
+      @Nullable Integer hottest,
+      double @Nullable [] cov,
+      double @Nullable [] ratio,
+      long[] events,
+      long minEvents) {}
+
+  /** Needs at least one window. */
+  static Timeline of(List<Window> windows, Rule rule, Budget budget) {
+    int partitions = windows.stream().mapToInt(w -> w.counts().length).max().orElseThrow();
+    long step = step(windows, budget.columnsOn(partitions));
+    Map<Long, List<Window>> groups =
+        windows.stream()
+            .collect(Collectors.groupingBy(w -> slot(w, step), TreeMap::new, Collectors.toList()));
+    List<Column> columns = new ArrayList<>();
+    byte[] heat = new byte[groups.size() * partitions];
+    Arrays.fill(heat, (byte) ABSENT);
+    for (List<Window> group : groups.values()) {
+      Window worst = Collections.max(group, worstLast(rule));
+      long[] counts = worst.counts();
+      for (int p = 0; p < counts.length; p++) {
+        double load = counts[p] == 0 ? 0 : (double) counts[p] * counts.length / worst.events();
+        heat[columns.size() * partitions + p] = (byte) level(load);
+      }
+      columns.add(column(group, worst, rule));
+    }
+    return new Timeline(step, partitions, columns, heat);
+  }
+
+  /** A multiple of the mean in one byte: 0 for none, 64 for the mean, 16 more for each doubling. */
+  static int level(double load) {
+    long level = Math.round(64 + 16 * Math.log(load) / Math.log(2));
+    return load == 0 ? 0 : (int) Math.max(1, Math.min(ABSENT - 1, level));
+  }
+
+  /** The shortest round span of whole windows that leaves at most so many columns. */
+  private static long step(List<Window> windows, int mostColumns) {
+    long size = Duration.between(windows.get(0).start(), windows.get(0).end()).toMillis();
+    long[] round =
+        LongStream.of(ROUND_MINUTES).map(m -> m * 60_000).filter(s -> s % size == 0).toArray();
+    long step = size;
+    while (slots(windows, step) > mostColumns) {
+      long tried = step;
+      step = LongStream.of(round).filter(s -> s > tried).findFirst().orElse(2 * tried);
+    }
+    return step;
+  }
+
+  private static long slots(List<Window> windows, long step) {
+    return windows.stream().mapToLong(w -> slot(w, step)).distinct().count();
+  }
+
+  private static long slot(Window window, long step) {
+    return Math.floorDiv(window.start().toEpochMilli(), step);
+  }
+
+  /** Lost records outrank a calm window, so that they are not hidden behind one. */
+  private static Comparator<Window> worstLast(Rule rule) {
+    List<Verdict> order =
+        List.of(Verdict.THIN, Verdict.CLEAR, Verdict.ELEVATED, Verdict.INCOMPLETE, Verdict.BREACH);
+    return Comparator.<Window>comparingInt(w -> order.indexOf(w.verdict()))
+        .thenComparingDouble(
+            w -> Windows.judged(w.verdict()) ? Windows.strain(w, rule) : w.events());
+  }
+
+  private static Column column(List<Window> group, Window worst, Rule rule) {
+    List<Window> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    LongSummaryStatistics events = group.stream().mapToLong(Window::events).summaryStatistics();
+    return new Column(
+        group.get(0).start().toEpochMilli(),
+        group.get(group.size() - 1).end().toEpochMilli(),
+        group.size(),
+        group.stream().filter(w -> w.verdict() == Verdict.BREACH).count(),
+        worst.verdict(),
+        worst.events() == 0 ? null : new Spread(worst.counts()).hottest(),
+        range(judged, Window::cov),
+        range(judged, Window::ratio),
+        new long[] {events.getMin(), events.getMax()},
+        rule.minEventsOn(worst.counts().length));
+  }
+
+  private static double @Nullable [] range(List<Window> windows, ToDoubleFunction<Window> score) {
+    DoubleSummaryStatistics scores =
+        windows.stream()
+            .mapToDouble(w -> Math.round(score.applyAsDouble(w) * 1000) / 1000.0)
+            .summaryStatistics();
+    return windows.isEmpty() ? null : new double[] {scores.getMin(), scores.getMax()};
+  }
+}

@@ -1,0 +1,103 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Alert;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.Observation;
+import io.hexskew.skew.Spread;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The incidents that the same windows would have opened under other values of one option, and k.
+ */
+record WhatIf(String option, List<Integer> ks, List<Row> rows) {
+  record Row(String limit, List<Outcome> outcomes) {}
+
+  /**
+   * @param alerts how many incidents fired; a dash where that limit leaves every window thin
+   * @param firing for how long they fired in all, since one endless incident also counts as one
+   * @param current these are the run's own settings
+   */
+  record Outcome(String alerts, String firing, boolean current) {}
+
+  static List<WhatIf> of(List<Window> windows, Rule rule) {
+    Replay replay = new Replay(windows, windows.stream().map(w -> new Spread(w.counts())).toList());
+    return List.of(
+        replay.table(
+            "threshold",
+            around(rule.threshold(), "0.5", "0.75", "1.25", "1.5", "2"),
+            limit -> with(rule, limit, rule.ratioThreshold(), rule.consecutive()),
+            rule),
+        replay.table(
+            "ratio-threshold",
+            around(rule.ratioThreshold(), "2", "3", "4", "8", "12"),
+            limit -> with(rule, rule.threshold(), limit, rule.consecutive()),
+            rule));
+  }
+
+  private static NavigableSet<BigDecimal> around(BigDecimal own, String... others) {
+    NavigableSet<BigDecimal> limits = new TreeSet<>(List.of(own));
+    Stream.of(others).map(BigDecimal::new).forEach(limits::add);
+    return limits;
+  }
+
+  private static Rule with(Rule rule, BigDecimal threshold, BigDecimal ratioThreshold, int k) {
+    return new Rule(
+        threshold,
+        ratioThreshold,
+        k,
+        rule.clearFactor(),
+        rule.minEvents(),
+        rule.quietTimeout(),
+        rule.requireLag());
+  }
+
+  private record Replay(List<Window> windows, List<Spread> spreads) {
+    WhatIf table(
+        String option, NavigableSet<BigDecimal> limits, Function<BigDecimal, Rule> vary, Rule own) {
+      List<Integer> ks = Stream.of(1, 2, 3, 6, 12, own.consecutive()).distinct().sorted().toList();
+      List<Row> rows = new ArrayList<>();
+      for (BigDecimal limit : limits) {
+        Rule rule = vary.apply(limit);
+        List<Observation> seen =
+            IntStream.range(0, windows.size())
+                .mapToObj(i -> Windows.observe(windows.get(i), spreads.get(i), rule))
+                .toList();
+        List<Outcome> outcomes =
+            ks.stream()
+                .map(k -> with(rule, rule.threshold(), rule.ratioThreshold(), k))
+                .map(tried -> outcome(seen, tried, tried.equals(own)))
+                .toList();
+        rows.add(new Row(limit.stripTrailingZeros().toPlainString(), outcomes));
+      }
+      return new WhatIf(option, ks, rows);
+    }
+  }
+
+  private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {
+    if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
+      return new Outcome("–", "all thin", current);
+    }
+    long alerts = 0;
+    long firingMillis = 0;
+    AlertRule.State state = AlertRule.State.CALM;
+    for (Observation window : windows) {
+      firingMillis += state.firing() ? window.end() - window.start() : 0;
+      AlertRule.Step step = AlertRule.step(state, window, rule);
+      alerts += step.changes().stream().filter(c -> c.status() == Alert.Status.FIRING).count();
+      state = step.state();
+    }
+    String firing = alerts == 0 ? "" : Words.span(Duration.ofMillis(firingMillis));
+    return new Outcome(Words.number(alerts), firing, current);
+  }
+}

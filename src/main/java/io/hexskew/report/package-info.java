@@ -1,0 +1,5 @@
+/** The HTML report of a run: one file that needs no network. */
+@NullMarked
+package io.hexskew.report;
+
+import org.jspecify.annotations.NullMarked;
