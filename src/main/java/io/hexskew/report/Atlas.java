@@ -129,7 +129,7 @@ record Atlas(
       note.add(
           "%s are too many to draw, so the map merges them into their parents at resolution %s."
               .formatted(Words.count(cells, "cell"), drawn));
-      note.add("The top cells are exact.");
+      note.add("A partition shows as the parents of its cells. The top cells are exact.");
     }
     if (resolutions.getMin() < drawn) {
       note.add(

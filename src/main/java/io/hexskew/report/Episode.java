@@ -54,6 +54,11 @@ record Episode(List<Window> breaches, long judged, boolean alerted, boolean open
     return breaches.get(0).start();
   }
 
+  /** Its length without the windows that say nothing. */
+  Duration timeJudged() {
+    return Duration.between(start(), breaches.get(0).end()).multipliedBy(judged);
+  }
+
   Duration length() {
     return Duration.between(start(), breaches.get(breaches.size() - 1).end());
   }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 
 /** How many cells have how many records, in steps that double, or quadruple over a wide range. */
-record Histogram(String cells, List<Bar> bars) {
+record Histogram(String cells, String holdingHalf, List<Bar> bars) {
   private static final int MOST_BARS = 16;
 
   /** The two widths are percentages of the longest bar of their kind. */
@@ -37,7 +37,17 @@ record Histogram(String cells, List<Bar> bars) {
               Words.percent((double) events[i] / records.getSum()),
               width(events, i)));
     }
-    return new Histogram(Words.count(records.getCount(), "cell"), bars);
+    return new Histogram(Words.count(records.getCount(), "cell"), Words.count(holdingHalf(recordsPerCell, records.getSum()), "cell"), bars);
+  }
+
+  /** The fewest cells that hold half of the records. */
+  private static int holdingHalf(LongCollection recordsPerCell, long total) {
+    long[] sorted = recordsPerCell.longStream().sorted().toArray();
+    int cells = 0;
+    for (long held = 0; 2 * held < total; cells++) {
+      held += sorted[sorted.length - 1 - cells];
+    }
+    return cells;
   }
 
   /** One cell among a million still shows. */

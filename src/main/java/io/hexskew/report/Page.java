@@ -20,15 +20,33 @@ final class Page {
   private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
   /** They run as one module, so each sees what those before it declare. */
-  private static final List<String> SCRIPTS = List.of();
+  private static final List<String> SCRIPTS =
+      List.of(
+          "words.js",
+          "colours.js",
+          "keys.js",
+          "time-axis.js",
+          "heat-map.js",
+          "charts.js",
+          "timeline.js",
+          "viewport.js",
+          "hexagons.js",
+          "graticule.js",
+          "hex-map.js",
+          "places.js",
+          "main.js");
 
-  /** Everything but {@code topics} goes into the page unescaped. */
+  /** The last four go into the page unescaped. */
   private record Model(
-      String title, List<TopicView> topics, String policy, String css, String js, String data) {}
+      String title, List<TopicView> topics, String policy, String css, String js, String data) {
+    boolean several() {
+      return topics.size() > 1;
+    }
+  }
 
   private Page() {}
 
-  static String render(String title, List<TopicView> topics, List<Drawings> drawings) {
+  static String render(String title, List<TopicView> topics) {
     String css = resource(UPLOT + "dist/uPlot.min.css") + resource("report.css");
     String js =
         "/* uPlot\n"
@@ -42,7 +60,8 @@ final class Page {
             + "; script-src "
             + hash(js);
     // With no "<" in it, no text can end the script element that carries the data.
-    String data = Json.write(drawings).replace("<", "\\u003c");
+    String data =
+        Json.write(topics.stream().map(TopicView::drawings).toList()).replace("<", "\\u003c");
     return Mustache.compiler()
         .emptyStringIsFalse(true)
         .withLoader(name -> new StringReader(resource(name + ".mustache")))

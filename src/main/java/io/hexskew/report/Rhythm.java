@@ -64,12 +64,12 @@ final class Rhythm {
 
   Reading read(Episode episode) {
     int own = episode.breaches().size();
-    String lasted = Words.span(episode.length());
+    
     if (episode.alerted() && breaches >= MOSTLY * judged) {
       return new Reading(Kind.STRUCTURAL, share(breaches, judged) + " of the run breaches");
     }
     if (episode.length().toDays() >= 1 && episode.alerted() && own >= MOSTLY * episode.judged()) {
-      return new Reading(Kind.STRUCTURAL, "breaches day after day without a break");
+      return new Reading(Kind.STRUCTURAL, share(own, episode.judged()) + " of it breaches, for a day or more");
     }
     int[] recurring =
         episode.breaches().stream().mapToInt(w -> ofDay(hour(w))).filter(this::recurs).toArray();
@@ -84,8 +84,8 @@ final class Rhythm {
               daysBreached[hour],
               daysJudged[hour]));
     }
-    if (own > 1 && episode.length().compareTo(LONGEST_BURST) >= 0 && episode.alerted()) {
-      return new Reading(Kind.STRUCTURAL, "did not clear for " + lasted);
+    if (own > 1 && episode.timeJudged().compareTo(LONGEST_BURST) >= 0) {
+      return new Reading(Kind.STRUCTURAL, "did not clear for " + Words.span(episode.length()));
     }
     if (episode.open()) {
       return new Reading(Kind.BURST, "so far: the run ends before it clears");

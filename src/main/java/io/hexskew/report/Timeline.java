@@ -3,6 +3,7 @@ package io.hexskew.report;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import io.hexskew.model.Words;
 import io.hexskew.skew.Spread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,9 +14,11 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +28,12 @@ import org.jspecify.annotations.Nullable;
  * column.
  *
  * @param step the time that one column covers, in milliseconds
+ * @param skips the columns that follow a column's worth or more of skipped history
+ * @param worst the column with the worst window of all
  * @param heat for each column in turn, a {@link #level} for each of {@code partitions}
  */
-record Timeline(long step, int partitions, List<Column> columns, byte[] heat) {
+record Timeline(
+    long step, int partitions, List<Column> columns, byte[] heat, List<Integer> skips, int worst) {
   /** The level of a partition that had not been added yet. */
   static final int ABSENT = 255;
 
@@ -73,7 +79,28 @@ record Timeline(long step, int partitions, List<Column> columns, byte[] heat) {
       }
       columns.add(column(group, worst, rule));
     }
-    return new Timeline(step, partitions, columns, heat);
+    List<Long> slots = List.copyOf(groups.keySet());
+    List<Integer> skips =
+        IntStream.range(1, slots.size())
+            .filter(i -> slots.get(i) - slots.get(i - 1) > 1)
+            .boxed()
+            .toList();
+    int worst = slots.indexOf(slot(Collections.max(windows, worstLast(rule)), step));
+    return new Timeline(step, partitions, columns, heat, skips, worst);
+  }
+
+  /** How the columns differ from one window after another; may be empty. */
+  String note() {
+    StringJoiner note = new StringJoiner(" ");
+    if (columns.stream().anyMatch(column -> column.windows() > 1)) {
+      note.add("Each column covers " + Words.span(Duration.ofMillis(step)) + ".");
+      note.add(
+          "Lines show its highest value, bands reach down to its lowest, and the heat map shows its worst window.");
+    }
+    if (!skips.isEmpty()) {
+      note.add("Time skips ahead at a dotted line, over a stretch without records.");
+    }
+    return note.toString();
   }
 
   /** A multiple of the mean in one byte: 0 for none, 64 for the mean, 16 more for each doubling. */

@@ -1,7 +1,84 @@
 package io.hexskew.report;
 
+import io.hexskew.model.CountMode;
+import io.hexskew.model.Manifest;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Scope;
+import io.hexskew.model.Window;
+import io.hexskew.run.RunFolder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The words and tables of one topic. */
-record TopicView(String topic, List<String> summaries, @Nullable EpisodeTable episodes) {}
+/**
+ * All that the page shows of one topic. The templates read its components and methods by name.
+ *
+ * @param number its place in the page, which links use since a topic's name may be any text
+ * @param whatIfs empty where nothing was judged
+ * @param noCells why there is no map; empty if there is one, or no record to put on it
+ */
+record TopicView(
+    int number,
+    String topic,
+    Standing standing,
+    List<Fact> facts,
+    @Nullable EpisodeTable episodes,
+    List<WhatIf> whatIfs,
+    @Nullable Histogram histogram,
+    String noCells,
+    Drawings drawings) {
+
+  static TopicView of(RunFolder run, int index) {
+    Manifest manifest = run.manifest();
+    Scope scope = manifest.topics().get(index);
+    Rule rule = manifest.rule();
+    Budget budget = Budget.forOneOf(manifest.topics().size());
+    List<Window> windows = run.windows(scope.topic());
+    Maps maps = Maps.of(run, scope.topic(), windows, budget);
+    return new TopicView(
+        index + 1,
+        scope.topic(),
+        Standing.of(run, scope),
+        Fact.of(windows, manifest),
+        EpisodeTable.of(windows, rule),
+        WhatIf.of(windows, rule),
+        maps.histogram(),
+        maps.wholeRun() == null ? whyNoCells(manifest, windows) : "",
+        new Drawings(
+            rule.threshold(),
+            rule.ratioThreshold(),
+            Drawings.spans(run.alerts(scope.topic())),
+            windows.isEmpty() ? null : Timeline.of(windows, rule, budget),
+            maps.wholeRun(),
+            maps.breaches()));
+  }
+
+  private static String whyNoCells(Manifest manifest, List<Window> windows) {
+    if (windows.stream().allMatch(window -> window.events() == 0)) {
+      return "";
+    }
+    return manifest.count() == CountMode.OFFSETS
+        ? "This run counted offsets and read no records, so its cells are unknown."
+            + " For the map, run the backfill again with --count records."
+        : "No record had a readable cell. Run hexskew inspect to see how the topic is keyed.";
+  }
+
+  @Nullable Timeline timeline() {
+    return drawings.timeline();
+  }
+
+  boolean hasWhatIfs() {
+    return !whatIfs.isEmpty();
+  }
+
+  boolean hasBreachMap() {
+    return drawings.breaches() != null;
+  }
+
+  String threshold() {
+    return drawings.threshold().toPlainString();
+  }
+
+  String ratioThreshold() {
+    return drawings.ratioThreshold().toPlainString();
+  }
+}

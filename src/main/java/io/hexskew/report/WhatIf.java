@@ -30,7 +30,11 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
    */
   record Outcome(String alerts, String firing, boolean current) {}
 
+  /** Empty where nothing was judged, since a table of zeros would read as good news. */
   static List<WhatIf> of(List<Window> windows, Rule rule) {
+    if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
+      return List.of();
+    }
     Replay replay = new Replay(windows, windows.stream().map(w -> new Spread(w.counts())).toList());
     return List.of(
         replay.table(
@@ -97,7 +101,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
       alerts += step.changes().stream().filter(c -> c.status() == Alert.Status.FIRING).count();
       state = step.state();
     }
-    String firing = alerts == 0 ? "" : Words.span(Duration.ofMillis(firingMillis));
-    return new Outcome(Words.number(alerts), firing, current);
+    String firing = firingMillis == 0 ? "at the end" : Words.span(Duration.ofMillis(firingMillis));
+ return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, current);
   }
 }

@@ -1,0 +1,49 @@
+package io.hexskew.report;
+
+import io.hexskew.model.CountMode;
+import io.hexskew.model.Manifest;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** One figure under the verdict. What was not measured has none. */
+record Fact(String name, String value) {
+  static List<Fact> of(List<Window> windows, Manifest manifest) {
+    if (windows.isEmpty()) {
+      return List.of();
+    }
+    Window last = windows.get(windows.size() - 1);
+    long judged = windows.stream().filter(w -> Windows.judged(w.verdict())).count();
+    long breaches = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).count();
+    List<Fact> facts = new ArrayList<>();
+    facts.add(
+        new Fact(
+            "period", Windows.time(windows.get(0).start()) + " to " + Windows.time(last.end())));
+    facts.add(
+        new Fact(
+            manifest.count() == CountMode.OFFSETS ? "records, by offsets" : "records",
+            Words.number(windows.stream().mapToLong(Window::events).sum())));
+    facts.add(new Fact("partitions", partitions(windows)));
+    facts.add(
+        new Fact("windows of " + Words.span(manifest.window()), Words.number(windows.size())));
+    facts.add(new Fact("judged", Words.number(judged)));
+    if (judged > 0) {
+      facts.add(new Fact("breaching", Words.number(breaches)));
+    }
+    if (manifest.routing() != null) {
+      facts.add(new Fact("under routing table", manifest.routing()));
+    }
+    return facts;
+  }
+
+  private static String partitions(List<Window> windows) {
+    return windows.stream()
+        .map(w -> w.counts().length)
+        .distinct()
+        .map(Words::number)
+        .collect(Collectors.joining(", then "));
+  }
+}

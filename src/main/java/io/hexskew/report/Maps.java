@@ -1,0 +1,41 @@
+package io.hexskew.report;
+
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.run.RunFolder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a topic's cell counts give, from one pass over them. All is absent where there is no cell.
+ *
+ * @param breaches the map of the breaching windows, since a burst vanishes in a long run's totals;
+ *     absent where those hold all or none of the records
+ */
+record Maps(@Nullable Atlas wholeRun, @Nullable Atlas breaches, @Nullable Histogram histogram) {
+  static Maps of(RunFolder run, String topic, List<Window> windows, Budget budget) {
+    List<Window> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+    boolean same = windows.stream().allMatch(w -> w.verdict() == Verdict.BREACH || w.events() == 0);
+    Set<Instant> starts = breaching.stream().map(Window::start).collect(Collectors.toSet());
+    CellLoad all = new CellLoad();
+    CellLoad inBreaches = new CellLoad();
+    run.forEachCells(
+        topic,
+        line -> {
+          all.add(line);
+          if (!same && starts.contains(line.start())) {
+            inBreaches.add(line);
+          }
+        });
+    if (all.pairs() == 0) {
+      return new Maps(null, null, null);
+    }
+    return new Maps(
+        Atlas.of(all, windows, budget),
+        inBreaches.pairs() == 0 ? null : Atlas.of(inBreaches, breaching, budget),
+        Histogram.of(all.totals().values()));
+  }
+}

@@ -1,0 +1,158 @@
+// The four charts that share the time axis: cov, ratio, records and the heat map.
+
+class Charts {
+  /** `onCursor` gets a column, and over the heat map a partition too. */
+  constructor(root, drawings, heat, { onCursor, onSelect }) {
+    this.drawings = drawings;
+    this.columns = drawings.timeline.columns;
+    this.heat = heat;
+    this.range = [0, this.columns.length];
+    this.chosen = null;
+    this.handlers = { onCursor, onSelect };
+    // Two points a column make steps, and show a judged column between two thin ones.
+    this.xs = this.columns.flatMap((_, i) => [i, i + 0.999]);
+    const box = (name) => root.querySelector(`[data-chart="${name}"]`);
+    this.heatPlot = this.heatChart(box("heat"));
+    this.plots = [
+      this.lineChart(box("cov"), 120, "cov", () => drawings.threshold),
+      this.lineChart(box("ratio"), 120, "ratio", () => drawings.ratio_threshold),
+      this.lineChart(box("events"), 76, "events", (column) => column.min_events),
+      this.heatPlot,
+    ];
+    new ResizeObserver(() => this.resize(box("heat").clientWidth)).observe(root);
+  }
+
+  resize(width) {
+    for (const plot of this.plots) {
+      if (width > 0 && width !== plot.width) plot.setSize({ width, height: plot.height });
+    }
+  }
+
+  zoom(from, to) {
+    this.range = [from, to];
+    this.plots.forEach((plot) => plot.setScale("x", { min: from, max: to }));
+  }
+
+  choose(partition) {
+    this.chosen = partition;
+    this.heatPlot.redraw();
+  }
+
+  /** Puts every chart's cursor on a column, but for the one that the mouse is on. */
+  point(column, except) {
+    for (const plot of this.plots.filter((p) => p !== except)) {
+      plot.setCursor({ left: plot.valToPos(column + 0.5, "x"), top: 0 }, false);
+    }
+  }
+
+  lineChart(box, height, field, limitOf) {
+    const twice = (valueOf) => this.columns.flatMap((c) => [valueOf(c), valueOf(c)]);
+    const colour = theme(field === "events" ? "muted" : "accent");
+    const line = (stroke, width, more) => ({ stroke, width, points: { show: false }, ...more });
+    const options = this.options(box, height, {
+      y: { range: (_, min, max) => [0, 1.12 * max || 1] },
+      yAxis: { space: 22, values: (_, ticks) => ticks.map(field === "events" ? compact : String) },
+      beneath: (plot) => this.shadeIncidents(plot),
+    });
+    options.series.push(line(colour, 1.5), line(colour, 0), line(INK, 1, { dash: [5, 4] }));
+    options.bands = [{ series: [1, 2], fill: `${colour}38` }];
+    const ends = [1, 0].map((end) => twice((column) => column[field]?.[end] ?? null));
+    return this.mount(options, [this.xs, ...ends, twice(limitOf)], box);
+  }
+
+  heatChart(box) {
+    const { heat } = this;
+    const options = this.options(box, heat.height + HeatMap.STRIP + 50, {
+      y: { range: [0, heat.partitions], dir: -1 },
+      yAxis: { splits: () => heat.labelled(), values: (_, rows) => rows.map(Math.floor) },
+      beneath: (plot) => {
+        heat.draw(plot, ...this.range);
+        if (this.chosen !== null) heat.outline(plot, this.chosen);
+      },
+    });
+    options.padding = [HeatMap.STRIP + 8, 36, 0, 0];
+    options.series.push({ paths: () => null, points: { show: false } });
+    options.axes[0].size = 42;
+    options.axes[0].values = (plot) => this.ticks(plot).map((tick) => tick.text);
+    options.axes.forEach((axis) => (axis.grid = { show: false }));
+    return this.mount(options, [this.xs, this.xs.map(() => 0)], box);
+  }
+
+  options(box, height, { y, yAxis, beneath }) {
+    const axis = { stroke: MUTED, font: font(11), ticks: { show: false } };
+    const grid = { stroke: RULE, width: 1 };
+    const splits = (plot) => this.ticks(plot).map((tick) => tick.at);
+    const isolated = (draw) => (plot) => {
+      plot.ctx.save();
+      draw(plot);
+      plot.ctx.restore();
+    };
+    return {
+      width: box.clientWidth,
+      height,
+      padding: [6, 36, 8, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
+      scales: { x: { time: false, range: () => this.range }, y },
+      axes: [
+        { ...axis, grid, splits, size: 0, values: () => [] },
+        { ...axis, grid, size: 48, ...yAxis },
+      ],
+      series: [{}],
+      hooks: {
+        drawClear: [isolated(beneath)],
+        draw: [isolated((plot) => this.markSkips(plot))],
+        setSelect: [(plot) => this.selected(plot)],
+      },
+    };
+  }
+
+  mount(options, data, box) {
+    const plot = new uPlot(options, data, box);
+    plot.over.addEventListener("pointermove", (event) => this.pointAt(plot, event));
+    plot.over.addEventListener("pointerdown", (event) => this.pointAt(plot, event));
+    return plot;
+  }
+
+  pointAt(plot, { clientX, clientY }) {
+    const { left, top } = plot.over.getBoundingClientRect();
+    const [from, to] = this.range;
+    const column = clamp(Math.floor(plot.posToVal(clientX - left, "x")), from, to - 1);
+    const row = plot === this.heatPlot ? plot.posToVal(clientY - top, "y") : null;
+    this.point(column, plot);
+    this.handlers.onCursor(column, row === null ? null : this.heat.partitionAt(column, row));
+  }
+
+  selected(plot) {
+    const { left, width } = plot.select;
+    plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    const [from, to] = [left, left + width].map((x) => plot.posToVal(x, "x"));
+    if (width > 0) this.handlers.onSelect(Math.floor(from), Math.ceil(to));
+  }
+
+  ticks(plot) {
+    return timeTicks(this.columns, ...this.range, Math.max(2, Math.floor(plot.width / 100)));
+  }
+
+  shadeIncidents(plot) {
+    const { ctx, bbox } = plot;
+    ctx.fillStyle = theme("incident");
+    for (const { from, to = Infinity } of this.drawings.incidents) {
+      const [left, right] = [from, to].map((time) =>
+        plot.valToPos(clamp(axisPosition(this.columns, time), ...this.range), "x", true),
+      );
+      if (right > left) ctx.fillRect(left, bbox.top, Math.max(2, right - left), bbox.height);
+    }
+  }
+
+  markSkips(plot) {
+    const { ctx, bbox } = plot;
+    ctx.fillStyle = INK;
+    for (const i of this.drawings.timeline.skips) {
+      if (i <= this.range[0] || i >= this.range[1]) continue;
+      for (let y = 0; y < bbox.height; y += 4 * devicePixelRatio) {
+        ctx.fillRect(plot.valToPos(i, "x", true), bbox.top + y, devicePixelRatio, devicePixelRatio);
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+// Drives the charts by mouse and keyboard, and reads out the column under the cursor.
+
+class Timeline {
+  constructor(root, drawings, choose) {
+    this.columns = drawings.timeline.columns;
+    this.heat = new HeatMap(drawings.timeline);
+    this.readout = root.querySelector(".readout");
+    this.reset = root.querySelector(".reset");
+    const stack = root.querySelector(".charts");
+    this.charts = new Charts(stack, drawings, this.heat, {
+      onCursor: (column, partition) => this.show(column, partition),
+      onSelect: (from, to) => this.zoom(from, to),
+    });
+    const chooseShown = () => this.partition !== null && choose(this.partition);
+    this.charts.heatPlot.over.addEventListener("click", chooseShown);
+    this.reset.addEventListener("click", () => this.zoom(0, this.columns.length));
+    onKeys(stack, {
+      ArrowLeft: () => this.move(this.column - 1),
+      ArrowRight: () => this.move(this.column + 1),
+      PageUp: () => this.move(this.column - this.page()),
+      PageDown: () => this.move(this.column + this.page()),
+      Home: () => this.move(0),
+      End: () => this.move(this.columns.length - 1),
+      "+": () => this.zoomAround(0.5),
+      "-": () => this.zoomAround(2),
+      Enter: chooseShown,
+    });
+    const labels = ["⅛×", "¼×", "½×", "mean", "2×", "4×", "8×", "16×"];
+    showScale(root.querySelector(".scale"), (at) => heatColour(7 * at - 3), labels);
+    if (this.heat.rowSize > 1) {
+      const rows = ` Each row shows the busiest of ${this.heat.rowSize} partitions.`;
+      root.querySelector(".rows").textContent = rows;
+    }
+    this.show(drawings.timeline.worst, null);
+  }
+
+  page() {
+    return Math.ceil((this.charts.range[1] - this.charts.range[0]) / 20);
+  }
+
+  zoom(from, to) {
+    const width = clamp(to - from, 1, this.columns.length);
+    const first = clamp(from, 0, this.columns.length - width);
+    this.charts.zoom(first, first + width);
+    this.reset.disabled = width === this.columns.length;
+  }
+
+  zoomAround(factor) {
+    const width = Math.ceil(factor * (this.charts.range[1] - this.charts.range[0]));
+    const from = this.column - Math.floor(width / 2);
+    this.zoom(from, from + width);
+    // uPlot applies a new scale in a microtask.
+    queueMicrotask(() => this.charts.point(this.column));
+  }
+
+  move(column) {
+    this.show(clamp(column, 0, this.columns.length - 1), null);
+    const [from, to] = this.charts.range;
+    if (this.column < from || this.column >= to) this.zoomAround(1);
+    else this.charts.point(this.column);
+  }
+
+  /** Without a partition, it tells of the column's busiest one. */
+  show(index, partition) {
+    const column = this.columns[index];
+    this.column = index;
+    this.partition = partition ?? column.hottest ?? null;
+    const range = ([low, high], text) => [...new Set([text(low), text(high)])].join("–");
+    const score = (name) => column[name] && `${name} ${range(column[name], (v) => v.toFixed(2))}`;
+    const several = column.windows > 1;
+    const facts = [
+      several
+        ? `${number(column.breaches)} of ${count(column.windows, "window")} breach`
+        : column.verdict,
+      several && !isJudged(column) && `worst: ${column.verdict}`,
+      `${range(column.events, number)} records${several ? " each" : ""}`,
+      score("cov"),
+      score("ratio"),
+      this.partition !== null && isJudged(column) && this.heat.describe(index, this.partition),
+    ];
+    this.readout.replaceChildren(
+      element("b", {}, period(column.start, column.end)),
+      ` · ${facts.filter(Boolean).join(" · ")}`,
+    );
+  }
+}

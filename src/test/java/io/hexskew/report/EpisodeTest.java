@@ -1,0 +1,88 @@
+package io.hexskew.report;
+import java.util.List;
+import io.hexskew.model.Rule;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static java.util.Objects.requireNonNull;
+
+import org.junit.jupiter.api.Test;
+
+class EpisodeTest {
+  private static final int HOUR = 12;
+  private static final String CALM_DAY = "C".repeat(24 * HOUR);
+
+  @Test
+  void anEpisodeEndsWhereTheAlertRuleWouldResolve() {
+    List<Episode> episodes =
+        Episode.find(MadeRun.windows("t", "CBEBBTBCCBCCCBBCCCIB"), Rule.DEFAULT);
+
+    assertThat(episodes)
+        .extracting(Episode::start, e -> e.breaches().size(), Episode::judged, Episode::alerted, Episode::open)
+        .containsExactly(
+            tuple(MadeRun.start(1), 5, 8L, true, false),
+            tuple(MadeRun.start(13), 2, 2L, false, false),
+            tuple(MadeRun.start(19), 1, 1L, false, true));
+  }
+
+  @Test
+  void aRunThatAlwaysBreachesIsStructuralEvenIfItStopsEachNight() {
+    String officeHours = "B".repeat(8 * HOUR) + "T".repeat(16 * HOUR);
+    assertThat(kinds(officeHours.repeat(3))).containsExactly("structural", "structural", "structural");
+    assertThat(kinds("BBBB")).containsExactly("structural");
+  }
+
+  @Test
+  void daysOfBreachingInACalmRunAreStructural() {
+    assertThat(kinds(CALM_DAY.repeat(2) + "B".repeat(72 * HOUR) + CALM_DAY)).containsExactly("structural");
+  }
+
+  @Test
+  void aPeakThatDriftsByAnHourIsStillDailyAndAnotherHourIsABurst() {
+    String days = day(17, "C") + day(18, "C") + day(17, "C") + day(4, "C");
+    assertThat(kinds(days)).containsExactly("daily peak", "daily peak", "daily peak", "burst");
+    assertThat(table(days).tally()).isEqualTo("3 daily peaks, 1 burst");
+    assertThat(table(days).rows().get(0).why()).isEqualTo("around 17:00 on 3 of 4 days");
+  }
+
+  @Test
+  void aPeakIsDailyEvenIfTheTopicNeverClearsBetween() {
+    assertThat(kinds(day(17, "E").repeat(4))).containsExactly("daily peak");
+  }
+
+  @Test
+  void twoDaysOfManyAreNoPattern() {
+    assertThat(kinds(day(9, "C").repeat(2) + CALM_DAY.repeat(5))).containsExactly("burst", "burst");
+  }
+
+  @Test
+  void breachesAroundTheClockAreNoPeak() {
+    assertThat(kinds("BBBEEEEE".repeat(100))).containsExactly("structural");
+  }
+
+  @Test
+  void aQuietNightDoesNotStretchABurst() {
+    assertThat(kinds("C".repeat(50) + "BBB" + "T".repeat(8 * HOUR) + "BCCC")).containsExactly("burst");
+  }
+
+  @Test
+  void manyEpisodesAreCountedAndTheOneThatAlertedIsListed() {
+    EpisodeTable table = table("BCCC".repeat(30) + "BBBCCC");
+
+    assertThat(table.tally()).isEqualTo("31 bursts");
+    assertThat(table.rows()).hasSize(12).filteredOn(EpisodeTable.Row::alerted).hasSize(1);
+    assertThat(table.leftOut()).isEqualTo("Not listed: 19 smaller episodes.");
+  }
+
+  /** A day that breaches for one hour. */
+  private static String day(int hour, String otherwise) {
+    return otherwise.repeat(hour * HOUR) + "B".repeat(HOUR) + otherwise.repeat((23 - hour) * HOUR);
+  }
+
+  private static EpisodeTable table(String verdicts) {
+    return requireNonNull(EpisodeTable.of(MadeRun.windows("t", verdicts), Rule.DEFAULT));
+  }
+
+  private static List<String> kinds(String verdicts) {
+    return table(verdicts).rows().stream().map(EpisodeTable.Row::kind).toList();
+  }
+}

@@ -1,0 +1,163 @@
+package io.hexskew.report;
+
+import static io.hexskew.report.MadeRun.cells;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.grid.Cells;
+import io.hexskew.grid.Geo;
+import io.hexskew.model.CellCounts;
+import io.hexskew.model.CountMode;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import io.hexskew.testing.Browser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Reports of runs at the edges: the whole globe, many partitions, many cells, many windows. */
+class LargeReportIT {
+  private static Browser browser;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void start(@TempDir Path scratch) throws IOException {
+    browser = new Browser(scratch);
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.close();
+    }
+  }
+
+  @AfterEach
+  void nothingWentWrong() {
+    assertThat(browser.errors()).isEmpty();
+    assertThat(browser.requests()).singleElement().asString().endsWith("/report.html");
+  }
+
+  @Test
+  void theGlobeIsCoveredToThePolesAndAcrossTheAntimeridian() throws IOException {
+    Map<Long, Long> events = new HashMap<>();
+    for (int lat = -90; lat <= 90; lat++) {
+      for (int lng = -180; lng < 180; lng++) {
+        events.merge(
+            Geo.cellAt(lat, lng, 1),
+            Math.abs(lng) > 160 && Math.abs(lat) < 30 ? 40L : 1L,
+            Long::sum);
+      }
+    }
+    open(new MadeRun(folder).topic("ships", 12, List.of(cells("ships", 0, 12, events))), "globe");
+
+    assertThat(browser.text(".chosen")).contains("in 842 hexagons");
+    assertThat(browser.text(".outside")).isEmpty();
+    // Shaded pixels have more red than blue; bare ground has less.
+    String bareGround =
+        """
+        const map = document.querySelector('.map canvas');
+        const [width, height] = [map.width - 4, Math.floor(map.width / 2) - 4];
+        const {data} = map.getContext('2d').getImageData(2, (map.height - height) / 2, width, height);
+        return data.filter((red, i) => i % 4 == 0 && red == 243 && data[i + 2] == 250).length;
+        """;
+    assertThat(browser.run(bareGround).asInt()).isZero();
+  }
+
+  @Test
+  void islandsOnBothSidesOfTheAntimeridianAreSeenCloseUp() throws IOException {
+    Map<Long, Long> events = scatter(new Random(1), 5_000, -17, 179.9, 0.5, 5);
+    open(
+        new MadeRun(folder).topic("ferries", 12, List.of(cells("ferries", 0, 12, events))),
+        "antimeridian");
+
+    browser.drag(".map canvas", -40, 0, -40, 0);
+    assertThat(Geo.centre(Cells.ofHex(browser.text(".map .readout code"))).lng())
+        .isBetween(179.0, 180.0);
+    browser.drag(".map canvas", 50, 0, 50, 0);
+    assertThat(Geo.centre(Cells.ofHex(browser.text(".map .readout code"))).lng())
+        .isBetween(-180.0, -179.0);
+  }
+
+  @Test
+  void oneHotPartitionOfAThousandCanBeSeenAndChosen() throws IOException {
+    Random random = new Random(2);
+    long stadium = Geo.cellAt(51.556, -0.28, 9);
+    List<CellCounts> lines = new ArrayList<>();
+    for (int window = 0; window < 48; window++) {
+      Map<Long, Long> events = scatter(random, 12_000, 51.5, -0.12, 0.09, 9);
+      events.merge(stadium, window >= 20 && window < 30 ? 200L : 1L, Long::sum);
+      lines.add(cells("rides", window, 1000, events));
+    }
+    open(new MadeRun(folder).topic("rides", 1000, lines), "thousand-partitions");
+
+    int hot = MadeRun.partition(stadium, 1000);
+    int y = (int) ((hot / 1000.0 - 0.5) * 300);
+    browser.drag("[data-chart=heat] .u-over", 0, y + 1, 0, y + 1);
+    assertThat(browser.text(".chosen")).startsWith("Partition " + hot + ":");
+    assertThat(browser.text(".top tbody code")).isEqualTo(Cells.hex(stadium));
+    assertThat(browser.text(".timeline .hint")).contains("the busiest of 10 partitions");
+  }
+
+  @Test
+  void aMillionCellsStayUnderTenMegabytes() throws IOException {
+    Map<Long, Long> events = scatter(new Random(3), 1_100_000, 48, 8, 3, 10);
+    long depot = Geo.cellAt(50, 9, 10);
+    CellCounts calm = cells("parcels", 0, 1000, events);
+    events.put(depot, 50_000L);
+    List<CellCounts> lines = List.of(calm, cells("parcels", 1, 1000, events));
+
+    Path file = open(new MadeRun(folder).topic("parcels", 1000, lines), "million-cells");
+
+    assertThat(events.size()).isGreaterThan(1_000_000);
+    assertThat(Files.size(file)).isLessThan(10_000_000);
+    assertThat(browser.text(".merged"))
+        .startsWith(Words.number(events.size()) + " cells are too many");
+    assertThat(browser.text(".top tbody code")).isEqualTo(Cells.hex(depot));
+  }
+
+  @Test
+  void aYearOfWindowsKeepsItsOneBurst() throws IOException {
+    Random random = new Random(4);
+    List<Window> windows = new ArrayList<>();
+    for (int i = 0; i < 365 * 288; i++) {
+      long[] counts = random.longs(i < 40_000 ? 24 : 48, 50, 150).toArray();
+      counts[7] *= i >= 70_000 && i < 70_004 ? 30 : 1;
+      windows.add(MadeRun.window("rides", i, counts));
+    }
+    Path file = open(new MadeRun(folder).topic("rides", windows), "year");
+
+    assertThat(Files.size(file)).isLessThan(1_000_000);
+    assertThat(browser.text(".timeline .hint")).startsWith("Each column covers 6h.");
+    assertThat(browser.text(".timeline .readout"))
+        .contains("4 of 72 windows breach", "partition 7 at");
+    assertThat(browser.text(".verdict dl")).contains("24, then 48");
+  }
+
+  private Path open(MadeRun run, String screenshot) throws IOException {
+    Path file = Report.write(run.finish(CountMode.RECORDS));
+    browser.open(file, 1280);
+    browser.screenshot(screenshot);
+    return file;
+  }
+
+  private static Map<Long, Long> scatter(
+      Random random, int points, double lat, double lng, double degrees, int resolution) {
+    Map<Long, Long> events = new HashMap<>();
+    for (int i = 0; i < points; i++) {
+      double east = Math.IEEEremainder(lng + 1.5 * degrees * random.nextGaussian(), 360);
+      events.merge(
+          Geo.cellAt(lat + degrees * random.nextGaussian(), east, resolution), 1L, Long::sum);
+    }
+    return events;
+  }
+}

@@ -1,0 +1,67 @@
+package io.hexskew.report;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Window;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class WhatIfTest {
+  /** B has cov 1.56 and ratio 3.7, E has 0.87 and 2.5. */
+  private static final List<Window> WINDOWS = MadeRun.windows("t", "BCCCBBBCCCEEECCC");
+
+  @Test
+  void countsTheIncidentsOfEachThresholdAndK() {
+    WhatIf table = WhatIf.of(WINDOWS, Rule.DEFAULT).get(0);
+
+    assertThat(table.ks()).containsExactly(1, 2, 3, 6, 12);
+    assertThat(alerts(table, "0.75")).containsExactly("3", "2", "2", "0", "0");
+    assertThat(alerts(table, "1")).containsExactly("2", "1", "1", "0", "0");
+    assertThat(alerts(table, "2")).containsOnly("0");
+  }
+
+  @Test
+  void theRatioThresholdVariesOnItsOwn() {
+    WhatIf table = WhatIf.of(WINDOWS, Rule.DEFAULT).get(1);
+
+    assertThat(alerts(table, "2")).containsExactly("3", "2", "2", "0", "0");
+    assertThat(alerts(table, "12")).containsExactly("2", "1", "1", "0", "0");
+  }
+
+  @Test
+  void eachTableMarksTheRunsOwnSettingsOnce() {
+    Rule own =
+        new Rule(new BigDecimal("1.10"), new BigDecimal("5.0"), 4, new BigDecimal("0.8"), null, Duration.ofHours(12), false);
+
+    for (WhatIf table : WhatIf.of(MadeRun.windows("t", "BBBBBCCCC"), own)) {
+      assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))
+          .filteredOn(WhatIf.Outcome::current)
+          .containsExactly(new WhatIf.Outcome("1", "25m", true));
+    }
+  }
+
+  @Test
+  void aThresholdThatJudgesNothingGivesNoCount() {
+    WhatIf table = WhatIf.of(List.of(MadeRun.window("t", 0, 0, 0, 0, 30)), Rule.DEFAULT).get(0);
+
+    assertThat(alerts(table, "0.5")).containsOnly("–");
+    assertThat(WhatIf.of(MadeRun.windows("t", "TTIT"), Rule.DEFAULT)).isEmpty();
+  }
+
+  @Test
+  void anIncompleteWindowBreaksARowUnderEverySetting() {
+    WhatIf table = WhatIf.of(MadeRun.windows("t", "BBIBB"), Rule.DEFAULT).get(0);
+
+    assertThat(alerts(table, "0.5")).containsExactly("1", "1", "0", "0", "0");
+  }
+
+  private static List<String> alerts(WhatIf table, String limit) {
+    return table.rows().stream()
+        .filter(row -> row.limit().equals(limit))
+        .flatMap(row -> row.outcomes().stream())
+        .map(WhatIf.Outcome::alerts)
+        .toList();
+  }
+}
