@@ -37,7 +37,10 @@ record Histogram(String cells, String holdingHalf, List<Bar> bars) {
               Words.percent((double) events[i] / records.getSum()),
               width(events, i)));
     }
-    return new Histogram(Words.count(records.getCount(), "cell"), Words.count(holdingHalf(recordsPerCell, records.getSum()), "cell"), bars);
+    return new Histogram(
+        Words.count(records.getCount(), "cell"),
+        Words.count(holdingHalf(recordsPerCell, records.getSum()), "cell"),
+        bars);
   }
 
   /** The fewest cells that hold half of the records. */

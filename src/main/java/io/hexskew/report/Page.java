@@ -37,7 +37,7 @@ final class Page {
           "main.js");
 
   /** The last four go into the page unescaped. */
-  private record Model(
+  record Model(
       String title, List<TopicView> topics, String policy, String css, String js, String data) {
     boolean several() {
       return topics.size() > 1;

@@ -64,12 +64,13 @@ final class Rhythm {
 
   Reading read(Episode episode) {
     int own = episode.breaches().size();
-    
+
     if (episode.alerted() && breaches >= MOSTLY * judged) {
       return new Reading(Kind.STRUCTURAL, share(breaches, judged) + " of the run breaches");
     }
     if (episode.length().toDays() >= 1 && episode.alerted() && own >= MOSTLY * episode.judged()) {
-      return new Reading(Kind.STRUCTURAL, share(own, episode.judged()) + " of it breaches, for a day or more");
+      return new Reading(
+          Kind.STRUCTURAL, share(own, episode.judged()) + " of it breaches, for a day or more");
     }
     int[] recurring =
         episode.breaches().stream().mapToInt(w -> ofDay(hour(w))).filter(this::recurs).toArray();

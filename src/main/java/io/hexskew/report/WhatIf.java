@@ -102,6 +102,6 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
       state = step.state();
     }
     String firing = firingMillis == 0 ? "at the end" : Words.span(Duration.ofMillis(firingMillis));
- return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, current);
+    return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, current);
   }
 }

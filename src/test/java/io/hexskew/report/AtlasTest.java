@@ -1,14 +1,15 @@
 package io.hexskew.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
 import io.hexskew.grid.Cells;
 import io.hexskew.grid.Geo;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.hexskew.model.Window;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.tuple;
-
 import it.unimi.dsi.fastutil.longs.LongList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AtlasTest {
@@ -27,7 +28,9 @@ class AtlasTest {
     assertThat(atlas.top())
         .extracting(Atlas.Named::cell, Atlas.Named::partition, Atlas.Named::events)
         .containsExactly(tuple(Cells.hex(DOWNTOWN), 2, 70L), tuple(Cells.hex(AIRPORT), 0, 50L));
-    assertThat(atlas.topByPartition().get(0)).extracting(Atlas.Named::events).containsExactly(50L, 30L);
+    assertThat(atlas.topByPartition().get(0))
+        .extracting(Atlas.Named::events)
+        .containsExactly(50L, 30L);
     assertThat(atlas.note()).isEmpty();
   }
 
@@ -58,7 +61,9 @@ class AtlasTest {
     load.add(Cells.parent(DOWNTOWN, 6), 1, 1);
     Atlas atlas = Atlas.of(load, WINDOWS, Budget.forOneOf(1));
 
-    assertThat(atlas.hexagons()).extracting(h -> Cells.resolution(Cells.ofHex(h.cell()))).containsExactly(6, 9);
+    assertThat(atlas.hexagons())
+        .extracting(h -> Cells.resolution(Cells.ofHex(h.cell())))
+        .containsExactly(6, 9);
     assertThat(atlas.note()).startsWith("Resolutions 6 to 9 are mixed");
   }
 

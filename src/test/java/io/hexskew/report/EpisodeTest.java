@@ -1,10 +1,11 @@
 package io.hexskew.report;
-import java.util.List;
-import io.hexskew.model.Rule;
+
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static java.util.Objects.requireNonNull;
 
+import io.hexskew.model.Rule;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class EpisodeTest {
@@ -17,7 +18,12 @@ class EpisodeTest {
         Episode.find(MadeRun.windows("t", "CBEBBTBCCBCCCBBCCCIB"), Rule.DEFAULT);
 
     assertThat(episodes)
-        .extracting(Episode::start, e -> e.breaches().size(), Episode::judged, Episode::alerted, Episode::open)
+        .extracting(
+            Episode::start,
+            e -> e.breaches().size(),
+            Episode::judged,
+            Episode::alerted,
+            Episode::open)
         .containsExactly(
             tuple(MadeRun.start(1), 5, 8L, true, false),
             tuple(MadeRun.start(13), 2, 2L, false, false),
@@ -27,13 +33,15 @@ class EpisodeTest {
   @Test
   void aRunThatAlwaysBreachesIsStructuralEvenIfItStopsEachNight() {
     String officeHours = "B".repeat(8 * HOUR) + "T".repeat(16 * HOUR);
-    assertThat(kinds(officeHours.repeat(3))).containsExactly("structural", "structural", "structural");
+    assertThat(kinds(officeHours.repeat(3)))
+        .containsExactly("structural", "structural", "structural");
     assertThat(kinds("BBBB")).containsExactly("structural");
   }
 
   @Test
   void daysOfBreachingInACalmRunAreStructural() {
-    assertThat(kinds(CALM_DAY.repeat(2) + "B".repeat(72 * HOUR) + CALM_DAY)).containsExactly("structural");
+    assertThat(kinds(CALM_DAY.repeat(2) + "B".repeat(72 * HOUR) + CALM_DAY))
+        .containsExactly("structural");
   }
 
   @Test
@@ -61,7 +69,8 @@ class EpisodeTest {
 
   @Test
   void aQuietNightDoesNotStretchABurst() {
-    assertThat(kinds("C".repeat(50) + "BBB" + "T".repeat(8 * HOUR) + "BCCC")).containsExactly("burst");
+    assertThat(kinds("C".repeat(50) + "BBB" + "T".repeat(8 * HOUR) + "BCCC"))
+        .containsExactly("burst");
   }
 
   @Test

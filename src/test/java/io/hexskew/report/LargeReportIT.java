@@ -21,6 +21,7 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -126,6 +127,7 @@ class LargeReportIT {
   }
 
   @Test
+  @Tag("long")
   void aYearOfWindowsKeepsItsOneBurst() throws IOException {
     Random random = new Random(4);
     List<Window> windows = new ArrayList<>();

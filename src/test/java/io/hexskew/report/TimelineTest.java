@@ -1,11 +1,12 @@
 package io.hexskew.report;
-import java.util.ArrayList;
-import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
@@ -15,7 +16,8 @@ class TimelineTest {
   void aShortRunHasAColumnForEachWindowAndNoScoreWhereNothingWasJudged() {
     Timeline timeline = of(MadeRun.windows("t", "CTIB"));
 
-    assertThat(timeline.columns()).extracting(Timeline.Column::ratio)
+    assertThat(timeline.columns())
+        .extracting(Timeline.Column::ratio)
         .containsExactly(new double[] {1, 1}, null, null, new double[] {3.7, 3.7});
     assertThat(timeline.worst()).isEqualTo(3);
     assertThat(timeline.note()).isEmpty();
@@ -23,7 +25,8 @@ class TimelineTest {
 
   @Test
   void aLongRunKeepsItsWorstWindows() {
-    Timeline timeline = of(MadeRun.windows("t", "C".repeat(100) + "B" + "C".repeat(100) + "I" + "C".repeat(86)));
+    Timeline timeline =
+        of(MadeRun.windows("t", "C".repeat(100) + "B" + "C".repeat(100) + "I" + "C".repeat(86)));
 
     Timeline.Column column = timeline.columns().get(8);
     assertThat(timeline.columns()).hasSize(24);
@@ -47,7 +50,8 @@ class TimelineTest {
 
   @Test
   void aPartitionIsAbsentRatherThanEmptyBeforeItIsAdded() {
-    Timeline timeline = of(List.of(MadeRun.window("t", 0, 50, 0), MadeRun.window("t", 1, 50, 50, 50)));
+    Timeline timeline =
+        of(List.of(MadeRun.window("t", 0, 50, 0), MadeRun.window("t", 1, 50, 50, 50)));
 
     assertThat(timeline.heat()).containsExactly(80, 0, Timeline.ABSENT, 64, 64, 64);
   }

@@ -1,11 +1,12 @@
 package io.hexskew.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.model.Rule;
+import io.hexskew.model.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
-import io.hexskew.model.Rule;
-import io.hexskew.model.Window;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 
 class WhatIfTest {
@@ -33,7 +34,14 @@ class WhatIfTest {
   @Test
   void eachTableMarksTheRunsOwnSettingsOnce() {
     Rule own =
-        new Rule(new BigDecimal("1.10"), new BigDecimal("5.0"), 4, new BigDecimal("0.8"), null, Duration.ofHours(12), false);
+        new Rule(
+            new BigDecimal("1.10"),
+            new BigDecimal("5.0"),
+            4,
+            new BigDecimal("0.8"),
+            null,
+            Duration.ofHours(12),
+            false);
 
     for (WhatIf table : WhatIf.of(MadeRun.windows("t", "BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))
