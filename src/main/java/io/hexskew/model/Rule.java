@@ -40,4 +40,15 @@ public record Rule(
         .divide(threshold.min(BigDecimal.ONE).pow(2), 0, RoundingMode.CEILING)
         .longValue();
   }
+
+  /** Whether even all traffic on one partition would breach: cov is then √(n − 1). */
+  public boolean canBreachOn(int partitions) {
+    return BigDecimal.valueOf(partitions - 1L).compareTo(threshold.pow(2)) > 0
+        || canBeSevereOn(partitions);
+  }
+
+  /** Whether {@code ratio}, which is at most n, can be above its threshold. */
+  public boolean canBeSevereOn(int partitions) {
+    return BigDecimal.valueOf(partitions).compareTo(ratioThreshold) > 0;
+  }
 }

@@ -45,6 +45,21 @@ public record Scope(
   public record Keying(String form, byte[] example, String partitioner, double explained)
       implements Serializable {}
 
+  /** The same range, as if the topic had always had so many partitions. */
+  public Scope on(int partitions) {
+    return new Scope(
+        topic,
+        from,
+        to,
+        openStart,
+        openEnd,
+        List.of(new Width(from, partitions)),
+        expectedEvents,
+        keys,
+        finerSample,
+        notes);
+  }
+
   /** The partition count at the end of the range. */
   public int partitions() {
     return widths.get(widths.size() - 1).partitions();

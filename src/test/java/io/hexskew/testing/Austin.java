@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hexskew.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
@@ -55,8 +56,12 @@ public final class Austin {
         .toList();
   }
 
-  /** Checks a run of all four days against the expected totals, verdicts and alerts. */
-  public static void assertExpected(int resolution, List<Window> windows, List<Alert> alerts) {
+  /**
+   * Checks a run of all four days against the expected totals, verdicts and alerts, but for the
+   * {@code unknown} fields.
+   */
+  public static void assertExpected(
+      int resolution, List<Window> windows, List<Alert> alerts, String... unknown) {
     JsonNode expected =
         Json.read(
                 String.join("", lines(Needs.shared("expected/austin-summary.json"))),
@@ -81,7 +86,8 @@ public final class Austin {
       List<String> lines = lines(Needs.shared("expected/austin-resolution-7-windows.jsonl"));
       assertThat(windows).hasSameSizeAs(lines);
       for (int i = 0; i < lines.size(); i++) {
-        assertFields(windows.get(i), Json.read(lines.get(i), JsonNode.class));
+        assertFields(
+            windows.get(i), Json.read(lines.get(i), ObjectNode.class).remove(List.of(unknown)));
       }
     }
   }

@@ -33,12 +33,19 @@ public final class KafkaErrors {
     }
   }
 
+  public static boolean isMissingTopic(Throwable failure) {
+    return ExceptionUtils.indexOfType(failure, UnknownTopicOrPartitionException.class) >= 0;
+  }
+
   /** The sentence for a failure while {@code doing} something. */
   public static RuntimeException explain(Throwable failure, KafkaAccess access, String doing) {
     String cannot = "Cannot " + doing + " at " + access.servers() + ": ";
     Throwable root = failure;
     for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
       root = cause;
+      if (cause instanceof InputException || cause instanceof FailureException) {
+        return (RuntimeException) cause;
+      }
       if (cause instanceof UnknownTopicOrPartitionException) {
         return new InputException(cannot + "the topic does not exist.");
       }

@@ -1,0 +1,99 @@
+package io.hexskew.job;
+
+import io.hexskew.model.Counts;
+import io.hexskew.model.Scope;
+import io.hexskew.source.Reading;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+
+/**
+ * The job graph. A source has one watermark, so each topic gets a chain of its own and one that
+ * stalls holds up no other.
+ */
+public final class SkewJob {
+  /** Stored state depends on this number. */
+  public static final int MAX_PARALLELISM = 128;
+
+  private SkewJob() {}
+
+  /** Settings on which the job's results or stored state depend, whatever the cluster says. */
+  public static Configuration requiredSettings() {
+    return new Configuration()
+        .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
+        .set(PipelineOptions.MAX_PARALLELISM, MAX_PARALLELISM)
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
+        .set(PipelineOptions.OBJECT_REUSE, true)
+        .set(PipelineOptions.ALLOW_UNALIGNED_SOURCE_SPLITS, true)
+        .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
+        .set(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH, true)
+        // An unaligned checkpoint lets a restored source's watermark overtake counts in flight.
+        .set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+  }
+
+  public static void build(
+      StreamExecutionEnvironment env, List<Feed> feeds, Judging judging, List<Outputs> outputs) {
+    boolean keepCells = outputs.stream().anyMatch(Outputs::keepsCells);
+    for (Feed feed : feeds) {
+      String topic = feed.scope().topic();
+      SingleOutputStreamOperator<Counts> counts = count(env, feed, judging);
+      SingleOutputStreamOperator<Evidence> summaries = merge(counts, topic, judging, keepCells);
+      DataStream<Evidence> evidence = summaries.union(counts.getSideOutput(Gate.NOTICES));
+      DataStream<Line> lines = score(evidence, feed.scope(), judging);
+      for (Outputs output : outputs) {
+        output.results(topic, lines);
+        output.cells(topic, summaries.getSideOutput(Summarise.CELLS));
+      }
+    }
+  }
+
+  /** Stage one happens inside the source. */
+  private static SingleOutputStreamOperator<Counts> count(
+      StreamExecutionEnvironment env, Feed feed, Judging judging) {
+    String topic = feed.scope().topic();
+    WatermarkStrategy<Reading> ownClock =
+        WatermarkStrategy.<Reading>noWatermarks()
+            .withWatermarkAlignment(
+                topic, feed.lead(), Duration.ofMillis(judging.live() ? 1000 : 200));
+    return env.fromSource(
+            feed.source(), ownClock, "count " + topic, TypeInformation.of(Reading.class))
+        .uid("count/" + topic)
+        .transform("gate " + topic, TypeInformation.of(Counts.class), new Gate())
+        .uid("gate/" + topic);
+  }
+
+  /** Stage two: all counts of a cell meet, and leave as a summary of bounded size. */
+  private static SingleOutputStreamOperator<Evidence> merge(
+      DataStream<Counts> counts, String topic, Judging judging, boolean keepCells) {
+    return counts
+        .keyBy(Counts::bucket, Types.INT)
+        .window(TumblingEventTimeWindows.of(Duration.ofMillis(judging.windows().size())))
+        .reduce(Counts::plus, new Summarise(topic, judging.topCells(), keepCells))
+        .name("merge " + topic)
+        .uid("merge/" + topic);
+  }
+
+  private static DataStream<Line> score(
+      DataStream<Evidence> evidence, Scope scope, Judging judging) {
+    String topic = scope.topic();
+    return evidence
+        .keyBy(unused -> topic, Types.STRING)
+        .transform(
+            "score " + topic, TypeInformation.of(Line.class), new ScoreOperator(scope, judging))
+        .uid("score/" + topic)
+        .forceNonParallel();
+  }
+}

@@ -1,0 +1,97 @@
+package io.hexskew.skew;
+
+import io.hexskew.grid.Cells;
+import io.hexskew.grid.Geo;
+import io.hexskew.model.Cause;
+import io.hexskew.model.CountMode;
+import io.hexskew.model.Diagnosis;
+import io.hexskew.model.GroupLag;
+import io.hexskew.model.Json;
+import io.hexskew.model.Rule;
+import io.hexskew.model.TopCell;
+import io.hexskew.model.Tumbling;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a window's summary into the record that users see. */
+public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
+    implements Serializable {
+
+  /** {@code lag} is by group, and empty where none is watched. */
+  public Window score(
+      Summary summary, int partitions, boolean incomplete, Map<String, GroupLag> lag) {
+    long[] counts = summary.each(partitions, Summary.Load::events);
+    long[] bytes = summary.each(partitions, Summary.Load::bytes);
+    Spread events = new Spread(counts);
+    Spread volume = new Spread(bytes);
+    Verdict verdict = incomplete ? Verdict.INCOMPLETE : events.verdict(rule);
+    List<TopCell> top =
+        Stream.of(summary.top())
+            .map(busy -> located(busy.cell(), busy.partition(), busy.events(), events))
+            .toList();
+    return new Window(
+        Json.SCHEMA,
+        topic,
+        Instant.ofEpochMilli(summary.window()),
+        Instant.ofEpochMilli(windows.end(summary.window())),
+        events.total(),
+        counts,
+        ifRead(bytes),
+        events.cov(),
+        events.gini(),
+        events.ratio(),
+        events.band(),
+        events.disparity(),
+        ifRead(volume.cov()),
+        ifRead(volume.ratio()),
+        ifRead(top.isEmpty() ? 0.0 : top.get(0).share()),
+        ifRead(Arrays.stream(summary.cellsOfSize()).sum()),
+        ifRead(summary.total(Summary.Load::unkeyed)),
+        ifRead(summary.total(Summary.Load::late)),
+        verdict,
+        ifRead(top),
+        verdict == Verdict.BREACH ? diagnose(summary, partitions, events) : null,
+        lag.isEmpty() ? null : lag);
+  }
+
+  private Diagnosis diagnose(Summary summary, int partitions, Spread events) {
+    int hot = events.hottest();
+    if (count == CountMode.OFFSETS) {
+      return new Diagnosis(Cause.UNKNOWN, hot, null);
+    }
+    Summary.Load load = summary.load(hot);
+    TopCell cell =
+        load.topCell() == Cells.NONE
+            ? null
+            : located(load.topCell(), hot, load.topEvents(), events);
+    return new Diagnosis(Causes.of(summary, partitions, hot, rule), hot, cell);
+  }
+
+  /** What only the records themselves can tell is absent, not 0, where none were read. */
+  private <T> @Nullable T ifRead(T value) {
+    return count == CountMode.RECORDS ? value : null;
+  }
+
+  private static TopCell located(long cell, int partition, long events, Spread all) {
+    Geo.Point centre = Geo.centre(cell);
+    return new TopCell(
+        Cells.hex(cell),
+        partition,
+        events,
+        (double) events / all.total(),
+        degrees(centre.lat()),
+        degrees(centre.lng()));
+  }
+
+  /** Four places are about ten metres. */
+  private static double degrees(double exact) {
+    return Math.round(exact * 1e4) / 1e4;
+  }
+}
