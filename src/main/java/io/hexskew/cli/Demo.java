@@ -6,6 +6,10 @@ import io.hexskew.demo.City;
 import io.hexskew.demo.Traffic;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Words;
+import io.hexskew.plan.PlanOptions;
+import io.hexskew.plan.Planner;
+import io.hexskew.plan.Proposal;
+import io.hexskew.run.RunFolder;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -106,6 +110,11 @@ final class Demo {
         alerts.drain().forEach(this::print);
       }
       out.println("\n" + summary);
+      Proposal proposal =
+          Planner.plan(RunFolder.open(runFolder), TOPIC, new PlanOptions(false, null));
+      proposal.writeTo(runFolder.resolve("plan"));
+      out.println("Plan: " + runFolder.resolve("plan").resolve("plan.html"));
+      out.println("\nRecommended: " + proposal.recommendation());
     }
     return status;
   }

@@ -8,14 +8,19 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A job that has been handed to Flink. */
 final class Submission {
+  private static final Logger LOG = LoggerFactory.getLogger(Submission.class);
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration TICK = Duration.ofMillis(500);
 
   private final JobClient client;
@@ -43,19 +48,30 @@ final class Submission {
     CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
     try {
       while (progress != null && !finishesSoon(result)) {
-        client
-            .getAccumulators()
-            .thenAccept(
-                sums -> progress.accept((Long) sums.getOrDefault(ScoreOperator.PROGRESS, 0L)))
-            .exceptionally(unavailable -> null)
-            .get();
+        unlessGone(
+            () ->
+                client
+                    .getAccumulators()
+                    .thenAccept(
+                        sums ->
+                            progress.accept((Long) sums.getOrDefault(ScoreOperator.PROGRESS, 0L)))
+                    .acceptEither(result.thenAccept(ended -> {}), either -> {}));
       }
       result.get();
     } catch (InterruptedException e) {
       if (embedded && !result.isDone()) {
-        client.cancel().thenCompose(sent -> result).exceptionally(cancelled -> null).get();
+        unlessGone(() -> client.cancel().thenCompose(sent -> result));
       }
       throw e;
+    }
+  }
+
+  /** An embedded Flink vanishes when its job ends, at any moment, and then every call fails. */
+  private static void unlessGone(Supplier<CompletableFuture<?>> call) throws InterruptedException {
+    try {
+      call.get().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (IllegalStateException | ExecutionException | TimeoutException gone) {
+      LOG.debug("The job did not answer", gone);
     }
   }
 

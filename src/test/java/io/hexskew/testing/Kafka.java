@@ -40,7 +40,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 /** A real broker, and what tests do to it. */
 public final class Kafka implements AutoCloseable {
   /** How long a test waits for a condition on a busy machine. */
-  public static final Duration PATIENCE = Duration.ofSeconds(120);
+  public static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static final AtomicInteger NAMES = new AtomicInteger();
   private static Kafka shared;
