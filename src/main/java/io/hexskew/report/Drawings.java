@@ -1,10 +1,8 @@
 package io.hexskew.report;
 
-import io.hexskew.model.Alert;
+import io.hexskew.run.Findings;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +20,11 @@ record Drawings(
     @Nullable Atlas breaches) {
 
   /** An incident from its first breach until it resolved; {@code to} is absent if it never did. */
-  record Span(long from, @Nullable Long to) {}
-
-  static List<Span> spans(List<Alert> alerts) {
-    Map<String, Span> byId = new LinkedHashMap<>();
-    for (Alert alert : alerts) {
-      Long to = alert.status() == Alert.Status.RESOLVED ? alert.at().toEpochMilli() : null;
-      byId.put(alert.id(), new Span(alert.since().toEpochMilli(), to));
+  record Span(long from, @Nullable Long to) {
+    static Span of(Findings.Incident incident) {
+      return new Span(
+          incident.worst().since().toEpochMilli(),
+          incident.open() ? null : incident.until().toEpochMilli());
     }
-    return List.copyOf(byId.values());
   }
 }

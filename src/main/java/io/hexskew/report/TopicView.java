@@ -5,6 +5,7 @@ import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Window;
+import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * All that the page shows of one topic. The templates read its components and methods by name.
  *
  * @param number its place in the page, which links use since a topic's name may be any text
- * @param whatIfs empty where nothing was judged
+ * @param whatIfs empty where they would say nothing
  * @param noCells why there is no map; empty if there is one, or no record to put on it
  */
 record TopicView(
@@ -33,23 +34,33 @@ record TopicView(
     Rule rule = manifest.rule();
     Budget budget = Budget.forOneOf(manifest.topics().size());
     List<Window> windows = run.windows(scope.topic());
+    Findings findings = Findings.of(manifest, scope.topic(), windows, run.alerts(scope.topic()));
     Maps maps = Maps.of(run, scope.topic(), windows, budget);
     return new TopicView(
         index + 1,
         scope.topic(),
-        Standing.of(run, scope),
+        Standing.of(findings),
         Fact.of(windows, manifest),
         EpisodeTable.of(windows, rule),
-        WhatIf.of(windows, rule),
+        whatIfs(findings, windows, rule),
         maps.histogram(),
         maps.wholeRun() == null ? whyNoCells(manifest, windows) : "",
         new Drawings(
             rule.threshold(),
             rule.ratioThreshold(),
-            Drawings.spans(run.alerts(scope.topic())),
+            findings.incidents().stream().map(Drawings.Span::of).toList(),
             windows.isEmpty() ? null : Timeline.of(windows, rule, budget),
             maps.wholeRun(),
             maps.breaches()));
+  }
+
+  /** Without a verdict, tables of zeros would read as good news. */
+  private static List<WhatIf> whatIfs(Findings findings, List<Window> windows, Rule rule) {
+    List<WhatIf> tables = WhatIf.of(windows, rule);
+    boolean misleading =
+        findings.outcome() == Findings.Outcome.UNJUDGED
+            && tables.stream().noneMatch(WhatIf::firesAnywhere);
+    return misleading ? List.of() : tables;
   }
 
   private static String whyNoCells(Manifest manifest, List<Window> windows) {

@@ -28,13 +28,10 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
    * @param firing for how long they fired in all, since one endless incident also counts as one
    * @param current these are the run's own settings
    */
-  record Outcome(String alerts, String firing, boolean current) {}
+  record Outcome(String alerts, String firing, boolean fired, boolean current) {}
 
-  /** Empty where nothing was judged, since a table of zeros would read as good news. */
   static List<WhatIf> of(List<Window> windows, Rule rule) {
-    if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
-      return List.of();
-    }
+
     Replay replay = new Replay(windows, windows.stream().map(w -> new Spread(w.counts())).toList());
     return List.of(
         replay.table(
@@ -47,6 +44,10 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
             around(rule.ratioThreshold(), "2", "3", "4", "8", "12"),
             limit -> with(rule, rule.threshold(), limit, rule.consecutive()),
             rule));
+  }
+
+  boolean firesAnywhere() {
+    return rows.stream().flatMap(row -> row.outcomes().stream()).anyMatch(Outcome::fired);
   }
 
   private static NavigableSet<BigDecimal> around(BigDecimal own, String... others) {
@@ -90,7 +91,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
 
   private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {
     if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
-      return new Outcome("–", "all thin", current);
+      return new Outcome("–", "all thin", false, current);
     }
     long alerts = 0;
     long firingMillis = 0;
@@ -102,6 +103,6 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
       state = step.state();
     }
     String firing = firingMillis == 0 ? "at the end" : Words.span(Duration.ofMillis(firingMillis));
-    return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, current);
+    return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, alerts > 0, current);
   }
 }

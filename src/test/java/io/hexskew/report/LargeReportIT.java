@@ -9,7 +9,6 @@ import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.testing.Browser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,36 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Reports of runs at the edges: the whole globe, many partitions, many cells, many windows. */
-class LargeReportIT {
-  private static Browser browser;
-  @TempDir Path folder;
-
-  @BeforeAll
-  static void start(@TempDir Path scratch) throws IOException {
-    browser = new Browser(scratch);
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.close();
-    }
-  }
-
-  @AfterEach
-  void nothingWentWrong() {
-    assertThat(browser.errors()).isEmpty();
-    assertThat(browser.requests()).singleElement().asString().endsWith("/report.html");
-  }
-
+class LargeReportIT extends BrowserCase {
   @Test
   void theGlobeIsCoveredToThePolesAndAcrossTheAntimeridian() throws IOException {
     Map<Long, Long> events = new HashMap<>();
@@ -147,8 +121,7 @@ class LargeReportIT {
 
   private Path open(MadeRun run, String screenshot) throws IOException {
     Path file = Report.write(run.finish(CountMode.RECORDS));
-    browser.open(file, 1280);
-    browser.screenshot(screenshot);
+    open(file, screenshot);
     return file;
   }
 

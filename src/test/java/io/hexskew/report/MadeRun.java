@@ -29,14 +29,14 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Writes a run folder directly, for runs that are too large or too odd to backfill in a test. */
-final class MadeRun {
+public final class MadeRun {
   static final Instant START = Instant.parse("2026-03-02T00:00:00Z");
   static final Duration WINDOW = Duration.ofMinutes(5);
 
   private final Path folder;
   private final List<Scope> scopes = new ArrayList<>();
 
-  MadeRun(Path folder) {
+  public MadeRun(Path folder) {
     this.folder = folder;
   }
 
@@ -77,7 +77,7 @@ final class MadeRun {
   }
 
   /** A window for each letter: Breach, Elevated, Clear, Thin, Incomplete; a space skips one. */
-  static List<Window> windows(String topic, String verdicts) {
+  public static List<Window> windows(String topic, String verdicts) {
     return IntStream.range(0, verdicts.length())
         .filter(i -> verdicts.charAt(i) != ' ')
         .mapToObj(
@@ -93,7 +93,7 @@ final class MadeRun {
   }
 
   /** Adds a topic with these windows, their alerts, and no cells. */
-  MadeRun topic(String topic, List<Window> windows, String... notes) throws IOException {
+  public MadeRun topic(String topic, List<Window> windows, String... notes) throws IOException {
     List<Alert> alerts = alerts(windows);
     int partitions = windows.isEmpty() ? 4 : windows.get(0).counts().length;
     Instant end = windows.isEmpty() ? START : windows.get(windows.size() - 1).end();
@@ -137,7 +137,7 @@ final class MadeRun {
     return new SplittableRandom(cell).nextInt(partitions);
   }
 
-  RunFolder finish(CountMode count) throws IOException {
+  public RunFolder finish(CountMode count) throws IOException {
     Manifest manifest =
         new Manifest(
             Json.SCHEMA, WINDOW, Duration.ofSeconds(30), Rule.DEFAULT, count, null, scopes);

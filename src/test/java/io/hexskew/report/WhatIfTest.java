@@ -46,7 +46,7 @@ class WhatIfTest {
     for (WhatIf table : WhatIf.of(MadeRun.windows("t", "BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))
           .filteredOn(WhatIf.Outcome::current)
-          .containsExactly(new WhatIf.Outcome("1", "25m", true));
+          .containsExactly(new WhatIf.Outcome("1", "25m", true, true));
     }
   }
 
@@ -55,7 +55,6 @@ class WhatIfTest {
     WhatIf table = WhatIf.of(List.of(MadeRun.window("t", 0, 0, 0, 0, 30)), Rule.DEFAULT).get(0);
 
     assertThat(alerts(table, "0.5")).containsOnly("–");
-    assertThat(WhatIf.of(MadeRun.windows("t", "TTIT"), Rule.DEFAULT)).isEmpty();
   }
 
   @Test

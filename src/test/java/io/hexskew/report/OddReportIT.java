@@ -1,0 +1,75 @@
+package io.hexskew.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.model.CountMode;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Reports of runs that have little to show, which must not pass for good news. */
+class OddReportIT extends BrowserCase {
+  @Test
+  void eachTopicSaysWhatIsKnownOfItAndNoMore() throws IOException {
+    MadeRun run =
+        new MadeRun(folder)
+            .topic("empty", List.of())
+            .topic("thin", MadeRun.windows("thin", "TTTTTT"))
+            .topic("short", MadeRun.windows("short", "TCT"))
+            .topic(
+                "gappy",
+                MadeRun.windows("gappy", "CCIICT" + " ".repeat(500) + "CEBC"),
+                "Retention cut it.");
+    open(Report.write(run.finish(CountMode.OFFSETS)), "odd-topics");
+
+    assertThat(browser.texts("nav .badge"))
+        .containsExactly("No verdict", "No verdict", "No verdict", "No alert");
+    assertThat(browser.text("#topic-2 .headline")).startsWith("Nothing was judged");
+    assertThat(browser.texts(".what-if")).hasSize(1);
+    assertThat(browser.texts("#topic-4 .caveat")).hasSize(2).contains("Retention cut it.");
+    assertThat(browser.text("#topic-4")).contains("Time skips ahead", "its cells are unknown");
+    assertThat(browser.texts(".places, .histogram")).isEmpty();
+  }
+
+  @Test
+  void manyIncidentsFoldAwayBehindTheLatest() throws IOException {
+    MadeRun run =
+        new MadeRun(folder).topic("rides", MadeRun.windows("rides", "BBBCCC".repeat(9) + "BBB"));
+    open(Report.write(run.finish(CountMode.OFFSETS)), "many-incidents");
+
+    assertThat(browser.text(".verdict .incident"))
+        .startsWith("Warning from 2026-03-02 04:30, for 15m, and still firing.");
+    assertThat(browser.text(".verdict summary")).isEqualTo("7 earlier incidents");
+  }
+
+  @Test
+  void markupInNamesNotesAndSummariesStaysText() throws IOException {
+    String markup = "</script><i id=\"made\">'{{title}}' &amp;</i><!--";
+    MadeRun run =
+        new MadeRun(folder)
+            .topic(markup, MadeRun.windows(markup, "BBB"), markup)
+            .topic("other", List.of());
+    open(Report.write(run.finish(CountMode.OFFSETS)), "markup");
+
+    assertThat(browser.texts("#made")).isEmpty();
+    assertThat(
+            browser.texts("nav p:first-child a, #topic-1 :is(h2, .headline, .caveat, p.incident)"))
+        .hasSize(5)
+        .allMatch(text -> text.contains(markup));
+  }
+
+  @Test
+  void thePolicyRefusesWhatThePageDidNotBring() throws IOException {
+    browser.open(
+        Report.write(new MadeRun(folder).topic("t", List.of()).finish(CountMode.RECORDS)), 1280);
+
+    String script =
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}));";
+    assertThat(browser.run(script + "return 'ran' in window").asBoolean()).isFalse();
+    assertThat(browser.run("return fetch('data:,').then(() => true, () => false)").asBoolean())
+        .isFalse();
+    assertThat(browser.errors())
+        .isNotEmpty()
+        .allMatch(error -> error.contains("Content Security Policy"));
+  }
+}
