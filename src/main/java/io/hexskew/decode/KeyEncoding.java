@@ -28,9 +28,11 @@ enum KeyEncoding {
         switch (this) {
           case HEX -> hex(key, from, to);
           case DECIMAL -> decimal(key, from, to);
-          case LONG_BE -> to - from == Long.BYTES ? key.getLong(from) : Cells.NONE;
+          case LONG_BE -> to - from == Long.BYTES ? unlessAnId(key.getLong(from)) : Cells.NONE;
           case LONG_LE ->
-              to - from == Long.BYTES ? Long.reverseBytes(key.getLong(from)) : Cells.NONE;
+              to - from == Long.BYTES
+                  ? unlessAnId(Long.reverseBytes(key.getLong(from)))
+                  : Cells.NONE;
           case VARINT -> varint(key, from, to);
         };
     return Cells.isValid(value) ? value : Cells.NONE;
@@ -51,6 +53,14 @@ enum KeyEncoding {
         yield bytes;
       }
     };
+  }
+
+  /**
+   * Read backwards, one small id in 4,096 is a valid cell: 61,448 is 0x08f0000000000000. Of real
+   * cells, only one in six million at resolution 15 ends in as many zeros.
+   */
+  private static long unlessAnId(long value) {
+    return (value & 0xFF_FFFF) == 0 ? Cells.NONE : value;
   }
 
   /** Fifteen digits, after an optional "0x" and an optional leading zero. */
