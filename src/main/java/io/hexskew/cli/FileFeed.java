@@ -1,26 +1,110 @@
 package io.hexskew.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.decode.CellFields;
+import io.hexskew.decode.DateOrder;
 import io.hexskew.job.Feed;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
+import io.hexskew.model.Words;
+import io.hexskew.routing.RoutingTable;
+import io.hexskew.source.files.CountedFiles;
+import io.hexskew.source.files.FileRequest;
+import io.hexskew.source.files.Producing;
+import io.hexskew.source.files.ReplaySource;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Locale;
+import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The input of {@code backfill --file}. */
 final class FileFeed {
+  /** Hidden, so that nothing takes it for a result. */
+  private static final String STAGED = ".counts";
+
   private FileFeed() {}
 
   /**
-   * Reads the files and stages them in {@code out}. {@code resuming}: they were staged by the run
-   * that a savepoint continues, whose scope this is.
+   * Reads the files and stages them in {@code out}, which a mistake in them leaves untouched.
+   *
+   * @param resuming the scope of the run that a savepoint continues, which has staged them already
    */
-  @SuppressWarnings("DoNotCallSuggester")
   static Feed stage(Settings settings, OutFolder out, @Nullable Scope resuming, PrintWriter err)
       throws IOException {
-    throw new InputException("--file is not available yet.");
+    Path staged = staged(out);
+    if (resuming != null) {
+      if (!staged.getFileSystem().exists(staged)) {
+        throw new InputException(
+            "The run in "
+                + out.path()
+                + " has no files left to replay: it is finished, or it read a topic.");
+      }
+      return feed(resuming, ReplaySource.of(staged, resuming));
+    }
+    try (CountedFiles files =
+        CountedFiles.read(request(settings, err), name -> err.println("Reading " + name))) {
+      try {
+        return feed(files.scope(), files.stage(staged));
+      } catch (IOException e) {
+        cleanUp(out);
+        throw new InputException(
+            "Cannot write into --out " + out.path() + ": " + e.getMessage() + ".");
+      }
+    }
   }
 
   /** Called once the run has finished. */
-  static void cleanUp(OutFolder out) throws IOException {}
+  static void cleanUp(OutFolder out) throws IOException {
+    out.path().getFileSystem().delete(staged(out), false);
+  }
+
+  /** One reader has nobody to keep pace with, so no gap in history may make it wait. */
+  private static Feed feed(Scope scope, ReplaySource source) {
+    return new Feed(scope, source, Duration.between(scope.from(), requireNonNull(scope.to())));
+  }
+
+  private static Path staged(OutFolder out) {
+    return new Path(out.path(), STAGED);
+  }
+
+  private static FileRequest request(Settings settings, PrintWriter err) {
+    if (settings.all(Options.TOPIC).size() > 1) {
+      throw new InputException("Files make one topic, so give --topic once or not at all.");
+    }
+    RoutingTable table = settings.routing();
+    if (table != null) {
+      err.println(
+          "The routing table places the rows at resolution "
+              + table.resolution()
+              + " on "
+              + Words.count(table.partitions(), "partition")
+              + ".");
+    }
+    String order = settings.find(Options.DATE_ORDER);
+    return new FileRequest(
+        settings.all(Options.FILE),
+        settings.find(Options.TOPIC),
+        table == null ? settings.fields() : atResolutionOf(table, settings.fields()),
+        settings.find(Options.TIME_FIELD),
+        settings.get(Options.TIME_ZONE),
+        order == null ? null : DateOrder.valueOf(order.toUpperCase(Locale.ROOT)),
+        new Producing(
+            table == null ? settings.get(Options.PARTITIONS) : table.partitions(),
+            settings.get(Options.PARTITIONER),
+            table),
+        settings.windows(),
+        settings.find(Options.FROM),
+        settings.find(Options.TO));
+  }
+
+  /**
+   * A shadow run is the same command with {@code --routing} added, so the table wins over the flags
+   * that describe the old producer. At any other resolution none of its cells would match.
+   */
+  private static CellFields atResolutionOf(RoutingTable table, CellFields given) {
+    return new CellFields(given.cell(), given.lat(), given.lng(), table.resolution());
+  }
 }

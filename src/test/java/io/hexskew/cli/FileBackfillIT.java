@@ -1,0 +1,131 @@
+package io.hexskew.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.grid.Geo;
+import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Window;
+import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.RoutingTable;
+import io.hexskew.run.RunFolder;
+import io.hexskew.testing.Austin;
+import io.hexskew.testing.Cli;
+import io.hexskew.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileBackfillIT {
+  @TempDir private Path folder;
+
+  @Test
+  void austinMatchesTheExpectedResultsWithOnlyAResolution() throws IOException {
+    RunFolder run = austin("--resolution", 7);
+    Austin.assertExpected(7, run.windows("austin-buses"), run.alerts("austin-buses"));
+    try (Stream<Path> left = Files.list(run.path())) {
+      assertThat(left.map(file -> file.getFileName().toString()))
+          .contains("run.json")
+          .doesNotContain(".counts");
+    }
+  }
+
+  @Test
+  void atResolutionFiveOneCellIsTheCause() {
+    RunFolder run = austin("--resolution", 5, "--topic", "buses", "--parallelism", 5);
+    Austin.assertExpected(5, run.windows("buses"), run.alerts("buses"));
+    assertThat(run.alerts("buses")).extracting(Alert::cause).containsOnly(Cause.HOT_CELL);
+  }
+
+  @Test
+  void underModuloThePartitionerIsTheCause() {
+    RunFolder run =
+        austin(
+            "--resolution", 7, "--partitioner", "modulo", "--partitions", 16, "--parallelism", 1);
+    assertThat(run.alerts("austin-buses")).extracting(Alert::cause).containsOnly(Cause.PARTITIONER);
+  }
+
+  @Test
+  void halfACenturyOfEarthquakesKeepsEveryRow() {
+    RunFolder run =
+        Cli.backfill(
+            folder.resolve("run"),
+            "--file",
+            Needs.shared("data/awkward/earthquakes.csv"),
+            "--resolution",
+            3);
+    List<Window> windows = run.windows("earthquakes");
+    assertThat(windows.stream().mapToLong(Window::events).sum()).isEqualTo(23_412);
+    assertThat(windows.get(0).start()).isEqualTo("1965-01-02T00:00:00Z");
+  }
+
+  @Test
+  void rowsThatCannotBePlacedAreCountedAndTheirLinesTold() {
+    Path out = folder.resolve("run");
+    Cli.Result result =
+        Cli.run(
+                "backfill",
+                "--out",
+                out,
+                "--file",
+                Needs.shared("data/awkward/helsinki-transit.jsonl"),
+                "--resolution",
+                7)
+            .ok();
+    assertThat(result.out())
+        .contains("146 rows were counted as unkeyed", "helsinki-transit.jsonl lines ");
+    List<Window> windows = RunFolder.open(out).windows("helsinki-transit");
+    assertThat(windows.stream().mapToLong(Window::events).sum()).isEqualTo(5000);
+    assertThat(windows.stream().mapToLong(Window::unkeyed).sum()).isEqualTo(146);
+  }
+
+  @Test
+  void aShadowRunTakesItsWidthAndResolutionFromTheTable() throws IOException {
+    RoutingTable table =
+        new RoutingTable(
+            new RoutingTable.Header(8, 3, KnownPartitioner.MURMUR2, "hex"),
+            new TreeMap<>(Map.of(Geo.cellAt(1, 2, 8), new int[] {2})));
+    RunFolder run =
+        Cli.backfill(
+            folder.resolve("run"),
+            "--file",
+            Files.writeString(folder.resolve("rides.csv"), "time,lat,lng\n01/02/2024 10:07,1,2"),
+            "--routing",
+            Files.writeString(folder.resolve("routing.json"), table.toJson()),
+            "--date-order",
+            "dmy",
+            "--time-zone",
+            "Europe/Paris",
+            "--from",
+            "2024-02-01T09:00:00Z",
+            "--to",
+            "2024-02-01T09:15:00Z");
+    assertThat(run.windows("rides"))
+        .extracting(Window::counts)
+        .containsExactly(new long[3], new long[] {0, 0, 1}, new long[3]);
+  }
+
+  @Test
+  void aMistakeInTheLastFileLeavesNoRunFolder() throws IOException {
+    Path out = folder.resolve("run");
+    Path good = Files.writeString(folder.resolve("a.csv"), "time,lat,lng\n2024-01-31 10:00,1,2");
+    Path doubtful = Files.writeString(folder.resolve("b.csv"), "time,lat,lng\n01/02/2024,1,2");
+    assertThat(
+            Cli.run("backfill", "--out", out, "--file", good, "--file", doubtful, "--resolution", 7)
+                .refused())
+        .contains("--date-order");
+    assertThat(out).doesNotExist();
+  }
+
+  private RunFolder austin(Object... flags) {
+    List<List<Object>> files =
+        Austin.files().stream().map(file -> List.<Object>of("--file", file)).toList();
+    return Cli.backfill(folder.resolve("run"), files, List.of(flags));
+  }
+}
