@@ -1,16 +1,59 @@
 package io.hexskew.cli;
 
-import io.hexskew.model.InputException;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.hexskew.decode.CellFields;
+import io.hexskew.model.Json;
+import io.hexskew.source.inspect.Inspection;
+import io.hexskew.source.inspect.Inspector;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "inspect",
     description = "Samples a topic and says how it is keyed and partitioned.",
     modelTransformer = Flags.class)
 final class InspectCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @CommandLine.Option(names = "--json", description = "Print one line of JSON for each topic.")
+  private boolean json;
+
+  record JsonLine(
+      int schema, @JsonUnwrapped Inspection found, @JsonUnwrapped InspectAdvice advice) {}
+
   @Override
   public Integer call() {
-    throw new InputException("inspect is not available yet.");
+    Settings settings = Settings.of(spec);
+    CellFields fields = settings.fields();
+    PrintWriter out = spec.commandLine().getOut();
+    String gap = "";
+    for (String topic : settings.required(Options.TOPIC)) {
+      Inspection found = Inspector.inspect(settings.kafka(), topic, fields);
+      InspectAdvice advice =
+          InspectAdvice.on(found, connection(), fields, settings.get(Options.GRACE));
+      out.print(
+          json
+              ? Json.write(new JsonLine(Json.SCHEMA, found, advice)) + "\n"
+              : gap + InspectText.of(found, advice));
+      out.flush();
+      gap = "\n";
+    }
+    return 0;
+  }
+
+  /** The flags that reached the cluster, as they were typed. They name files, never secrets. */
+  private List<String> connection() {
+    List<String> words = new ArrayList<>();
+    for (String flag :
+        List.of(Flags.CONFIG, Options.BOOTSTRAP_SERVERS.flag(), Options.KAFKA_CONFIG.flag())) {
+      spec.findOption(flag).stringValues().forEach(value -> InspectAdvice.flag(words, flag, value));
+    }
+    return words;
   }
 }
