@@ -41,7 +41,7 @@ final class Caveats {
                   : ", which holds only where " + fallback + " put it there."));
     } else if (!producer.isReproduced()) {
       notes.add(
-          "Not every producer places keys by %s. Predictions assume that all will, in one key form, and a table moves the unlisted cells accordingly."
+          "Not every producer places keys by %s, or a routing table is in use. Predictions assume that all will, in one key form, and a table moves the unlisted cells accordingly."
               .formatted(fallback));
     }
   }
