@@ -133,7 +133,9 @@ final class Producer {
                 Words.percent(explained),
                 keys == Keys.VARYING ? " in a sample of the keys" : "");
     String summary =
-        explained < MAJORITY ? "No known partitioner explains most records: " + reproduces : reproduces;
+        explained < MAJORITY
+            ? "No known partitioner explains most records: " + reproduces
+            : reproduces;
     return new Plan.Today(
         traffic.partitions(),
         traffic.resolution(),

@@ -1,19 +1,17 @@
 package io.hexskew.routing;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.config.ConfigException;
@@ -21,6 +19,9 @@ import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.WriterAppender;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CellPartitionerTest {
   /** The table moves this key to partition 3; murmur2 puts it on 1 of 12, and on 905 of 1,000. */
@@ -57,7 +58,8 @@ class CellPartitionerTest {
 
   @Test
   void leavesOtherTopicsToTheFallback() {
-    partitioner.configure(Map.of(CellPartitioner.FILE, table, CellPartitioner.TOPICS, "cabs, rides"));
+    partitioner.configure(
+        Map.of(CellPartitioner.FILE, table, CellPartitioner.TOPICS, "cabs, rides"));
 
     assertThat(partition("rides", 12)).isEqualTo(3);
     assertThat(partition("audit", 12)).isEqualTo(1);
@@ -75,7 +77,10 @@ class CellPartitionerTest {
 
   private int partition(String topic, int partitions) {
     List<PartitionInfo> all =
-        IntStream.range(0, partitions).mapToObj(p -> new PartitionInfo(topic, p, null, null, null)).toList();
-    return partitioner.partition(topic, null, KEY, null, null, new Cluster("", List.of(), all, Set.of(), Set.of()));
+        IntStream.range(0, partitions)
+            .mapToObj(p -> new PartitionInfo(topic, p, null, null, null))
+            .toList();
+    return partitioner.partition(
+        topic, null, KEY, null, null, new Cluster("", List.of(), all, Set.of(), Set.of()));
   }
 }

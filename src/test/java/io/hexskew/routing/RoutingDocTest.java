@@ -1,18 +1,19 @@
 package io.hexskew.routing;
-import java.util.Arrays;
-import io.hexskew.grid.Cells;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.grid.Cells;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Producers in other languages are written against the vectors in the manual. */
 class RoutingDocTest {
@@ -24,17 +25,23 @@ class RoutingDocTest {
     RoutingTable table = RoutingTable.load(Files.writeString(folder.resolve("routing.json"), json));
 
     for (List<String> row : rows("| key | value | hashed | hash | partition |")) {
-      assertThat(Utils.murmur2(row.get(2).equals("empty") ? new byte[0] : bytes(row.get(2))) & 0x7fffffff)
+      assertThat(
+              Utils.murmur2(row.get(2).equals("empty") ? new byte[0] : bytes(row.get(2)))
+                  & 0x7fffffff)
           .as("%s", row)
           .hasToString(row.get(3));
-      assertThat(table.partition(bytes(row.get(0)), bytes(row.get(1)))).as("%s", row).hasToString(row.get(4));
+      assertThat(table.partition(bytes(row.get(0)), bytes(row.get(1))))
+          .as("%s", row)
+          .hasToString(row.get(4));
     }
   }
 
   @Test
   void thePartitionersVectorsHold() throws IOException {
     String names =
-        Arrays.stream(KnownPartitioner.values()).map(KnownPartitioner::label).collect(Collectors.joining(" | "));
+        Arrays.stream(KnownPartitioner.values())
+            .map(KnownPartitioner::label)
+            .collect(Collectors.joining(" | "));
     for (List<String> row : rows("| key | n | " + names + " |")) {
       for (KnownPartitioner known : KnownPartitioner.values()) {
         int n = Integer.parseInt(row.get(1));
@@ -51,7 +58,12 @@ class RoutingDocTest {
             .dropWhile(line -> !line.equals(heading))
             .skip(2)
             .takeWhile(line -> line.startsWith("|"))
-            .map(line -> Stream.of(line.replace("`", "").split("\\|")).skip(1).map(String::strip).toList())
+            .map(
+                line ->
+                    Stream.of(line.replace("`", "").split("\\|"))
+                        .skip(1)
+                        .map(String::strip)
+                        .toList())
             .toList();
     assertThat(rows).isNotEmpty();
     return rows;

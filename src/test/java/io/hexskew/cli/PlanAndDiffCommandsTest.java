@@ -1,0 +1,94 @@
+package io.hexskew.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.hexskew.model.Json;
+import io.hexskew.plan.RunBuilder;
+import io.hexskew.routing.RoutingTable;
+import io.hexskew.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PlanAndDiffCommandsTest {
+  @TempDir Path folder;
+  private Path even;
+  private Path skewed;
+  private Path out;
+
+  @BeforeEach
+  void writeRuns() {
+    even = run("even", 1);
+    skewed = run("skewed", 3000);
+    out = folder.resolve("new/plan");
+  }
+
+  @Test
+  void planPrintsATableAndWritesItsFiles() throws IOException {
+    String text =
+        Cli.run("plan", skewed, "--out", out, "--allow-spread", "--capacity", 5).ok().out();
+
+    assertThat(text)
+        .startsWith("rides: 12 partitions, resolution 7. murmur2 reproduces 100%")
+        .contains("max/mean", "> Spread 1 hot cell", "not scored", "No partition count")
+        .contains("Recommended: Spread 1 hot cell with routing.json");
+    assertThat(out.toFile().list()).containsOnly("plan.json", "plan.html", "routing.json");
+    JsonNode plan = Json.read(Files.readString(out.resolve("plan.json")), JsonNode.class);
+    assertThat(plan.get("recommended").asText()).isEqualTo("spread");
+    assertThat(plan.at("/options/0/score/traffic_moved").asDouble(-1)).isZero();
+    assertThat(plan.at("/routing/version").asText())
+        .isEqualTo(RoutingTable.load(out.resolve("routing.json")).version());
+  }
+
+  @Test
+  void planOverwritesNothing() throws IOException {
+    Path kept = Files.writeString(Files.createDirectories(out).resolve("routing.json"), "mine");
+
+    assertThat(Cli.run("plan", skewed, "--out", out).refused()).contains("not empty");
+    assertThat(Cli.run("plan", skewed, "--out", kept).refused()).contains("is a file");
+    assertThat(Cli.run("plan", skewed, "--out", kept.resolve("in")).refused())
+        .contains("Cannot write");
+    assertThat(kept).hasContent("mine");
+  }
+
+  @Test
+  void mistakesAreNamed() {
+    assertThat(Cli.run("plan", folder, "--out", out).refused()).contains("not a run folder");
+    for (String rate : List.of("0", "-5", "NaN", "fast")) {
+      assertThat(Cli.run("plan", even, "--out", out, "--capacity", rate).refused())
+          .contains("--capacity", "a number from");
+    }
+    assertThat(out).doesNotExist();
+    assertThat(Cli.run("diff", even, skewed, "--worse-by", 20).refused()).contains("such as 20%");
+    assertThat(Cli.run("diff", even, skewed, "--for", 15).refused()).contains("with a unit");
+    assertThat(Cli.run("diff", even, skewed, "--for", "1h").refused()).contains("needs 1h");
+    assertThat(Cli.run("diff", even, skewed, "--score", "max").refused()).contains("ratio or cov");
+  }
+
+  @Test
+  void diffExitsThreeOnlyWhenSkewWorsened() {
+    assertThat(Cli.run("diff", skewed, even).ok().out())
+        .contains("ratio (max/mean)", "from 10%", "from 0.01%", "Guardrail held");
+    assertThat(Cli.run("diff", even, skewed).status()).isEqualTo(3);
+    Cli.run("diff", even, skewed, "--worse-by", "1000%").ok();
+
+    Cli.Result json =
+        Cli.run("diff", even, skewed, "--json", "--worse-by", "0.5", "--score", "cov");
+    assertThat(json.status()).isEqualTo(3);
+    assertThat(Json.read(json.out(), JsonNode.class).at("/topics/0/longest_worse/lasted").asText())
+        .isEqualTo("PT30M");
+  }
+
+  private Path run(String name, int hot) {
+    RunBuilder run = new RunBuilder(folder.resolve(name), 12);
+    for (int i = 0; i < 6 * 300; i++) {
+      run.add(i / 300, RunBuilder.cell(i % 300, 7), i % 300 == 0 ? hot : 10);
+    }
+    return run.build().path();
+  }
+}
