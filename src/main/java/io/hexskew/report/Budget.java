@@ -14,7 +14,7 @@ record Budget(int columns, int heatValues, int hexagons, int shares, int namedCe
     return new Budget(
         Math.min(1_500, Math.max(100, 12_000 / topics)),
         600_000 / topics,
-        15_000 / topics,
+        12_000 / topics,
         120_000 / topics,
         3_000 / topics);
   }

@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 final class Rhythm {
   private static final int HOURS = 24;
   private static final double MOSTLY = 0.8;
-  private static final Duration LONGEST_BURST = Duration.ofHours(6);
+  private static final Duration LONGEST_BURST = Duration.ofHours(2);
 
   enum Kind {
     STRUCTURAL("structural"),
@@ -85,13 +85,17 @@ final class Rhythm {
               daysBreached[hour],
               daysJudged[hour]));
     }
-    if (own > 1 && episode.timeJudged().compareTo(LONGEST_BURST) >= 0) {
-      return new Reading(Kind.STRUCTURAL, "did not clear for " + Words.span(episode.length()));
+    boolean seenTwice = daysJudged[ofDay(hour(episode.breaches().get(0)))] > 1;
+    if (own > 1 && episode.timeJudged().compareTo(LONGEST_BURST) > 0) {
+      return new Reading(
+          Kind.STRUCTURAL,
+          "did not clear for "
+              + Words.span(episode.length())
+              + (seenTwice ? "" : "; more days may show a daily peak"));
     }
     if (episode.open()) {
       return new Reading(Kind.BURST, "so far: the run ends before it clears");
     }
-    boolean seenTwice = daysJudged[ofDay(hour(episode.breaches().get(0)))] > 1;
     return new Reading(
         Kind.BURST, seenTwice ? "no daily pattern" : "the run has no other day to compare");
   }

@@ -18,16 +18,20 @@ class HexMap {
   /** Shades `hexagons` by their load on `partition`, and numbers the `named` cells. */
   show(hexagons, partition, named) {
     const first = this.hexagons.length === 0;
-    Object.assign(this, { hexagons, partition, named });
+    Object.assign(this, { hexagons, partition });
     this.loads = hexagons.map((hexagon) => hexagon.load(partition));
     this.most = this.loads.reduce((a, b) => Math.max(a, b), 1);
+    this.named = named.map(({ lat, lng }) => {
+      const under = hexagons.findLastIndex((hexagon) => hexagon.contains(lng, lat));
+      return { lat, lng, shade: this.shade(this.loads[under] ?? 0) };
+    });
     if (first) {
       // The busiest cell stays in sight even if it is a stray: it may be the whole story.
       const busiest = hexagons[this.loads.indexOf(this.most)];
       this.view.fit([busiest, ...withoutStrays(hexagons)]);
     }
-    const labels = [0, this.most / 4, this.most].map(number);
-    showScale(this.root.querySelector(".scale"), loadColour, this.most < 4 ? labels.with(1, "") : labels);
+    const labels = ["0", this.most < 4 ? "" : number(this.most / 4), number(this.most)];
+    showScale(this.root.querySelector(".scale"), loadColour, labels);
     this.tell(null);
     this.draw();
   }
@@ -37,6 +41,11 @@ class HexMap {
     const hexagon = this.hexagons.findLast((h) => h.contains(lng, lat));
     const close = hexagon ? 30 / (hexagon.north - hexagon.south) : 0;
     this.change(() => Object.assign(this.view, { lat, lng, zoom: Math.max(this.view.zoom, close) }));
+  }
+
+  /** A square root keeps the rest of a city visible beside one hot cell. */
+  shade(load) {
+    return Math.sqrt(load / this.most);
   }
 
   measure() {
@@ -153,7 +162,7 @@ class HexMap {
     for (const i of order) {
       const shifts = hexagons[i].shifts(bounds);
       if (shifts.length === 0) outside += loads[i];
-      context.fillStyle = loads[i] ? css(loadColour(Math.sqrt(loads[i] / this.most))) : idle;
+      context.fillStyle = loads[i] ? css(loadColour(this.shade(loads[i]))) : idle;
       shifts.forEach((shift) => this.drawHexagon(context, hexagons[i], shift));
     }
     this.root.querySelector(".outside").textContent = outside
@@ -182,17 +191,16 @@ class HexMap {
   drawNumbers(context) {
     const { view } = this;
     const drawn = [];
-    Object.assign(context, { font: font(10, 700), textAlign: "center", textBaseline: "middle" });
-    this.named.forEach(({ lat, lng }, rank) => {
+    Object.assign(context, { font: font(11, 700), textAlign: "center", textBaseline: "middle" });
+    this.named.forEach(({ lat, lng, shade }, rank) => {
       const [x, y] = [view.x(wrap(lng, view.lng)), view.y(lat)];
       if (drawn.some((other) => Math.hypot(other.x - x, other.y - y) < 16)) return;
       drawn.push({ x, y });
       context.beginPath();
-      context.arc(x, y, 7, 0, 2 * Math.PI);
-      Object.assign(context, { fillStyle: "#fff", strokeStyle: INK, lineWidth: 1 });
+      context.arc(x, y, 7.5, 0, 2 * Math.PI);
+      context.fillStyle = css(loadColour(shade));
       context.fill();
-      context.stroke();
-      context.fillStyle = INK;
+      context.fillStyle = shade > 0.58 ? "#fff" : INK;
       context.fillText(rank + 1, x, y + 0.5);
     });
   }

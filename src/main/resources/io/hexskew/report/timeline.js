@@ -32,6 +32,7 @@ class Timeline {
       root.querySelector(".rows").textContent = rows;
     }
     this.show(drawings.timeline.worst, null);
+    if (isJudged(this.columns[this.column])) this.readout.prepend("At its worst: ");
   }
 
   page() {

@@ -68,6 +68,15 @@ class EpisodeTest {
   }
 
   @Test
+  void hoursOfSkewAreNoBurstAndOneDayCannotShowAPeak() {
+    EpisodeTable.Row row =
+        table("C".repeat(17 * HOUR) + "B".repeat(4 * HOUR) + "CCC").rows().get(0);
+
+    assertThat(row.kind()).isEqualTo("structural");
+    assertThat(row.why()).isEqualTo("did not clear for 4h; more days may show a daily peak");
+  }
+
+  @Test
   void aQuietNightDoesNotStretchABurst() {
     assertThat(kinds("C".repeat(50) + "BBB" + "T".repeat(8 * HOUR) + "BCCC"))
         .containsExactly("burst");
