@@ -90,7 +90,11 @@ public record Plan(
       long[] counts,
       @JsonIgnore double[] ratios) {}
 
-  /** The max/mean that no layout of whole cells beats on the scored windows. */
+  /**
+   * The max/mean that no layout of whole cells beats on the scored windows.
+   *
+   * @param morePartitionsHelp they could carry less each than the best layout of today's count
+   */
   public record Floor(
       String cell, double share, double ratio, boolean morePartitionsHelp, String summary) {}
 

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Ranks the fixes for one topic of a run. */
 public final class Planner {
+  /** A cell with this share of the busiest partition leaves nothing worth moving off it. */
+  private static final double ALL_BUT_ALONE = 0.9;
+
   private final Traffic traffic;
   private final Producer producer;
   private final Rule rule;
@@ -139,9 +142,14 @@ public final class Planner {
           true,
           carries + ", less than a partition's fair load: the floor is 1.00.");
     }
+    long busiest = scored.observed()[new Spread(scored.observed()).hottest()];
+    String more =
+        scored.cells()[hottest] >= ALL_BUT_ALONE * busiest
+            ? "More partitions cannot help: one of them would still carry that cell."
+            : "More partitions cannot help beyond parting cells that collide, which a table also does.";
     String summary =
-        "%s, so no layout of whole cells gets max/mean under %s. More partitions cannot help: they raise that floor, and one of them still carries the cell."
-            .formatted(carries, Words.decimal(ratio, 2));
+        "%s, so no layout of whole cells gets max/mean under %s. %s"
+            .formatted(carries, Words.decimal(ratio, 2), more);
     return new Plan.Floor(cell, share, ratio, false, summary);
   }
 

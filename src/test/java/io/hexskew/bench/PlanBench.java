@@ -41,8 +41,8 @@ public final class PlanBench {
     heap.forEach(MemoryPoolMXBean::resetPeakUsage);
 
     long start = System.nanoTime();
-    // Half of this capacity is a tenth more than the hottest cell, so the search has work to do.
-    Proposal proposal = Planner.plan(run, null, new PlanOptions(true, 2.2 * cells / 300));
+    // Half of this capacity is barely more than the hottest cell, so the search has work to do.
+    Proposal proposal = Planner.plan(run, null, new PlanOptions(true, 2.001 * cells / 300));
     proposal.writeTo(folder.resolve("plan"));
     double seconds = (System.nanoTime() - start) / 1e9;
 
