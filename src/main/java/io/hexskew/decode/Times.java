@@ -93,7 +93,9 @@ public final class Times {
           at(dayFirst, midnight), at(monthFirst, midnight), null, Stamp.Kind.DATE_ONLY);
     }
     Matcher clock = CLOCK.matcher(text).region(from, text.length());
-    if (!clock.matches()) {
+    // A region in brackets only repeats an offset; alone, it must not be passed over.
+    if (!clock.matches()
+        || (text.endsWith("]") && clock.group(6) == null && clock.group(7) == null)) {
       return null;
     }
     try {

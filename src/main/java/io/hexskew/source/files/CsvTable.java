@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.hexskew.decode.Sample;
 import io.hexskew.decode.Shown;
+import io.hexskew.model.Words;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -20,6 +21,9 @@ import java.util.function.Consumer;
 /** Separated values below a header. */
 record CsvTable(Path file, CsvHeader header) implements Table {
   private static final CsvFactory FACTORY = new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES);
+
+  /** Above what a spreadsheet can hold. */
+  private static final int MOST_COLUMNS = 20_000;
 
   private interface RowAction {
     /** Returns whether to go on. */
@@ -81,6 +85,9 @@ record CsvTable(Path file, CsvHeader header) implements Table {
     if (parser.nextToken() != null) {
       while (parser.nextToken() == JsonToken.VALUE_STRING) {
         values.add(parser.getText().strip());
+        if (values.size() > MOST_COLUMNS) {
+          throw new IOException("a row has more than " + Words.number(MOST_COLUMNS) + " columns");
+        }
       }
       if (values.isEmpty()) {
         values.add("");

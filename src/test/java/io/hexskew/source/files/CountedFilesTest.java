@@ -121,6 +121,7 @@ class CountedFilesTest {
 
   @Test
   void refusesAnEndlessRow() {
+    assertRefused("time,lat,lng" + ",x".repeat(20_000), "more than 20,000 columns");
     String endless = ("x".repeat(1023) + "\n").repeat(TextFile.LONGEST_ROW / 1000);
     assertRefused("time,lat,lng\n@,1,2\n@,1,\"" + endless, "line 3 is longer than 16 MiB");
     assertRefused(
