@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
+import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.skew.Spread;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,7 @@ record Advice(String option, String sentences) {
    * @param firing the run ends in an open incident
    * @param repair what is wrong with the records themselves, if that causes the skew
    * @param otherwise what to try when no option ends the skew, as a clause
-   * @param rekey producers must start keying by cell for any option to work
+   * @param strained a consumer passes half of the capacity that the user gave
    * @param bestTable the option that {@code routing.json} carries out
    */
   record Situation(
@@ -33,7 +34,8 @@ record Advice(String option, String sentences) {
       boolean firing,
       @Nullable String repair,
       String otherwise,
-      boolean rekey,
+      boolean strained,
+      Producer producer,
       String bestTable) {}
 
   /** The cheapest option that ends the skew, else the cheapest that does about as well as any. */
@@ -49,7 +51,8 @@ record Advice(String option, String sentences) {
       return noChange(
           "the topic is healthy, with max/mean "
               + ratio(today)
-              + " and no alert in the scored part");
+              + " and no alert in the scored part"
+              + (situation.strained() ? ". It is short of capacity, though" : ""));
     }
     if (situation.repair() != null) {
       return noChange(situation.repair());
@@ -61,11 +64,15 @@ record Advice(String option, String sentences) {
             .toList();
     List<Plan.Option> cures =
         changes.stream().filter(option -> cures(score(option), rule)).toList();
+    // A table would leave every cell that it has not met to the faulty partitioner.
+    boolean badHash = situation.producer().partitioner() == KnownPartitioner.MODULO;
     // The sort is stable, so the cheapest of equals comes first.
     return cures.stream()
         .filter(option -> cures.stream().noneMatch(other -> outdoes(other, option)))
         .sorted(
-            Comparator.comparing((Plan.Option option) -> option.order() != Plan.Order.KEPT)
+            Comparator.comparing(
+                    (Plan.Option option) -> !(badHash && option.id().equals(Candidates.HASH)))
+                .thenComparing(option -> option.order() != Plan.Order.KEPT)
                 .thenComparing(option -> new Spread(score(option).counts()).band()))
         .findFirst()
         .map(option -> new Advice(option.id(), predict(option, today, situation) + "."))
@@ -115,7 +122,9 @@ record Advice(String option, String sentences) {
         .formatted(
             option.change(),
             Candidates.TABLES.contains(option.id()) ? " with " + file : "",
-            situation.rekey() ? ", once producers key by cell" : "",
+            situation.producer().keys() == Producer.Keys.NOT_CELLS
+                ? ", once producers key by cell"
+                : "",
             ratio(score),
             ratio(today),
             Words.count(score.breachingWindows(), "breaching window"),

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Fits every option on the earlier part of a run, and scores it on the later part. */
 final class Candidates {
   static final String NO_CHANGE = "none";
+  static final String HASH = "hash";
   static final String FEW_CELLS = "few_cells";
   static final String ISOLATE = "isolate";
   static final String SPREAD = "spread";
@@ -86,7 +87,7 @@ final class Candidates {
 
   private void anotherHash() {
     if (isSalted()) {
-      skip("hash", "Another hash", partitions, Plan.Order.KEPT, SALTED);
+      skip(HASH, "Another hash", partitions, Plan.Order.KEPT, SALTED);
       return;
     }
     Map<KnownPartitioner, Double> ratios = new EnumMap<>(KnownPartitioner.class);
@@ -98,7 +99,7 @@ final class Candidates {
     }
     KnownPartitioner best =
         Collections.min(ratios.entrySet(), Map.Entry.comparingByValue()).getKey();
-    add("hash", "Hash with " + best.label(), producer.hashed(best, partitions), null);
+    add(HASH, "Hash with " + best.label(), producer.hashed(best, partitions), null);
   }
 
   private void fewCells(Layout base) {

@@ -54,13 +54,16 @@ public final class Planner {
 
   private Proposal propose(Scope scope, Manifest manifest) {
     List<Plan.Option> options = Candidates.compare(traffic, producer, rule, asked.allowSpread());
-    Plan.Capacity capacity =
-        asked.capacity() == null ? null : new Sizing(traffic, producer, asked.capacity()).find();
-    boolean rekey = producer.keys() == Producer.Keys.NOT_CELLS;
+    Sizing sizing =
+        asked.capacity() == null ? null : new Sizing(traffic, producer, asked.capacity());
+    boolean strained = sizing != null && !sizing.sufficesToday();
+
     String best = bestTable(options);
     Advice advice =
         Advice.of(
-            options, new Advice.Situation(rule, endsFiring(), repair(), otherwise(), rekey, best));
+            options,
+            new Advice.Situation(
+                rule, endsFiring(), repair(), otherwise(), strained, producer, best));
 
     Refit routing = refit(best);
     Map<String, RoutingTable> tables = new LinkedHashMap<>();
@@ -79,7 +82,7 @@ public final class Planner {
             timeline.heldOut(),
             options,
             floor(),
-            capacity,
+            sizing == null ? null : sizing.find(),
             advice.option(),
             advice.sentences(),
             routing.describe(),

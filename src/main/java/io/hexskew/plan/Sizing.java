@@ -41,10 +41,14 @@ final class Sizing {
     limit = capacity / 2 * traffic.timeline().windowSeconds();
   }
 
+  boolean sufficesToday() {
+    return peak(window -> max(window.counts())) < limit;
+  }
+
   Plan.Capacity find() {
     long busiest = peak(window -> max(window.counts()));
     String today = "Today's busiest partition peaks at " + rate(busiest) + ". ";
-    if (busiest < limit) {
+    if (sufficesToday()) {
       int partitions = traffic.partitions();
       return answer(partitions, today + Words.count(partitions, "partition") + " will do.");
     }
@@ -69,7 +73,7 @@ final class Sizing {
 
   /** Load does not fall steadily as partitions are added, so every count is tried in turn. */
   private @Nullable Integer search(long fewest) {
-    long count = Math.max(fewest, traffic.partitions() + 1L);
+    long count = Math.max(fewest, traffic.partitions());
     for (; count <= MOST_PARTITIONS; count += Math.max(1, count / STEPS)) {
       int partitions = (int) count;
       if (hard.keySet().stream().allMatch(w -> fits(w, partitions)) && fitsAll(partitions)) {

@@ -128,11 +128,12 @@ class PlannerTest {
   @Test
   void replacesAPartitionerThatComputesOnTheBits() {
     RunBuilder run = run(16);
-    each((w, c) -> run.add(w, cell(c, 7), KnownPartitioner.MODULO, 10));
+    each((w, c) -> run.add(w, cell(c % 30, 7), KnownPartitioner.MODULO, 10));
     Plan plan = plan(run, PlanOptions.DEFAULT);
 
     assertThat(plan.today().partitioner()).isEqualTo("modulo");
     assertThat(plan.score("none").ratio()).isEqualTo(16);
+    assertThat(plan.score("hash").ratio()).as("worse than a table").isGreaterThan(2);
     assertThat(plan.recommended()).isEqualTo("hash");
   }
 
@@ -250,6 +251,8 @@ class PlannerTest {
 
     assertThat(capacity(run, 2).partitions()).isEqualTo(expected);
     assertThat(capacity(run, 100).partitions()).isEqualTo(12);
+    assertThat(Planner.plan(run, null, new PlanOptions(false, 2.0)).recommendation())
+        .contains("healthy", "short of capacity");
     assertThat(capacity(run, 0.6).partitions()).isNull();
     assertThat(capacity(run, 0.6).summary()).contains("No partition count", "one cell alone");
   }
