@@ -271,6 +271,9 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <systemPropertyVariables>
+            <hexskew.version>${project.version}</hexskew.version>
+          </systemPropertyVariables>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <forkedProcessTimeoutInSeconds>4200</forkedProcessTimeoutInSeconds>
         </configuration>

@@ -6,6 +6,7 @@ import io.hexskew.job.Outputs;
 import io.hexskew.job.RunOutputs;
 import io.hexskew.job.SkewJob;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
@@ -24,6 +25,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -95,6 +98,10 @@ final class BackfillCommand implements Callable<Integer> {
                   + RunLayout.DONE
                   + " has a line for each topic.");
       return 0;
+    }
+    if (!out.isFinished(manifest)) {
+      throw new FailureException(
+          "The backfill was stopped before its end. Restore it from its savepoint, with the same --out, to finish the run.");
     }
     out.removeCheckpoints();
     FileFeed.cleanUp(out);
@@ -209,14 +216,19 @@ final class BackfillCommand implements Callable<Integer> {
   /** On a terminal the bar redraws in place; in a log it is a line now and then. */
   private ProgressBar progressBar(long events) {
     boolean redraw = Main.isInteractive();
+    AtomicReference<String> shown = new AtomicReference<>("");
+    Consumer<String> show =
+        line -> {
+          if (!line.equals(shown.getAndSet(line))) {
+            err().append(redraw ? "\r" + line : line + "\n").flush();
+          }
+        };
     return new ProgressBarBuilder()
         .setTaskName("Counting")
         .setInitialMax(events)
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(redraw ? 250 : 10_000)
-        .setConsumer(
-            new DelegatingProgressBarConsumer(
-                line -> err().append(redraw ? "\r" + line : line + "\n").flush(), 79))
+        .setConsumer(new DelegatingProgressBarConsumer(show, 79))
         .build();
   }
 

@@ -34,7 +34,10 @@ final class Demo {
   private final PrintWriter out;
   private final PrintWriter err;
 
-  Demo(PrintWriter out, PrintWriter err) {
+  private final String metricsPort;
+
+  Demo(PrintWriter out, PrintWriter err, String metricsPort) {
+    this.metricsPort = metricsPort;
     this.out = out;
     this.err = err;
   }
@@ -153,12 +156,14 @@ final class Demo {
                       "1s",
                       "--state-dir",
                       scratch.toString(),
+                      "--metrics-port",
+                      metricsPort,
                       "--config",
                       job.toString()));
       out.println("Live, five city minutes a second from 15:00, until Ctrl-C.");
       out.println(
           "Gauges: http://127.0.0.1:"
-              + Options.METRICS_PORT.fallback()
+              + metricsPort
               + "/metrics  Flink: http://127.0.0.1:"
               + ui
               + "  Kafka: "

@@ -3,6 +3,7 @@ package io.hexskew.cli;
 import io.hexskew.model.InputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -29,13 +30,20 @@ final class DemoCommand implements Callable<Integer> {
           "Where to leave the day's run and report. Default: a new hexskew-demo folder here.")
   private @Nullable Path out;
 
+  @CommandLine.Option(
+      names = "--metrics-port",
+      paramLabel = "PORT",
+      description = "Where --live serves Prometheus. Default: that of watch.")
+  private @Nullable String metricsPort;
+
   @Override
   public Integer call() throws Exception {
     if (!Host.isEmbedded()) {
       throw new InputException(
           "The demo brings its own Flink. Run it with bin/hexskew, not on a cluster.");
     }
-    return new Demo(spec.commandLine().getOut(), spec.commandLine().getErr())
+    String port = Objects.requireNonNullElse(metricsPort, Options.METRICS_PORT.fallback());
+    return new Demo(spec.commandLine().getOut(), spec.commandLine().getErr(), port)
         .run(out == null ? unusedFolder() : out, live);
   }
 

@@ -2,15 +2,19 @@ package io.hexskew.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.MappingIterator;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
+import io.hexskew.model.Scope;
 import io.hexskew.run.RunLayout;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
@@ -89,6 +93,25 @@ final class OutFolder {
         manifest.topics().stream()
             .map(scope -> Json.write(new RunEnd(Json.SCHEMA, scope.topic(), 0, 0)) + "\n")
             .collect(Collectors.joining()));
+  }
+
+  /**
+   * A job that is stopped with a savepoint ends as a finished one does, but leaves no closing line.
+   */
+  boolean isFinished(Manifest manifest) throws IOException {
+    Path done = new Path(path, RunLayout.DONE);
+    Set<String> closed = new HashSet<>();
+    for (FileStatus part : files.exists(done) ? files.listStatus(done) : new FileStatus[0]) {
+      if (part.getPath().getName().endsWith(RunLayout.PART_SUFFIX)) {
+        try (MappingIterator<RunEnd> ends =
+            Json.MAPPER
+                .readerFor(RunEnd.class)
+                .readValues((InputStream) files.open(part.getPath()))) {
+          ends.forEachRemaining(end -> closed.add(end.topic()));
+        }
+      }
+    }
+    return manifest.topics().stream().map(Scope::topic).allMatch(closed::contains);
   }
 
   void removeCheckpoints() throws IOException {

@@ -8,6 +8,7 @@ import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.AlertRule;
@@ -96,7 +97,11 @@ final class Judge {
 
   /** See {@link Calendar#due}. */
   long due(long closed, long filled) {
-    return calendar.due(position, closed, filled, rule.rows().quiet(judging.rule()));
+    boolean longLost =
+        last != null
+            && last.verdict() == Verdict.INCOMPLETE
+            && position.next() - position.emptySince() >= judging.rule().quietTimeout().toMillis();
+    return calendar.due(position, closed, filled, longLost || rule.rows().quiet(judging.rule()));
   }
 
   /** Scores the window that is due, and hands it and its alerts to {@code out}. */

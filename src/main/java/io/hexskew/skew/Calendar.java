@@ -44,7 +44,7 @@ public record Calendar(Tumbling windows, Scope scope, Duration quietTimeout, lon
    *
    * @param closed every window that ends by this time has all its records in
    * @param filled the first unpublished window with records, or {@link #NONE}
-   * @param quiet windows have been thin for the whole quiet timeout
+   * @param quiet for the whole quiet timeout, windows have been thin, or empty and incomplete
    */
   public long due(Position position, long closed, long filled, boolean quiet) {
     long withRecords = filled < closed ? filled : NONE;

@@ -21,6 +21,9 @@ public final class Tally {
   /** Rows at which the owner should {@link #drain}. Bounds this stage to some tens of megabytes. */
   private static final int FULL = 1 << 19;
 
+  /** An empty slot takes about as much memory as this many rows. */
+  private static final int ROWS_OF_A_SLOT = 8;
+
   private final Long2ObjectMap<Int2ObjectMap<Slot>> windows = new Long2ObjectOpenHashMap<>();
   private int rows;
 
@@ -28,6 +31,10 @@ public final class Tally {
   public final class Slot {
     private final Long2LongOpenHashMap cells = new Long2LongOpenHashMap(4);
     private long bytes;
+
+    private Slot() {
+      rows += ROWS_OF_A_SLOT;
+    }
 
     /** Counts one record. A cell of 0 counts it as unkeyed. */
     public void record(long cell, int size) {

@@ -31,9 +31,8 @@ public final class Watch implements AutoCloseable {
    */
   public Watch(Kafka kafka, Path stateDir, Object... flags) {
     this.kafka = kafka;
-    String id = UUID.nameUUIDFromBytes(stateDir.toString().getBytes(UTF_8)).toString();
-    alertTopic = "alerts-" + id;
-    windowTopic = "windows-" + id;
+    alertTopic = outputs(stateDir).get(0);
+    windowTopic = outputs(stateDir).get(1);
     List<String> args =
         Cli.words(
             "watch",
@@ -48,6 +47,12 @@ public final class Watch implements AutoCloseable {
             Cli.words(flags));
     thread = new Thread(() -> result.complete(Cli.run(args)), "watch");
     thread.start();
+  }
+
+  /** The alert topic and the window topic of runs with this state folder. */
+  public static List<String> outputs(Path stateDir) {
+    UUID id = UUID.nameUUIDFromBytes(stateDir.toString().getBytes(UTF_8));
+    return List.of("alerts-" + id, "windows-" + id);
   }
 
   public int port() {

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
@@ -70,49 +71,53 @@ final class Growth {
     Deque<Scope.Width> widths = new ArrayDeque<>();
     long begun = windows.end(Math.max(from, Math.min(now, firstUse(0, logs.size()))));
     int count = logs.size();
-    for (int top = count; top > 1; ) {
-      long time = firstUse(top - 1, count);
-      int used = usedBefore(time, top);
-      if (time < begun || used == 0) {
-        break;
-      }
+    String doubt = null;
+    // Each round takes the highest partitions left, [used, top), that came into use in one window.
+    for (int top = count, used; top > 1 && firstUse(top - 1, count) >= begun; top = used) {
+      used = usedBefore(firstUse(top - 1, count), top);
+      long time = firstUse(used, count);
       Keys keys = keysBefore.apply(Math.min(time, now));
-      if (!keys.explainedAt(count)) {
-        int smaller = onlyCountThatExplains(keys, used, top);
-        boolean unused = time == Log.NEVER;
-        if (smaller > 0 && (unused ? live : startTogether(smaller, count, time))) {
-          widths.addFirst(width(unused ? now + TOGETHER : time, count));
-          notes.add(
-              "Partitions "
-                  + smaller
-                  + " and up were added later: windows before "
-                  + widths.getFirst().since()
-                  + " are scored on "
-                  + smaller
-                  + " partitions, the only count that explains their keys.");
-          count = smaller;
-        } else if (smaller > 0 || (!unused && startTogether(used, count, time))) {
-          doubt(smaller > 0 ? smaller : used, time);
-        }
+      if (used == 0 || keys.explainedAt(count)) {
+        continue;
       }
-      top = Math.min(count, used);
+      int smaller = onlyCountThatExplains(keys, used, top);
+      if (smaller == 0) {
+        // The sample may reach back across a growth before this one.
+        smaller = onlyCountThatExplains(keys.since(firstUse(used - 1, count)), used, top);
+      }
+      boolean unused = time == Log.NEVER;
+      if (smaller > 0 && (unused ? live : startTogether(smaller, count, time))) {
+        widths.addFirst(width(unused ? now + TOGETHER : time, count));
+        notes.add(
+            "Partitions "
+                + smaller
+                + " and up were added later: windows before "
+                + widths.getFirst().since()
+                + " are scored on "
+                + smaller
+                + " partitions, the only count that explains their keys.");
+        count = smaller;
+        doubt = null;
+      } else if (smaller > 0 || (!unused && startTogether(used, count, time))) {
+        doubt = doubt(smaller > 0 ? smaller : used, time);
+      }
     }
+    Optional.ofNullable(doubt).ifPresent(notes::add);
     widths.addFirst(width(from, count));
     return List.copyOf(widths);
   }
 
-  private void doubt(int count, long time) {
+  private String doubt(int count, long time) {
     Instant when = Instant.ofEpochMilli(windows.start(Math.min(time, now)));
-    notes.add(
-        "Partitions "
-            + count
-            + " and up hold nothing before "
-            + when
-            + ". They are scored as idle; if they were added later, that skew is not real: pass --partitions-at "
-            + when
-            + "="
-            + count
-            + ".");
+    return "Partitions "
+        + count
+        + " and up hold nothing before "
+        + when
+        + ". They are scored as idle; if they were added later, that skew is not real: pass --partitions-at "
+        + when
+        + "="
+        + count
+        + ".";
   }
 
   /** 0 where none does, or several. */
@@ -132,10 +137,14 @@ final class Growth {
                     || log.firstTime() - time <= TOGETHER + windows.size());
   }
 
-  /** One more than the highest of the first {@code top} partitions to have a record well before. */
+  /**
+   * One more than the highest of the first {@code top} partitions to have a record in an earlier
+   * window.
+   */
   private int usedBefore(long time, int top) {
     int used = top;
-    while (used > 0 && firstUse(used - 1, used) >= (time == Log.NEVER ? time : time - TOGETHER)) {
+    while (used > 0
+        && firstUse(used - 1, used) >= (time == Log.NEVER ? time : windows.start(time))) {
       used--;
     }
     return used;

@@ -40,6 +40,10 @@ record Keys(List<ConsumerRecord<byte[], byte[]>> sample) {
         commonest.getKey(), example, placement.best().label(), placement.share(placement.best()));
   }
 
+  Keys since(long time) {
+    return new Keys(sample.stream().filter(record -> record.timestamp() >= time).toList());
+  }
+
   boolean explainedAt(int partitions) {
     Placement placement = placement(partitions);
     return placement.share(placement.best()) >= EXPLAINED;

@@ -1,0 +1,56 @@
+package io.hexskew.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** A command of the built release, in a process of its own. */
+public final class Launched implements AutoCloseable {
+  private final Process process;
+  private final Path out;
+  private final Path err;
+
+  public Launched(Path launcher, Path workingFolder, Object... args) throws IOException {
+    out = Files.createTempFile(workingFolder, "out", ".txt");
+    err = Files.createTempFile(workingFolder, "err", ".txt");
+    ProcessBuilder builder =
+        new ProcessBuilder(Cli.words(launcher, Cli.words(args))).directory(workingFolder.toFile());
+    builder
+        .environment()
+        .put(
+            "JAVA_OPTS",
+            "-Xmx1g -Djava.io.tmpdir=" + Files.createDirectories(workingFolder.resolve("tmp")));
+    process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+  }
+
+  /** The unpacked release that {@code mvn package} leaves. */
+  public static Path release() {
+    return Needs.file(Path.of("target/release/release/bin/hexskew"));
+  }
+
+  public String out() throws IOException {
+    return Files.readString(out);
+  }
+
+  public String err() throws IOException {
+    return Files.readString(err);
+  }
+
+  public Cli.Result ended() throws IOException {
+    int status = process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
+    return new Cli.Result(status, out(), err());
+  }
+
+  /** Asks it to end, as Ctrl-C does. */
+  public Cli.Result terminate() throws IOException {
+    process.destroy();
+    return ended();
+  }
+
+  /** Kills it with signal 9. */
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,72 @@
+package io.hexskew.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.demo.Broker;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/**
+ * Broker 2 of a test's cluster. Stopping it leaves the partitions that it alone holds unreachable.
+ */
+public final class SecondBroker implements AutoCloseable {
+  public static final int ID = 2;
+
+  private final Map<String, String> settings;
+  private KafkaRaftServer server;
+
+  public SecondBroker(Kafka cluster, Path folder) throws Exception {
+    ConfigResource first = new ConfigResource(ConfigResource.Type.BROKER, "1");
+    String voters =
+        Kafka.done(cluster.admin().describeConfigs(List.of(first)).all())
+            .get(first)
+            .get("controller.quorum.voters")
+            .value();
+    settings =
+        Map.of(
+            "process.roles",
+            "broker",
+            "node.id",
+            String.valueOf(ID),
+            "controller.quorum.voters",
+            voters,
+            "controller.listener.names",
+            "CONTROLLER",
+            "listeners",
+            "PLAINTEXT://127.0.0.1:" + Broker.freePort(),
+            "log.cleaner.dedupe.buffer.size",
+            String.valueOf(4 << 20),
+            "log.dirs",
+            folder.toString());
+    new Formatter()
+        .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+        .setNodeId(ID)
+        .setClusterId(Kafka.done(cluster.admin().describeCluster().clusterId()))
+        .addDirectory(folder.toString())
+        .setMetadataLogDirectory(folder.toString())
+        .setControllerListenerName("CONTROLLER")
+        .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+        .run();
+    start();
+  }
+
+  public void start() {
+    server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
+    server.startup();
+  }
+
+  @Override
+  public void close() {
+    server.shutdown();
+    server.awaitShutdown();
+  }
+}
