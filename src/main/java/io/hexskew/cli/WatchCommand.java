@@ -3,10 +3,12 @@ package io.hexskew.cli;
 import io.hexskew.job.Feed;
 import io.hexskew.job.Judging;
 import io.hexskew.job.SkewJob;
+import io.hexskew.lag.LagRule;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.source.lag.LagSpec;
 import io.hexskew.source.survey.Request;
 import io.hexskew.source.survey.Survey;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -41,9 +44,10 @@ final class WatchCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     Settings settings = Settings.of(spec);
     List<String> topics = settings.required(Options.TOPIC);
+    LagRule lag = LagSetup.rule(settings);
     Configuration defaults = defaults(settings);
     if (!Host.isEmbedded()) {
-      watch(settings, defaults, Host.isRestoring(settings));
+      watch(settings, lag, defaults, Host.isRestoring(settings));
       return 0;
     }
     try (StateFolder state = lockState(settings, topics)) {
@@ -58,13 +62,16 @@ final class WatchCommand implements Callable<Integer> {
                   + ".");
       watch(
           settings,
+          lag,
           defaults,
           defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH) || Host.isRestoring(settings));
     }
     return 0;
   }
 
-  private void watch(Settings settings, Configuration defaults, boolean resuming) throws Exception {
+  private void watch(
+      Settings settings, @Nullable LagRule lag, Configuration defaults, boolean resuming)
+      throws Exception {
     List<String> topics = settings.required(Options.TOPIC);
     Rule rule = settings.rule();
     StreamExecutionEnvironment env = Host.environment(settings, defaults, topics.size());
@@ -73,8 +80,14 @@ final class WatchCommand implements Callable<Integer> {
       List<Feed> feeds = new ArrayList<>();
       for (String topic : topics) {
         Survey.Result survey = kafka.survey(topic, request);
-        feeds.add(kafka.feed(survey.scope(), survey.start(), request, null));
+        Feed feed = kafka.feed(survey.scope(), survey.start(), request, null);
         introduce(survey.scope(), rule, resuming);
+        if (lag != null) {
+          LagSpec sampled = new LagSpec(kafka.access(), topic, lag);
+          LagSetup.introduce(sampled, survey.scope().partitions(), err());
+          feed = feed.withLag(sampled);
+        }
+        feeds.add(feed);
       }
       if (resuming) {
         err()

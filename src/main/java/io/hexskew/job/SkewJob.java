@@ -3,6 +3,7 @@ package io.hexskew.job;
 import io.hexskew.model.Counts;
 import io.hexskew.model.Scope;
 import io.hexskew.source.Reading;
+import io.hexskew.source.lag.LagSpec;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.RuntimeExecutionMode;
@@ -51,7 +52,7 @@ public final class SkewJob {
       String topic = feed.scope().topic();
       SingleOutputStreamOperator<Counts> counts = count(env, feed, judging);
       SingleOutputStreamOperator<Evidence> summaries = merge(counts, topic, judging, keepCells);
-      DataStream<Evidence> evidence = summaries.union(counts.getSideOutput(Gate.NOTICES));
+      DataStream<Evidence> evidence = summaries.union(notices(counts, feed));
       DataStream<Line> lines = score(evidence, feed.scope(), judging);
       for (Outputs output : outputs) {
         output.results(topic, lines);
@@ -84,6 +85,25 @@ public final class SkewJob {
         .reduce(Counts::plus, new Summarise(topic, judging.topCells(), keepCells))
         .name("merge " + topic)
         .uid("merge/" + topic);
+  }
+
+  /** What the scorer must know besides counts: the source's notices, and consumer lag. */
+  private static DataStream<Evidence> notices(
+      SingleOutputStreamOperator<Counts> counts, Feed feed) {
+    DataStream<Evidence> notices = counts.getSideOutput(Gate.NOTICES);
+    LagSpec lag = feed.lag();
+    if (lag == null) {
+      return notices;
+    }
+    return notices.union(
+        notices
+            .global()
+            .transform(
+                "lag " + lag.topic(),
+                TypeInformation.of(Evidence.class),
+                new LagOperator(lag, feed.scope().partitions()))
+            .uid("lag/" + lag.topic())
+            .forceNonParallel());
   }
 
   private static DataStream<Line> score(

@@ -1,0 +1,85 @@
+package io.hexskew.lag;
+
+import io.hexskew.model.GroupLag;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is remembered of the lag on one topic. It is immutable, of bounded size, and stored as
+ * JSON.
+ *
+ * @param transactional an open transaction has been seen on the topic
+ */
+public record LagState(
+    String topicId,
+    int partitions,
+    boolean transactional,
+    History history,
+    Expiry expiry,
+    Map<String, Group> groups) {
+
+  public static LagState opening(int partitions) {
+    return new LagState("", partitions, false, History.EMPTY, Expiry.UNKNOWN, Map.of());
+  }
+
+  /**
+   * @param trailingShare the straggler share of the last window's length, whatever its boundaries
+   */
+  public record Report(GroupLag lag, @Nullable Double trailingShare) {}
+
+  /** The state after a sample at {@code time}, and a report on every watched group. */
+  public record Step(long time, LagState state, List<Report> reports) {}
+
+  public Step after(Sample sample, Stamps stamps, LagRule rule) {
+    LagState before = sample.topicId().equals(topicId) ? this : opening(partitions);
+    long now = sample.time();
+    History marks = before.history.after(sample);
+    Expiry limits = before.expiry.after(sample, stamps);
+    boolean transactions =
+        before.transactional || sample.logs().stream().anyMatch(Sample.Log::inTransaction);
+    Dating dating = new Dating(marks, stamps, rule, now);
+    Map<String, Group> next = new TreeMap<>();
+    List<Report> reports = new ArrayList<>();
+    for (String name : rule.groups()) {
+      Group group = before.groups.getOrDefault(name, Group.unseen(now));
+      Map<Integer, Long> commits = sample.commits().get(name);
+      if (commits == null) {
+        reports.add(unknown(name, group, sample.logs().size(), now, rule));
+      } else {
+        group = group.after(commits, sample, transactions, dating, rule);
+        Standing standing = new Standing(group.tracks(), sample.logs(), group.tick(), rule);
+        reports.add(
+            new Report(
+                standing.report(name, group.shares(), group.recovery(), limits),
+                group.shares().trailing(now, rule.windows())));
+      }
+      next.put(name, group);
+    }
+    return new Step(
+        now,
+        new LagState(sample.topicId(), sample.logs().size(), transactions, marks, limits, next),
+        reports);
+  }
+
+  /** The step for a sample that failed: nothing is forgotten, and nothing is claimed. */
+  public Step unreadable(long now, LagRule rule) {
+    List<Report> reports = new ArrayList<>();
+    for (String name : rule.groups()) {
+      Group group = groups.getOrDefault(name, Group.unseen(now));
+      reports.add(unknown(name, group, partitions, now, rule));
+    }
+    return new Step(now, this, reports);
+  }
+
+  /** What was seen earlier in the window still holds for the window. */
+  private static Report unknown(String name, Group group, int partitions, long now, LagRule rule) {
+    Shares shares = group.shares().at(now, rule.windows());
+    List<Sample.Log> logs = Collections.nCopies(partitions, new Sample.Log(0, 0, 0));
+    Standing nothing = new Standing(Map.of(), logs, group.tick(), rule);
+    return new Report(nothing.report(name, shares, Recovery.NONE, Expiry.UNKNOWN), null);
+  }
+}

@@ -1,0 +1,20 @@
+package io.hexskew.lag;
+
+/**
+ * The time of one group's sample.
+ *
+ * @param now by the wall clock
+ * @param gap since the group's previous sample
+ * @param watched by a clock that stands while the group cannot be seen. Waits are measured on it:
+ *     an outage that hid the group may well have kept it from committing too
+ */
+record Tick(long now, long gap, long watched) {
+  Tick next(long time, LagRule rule) {
+    long passed = Math.max(0, time - now);
+    return new Tick(time, passed, watched + Math.min(passed, rule.freshFor()));
+  }
+
+  boolean followsBreak(LagRule rule) {
+    return gap > rule.freshFor();
+  }
+}

@@ -1,0 +1,89 @@
+package io.hexskew.lag;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One group on one partition.
+ *
+ * @param writtenAt when the oldest unread record arrived; null if there is none or it is not known
+ * @param behind how far behind the group was, at least, just after its last commit; null where no
+ *     commit has been seen that could tell
+ */
+record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable Long behind) {
+
+  static Track first(long committed, Sample.Log log, Tick tick, LagRule rule) {
+    Unread unread = Unread.behind(committed, log, tick.watched());
+    Cadence cadence = Cadence.presumed(rule).waiting(unread.any(log), tick.watched());
+    return new Track(unread, cadence, null, null);
+  }
+
+  Track heldTo(long groupCadence) {
+    return new Track(unread, cadence.orElse(groupCadence), writtenAt, behind);
+  }
+
+  /** Follows the offsets. The result is still to be {@link #dated}. */
+  Track after(long committed, Sample.Log log, boolean transactional, Tick tick, LagRule rule) {
+    long now = tick.watched();
+    Unread next = unread.after(committed, log, now, rule);
+    Cadence pace = committed == unread.committed() ? cadence : cadence.committed(now, rule);
+    if (transactional
+        && next.rest() != Unread.Rest.DOUBTED
+        && pace.missedSince(next.grewAt(), now, rule)) {
+      next = next.skipped(Unread.Rest.DOUBTED);
+    }
+    boolean sameOldest = next.any(log) && next.oldest(log) == unread.from();
+    return new Track(next, pace.waiting(next.any(log), now), sameOldest ? writtenAt : null, behind);
+  }
+
+  Track dated(@Nullable Long written, Sample.Log log, Tick tick, LagRule rule) {
+    Track dated = new Track(unread, cadence, written, behind);
+    return new Track(unread, cadence, written, dated.behindNow(log, tick, rule));
+  }
+
+  boolean justCommitted(Tick tick) {
+    return Objects.equals(cadence.committedAt(), tick.watched());
+  }
+
+  long records(Sample.Log log) {
+    return log.end() - Math.max(unread.committed(), log.start());
+  }
+
+  /** How long the oldest unread record has waited. */
+  @Nullable Long age(Sample.Log log, long now) {
+    if (!unread.any(log)) {
+      return unread.rest() == Unread.Rest.DOUBTED ? null : Long.valueOf(0);
+    }
+    return writtenAt == null ? null : Long.valueOf(Math.max(0, now - writtenAt));
+  }
+
+  @Nullable Boolean straggling(Sample.Log log, Tick tick, LagRule rule) {
+    if (cadence.missed(tick.watched(), rule)) {
+      return true;
+    }
+    if (unread.rest() == Unread.Rest.DOUBTED) {
+      return null;
+    }
+    if (behind != null) {
+      return behind > rule.threshold();
+    }
+    // An old commit alone proves nothing: the next may be due, and show that all has been read.
+    Long age = age(log, tick.now());
+    return (age != null && age <= rule.threshold()) ? Boolean.FALSE : null;
+  }
+
+  private @Nullable Long behindNow(Sample.Log log, Tick tick, LagRule rule) {
+    Long age = age(log, tick.now());
+    Long least = behind;
+    if (age != null && justCommitted(tick)) {
+      // The commit came at some time since the previous sample.
+      least = Math.max(0, age - tick.gap());
+    } else if (justCommitted(tick)) {
+      least = null;
+    } else if (age != null && least != null) {
+      least = Math.min(least, age);
+    }
+    boolean outdated = tick.followsBreak(rule) && least != null && least <= rule.threshold();
+    return outdated ? null : least;
+  }
+}
