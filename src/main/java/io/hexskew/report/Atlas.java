@@ -109,12 +109,7 @@ record Atlas(
 
   private static Named named(long cell, int partition, long events) {
     Geo.Point centre = Geo.centre(cell);
-    return new Named(
-        Cells.hex(cell),
-        partition,
-        events,
-        Math.round(centre.lat() * 1e6) / 1e6,
-        Math.round(centre.lng() * 1e6) / 1e6);
+    return new Named(Cells.hex(cell), partition, events, centre.lat(), centre.lng());
   }
 
   private static int busiestPartition(CellLoad load, long cell) {

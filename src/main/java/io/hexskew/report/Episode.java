@@ -10,15 +10,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stretch of skew: from a breach until the topic clears or falls quiet, as the alert rule sees
  * those. It holds one incident, or none if it never breached k times in a row.
  *
  * @param judged the judged windows from its first breach to its last
+ * @param fired when its incident fired, if it has one
  * @param open the run ended before the episode did
  */
-record Episode(List<Window> breaches, long judged, boolean alerted, boolean open) {
+record Episode(List<Window> breaches, long judged, @Nullable Instant fired, boolean open) {
 
   static List<Episode> find(List<Window> windows, Rule rule) {
     List<Episode> episodes = new ArrayList<>();
@@ -26,11 +28,11 @@ record Episode(List<Window> breaches, long judged, boolean alerted, boolean open
     List<Window> breaches = new ArrayList<>();
     long judged = 0;
     long judgedAtLastBreach = 0;
-    boolean alerted = false;
+    Instant fired = null;
     for (Window window : windows) {
       Observation seen = Windows.observe(window, new Spread(window.counts()), rule);
       state = AlertRule.step(state, seen, rule).state();
-      alerted |= state.firing();
+      fired = fired == null && state.firing() ? window.end() : fired;
       judged += Windows.judged(seen.verdict()) ? 1 : 0;
       if (seen.verdict() == Verdict.BREACH) {
         judged = breaches.isEmpty() ? 1 : judged;
@@ -39,15 +41,19 @@ record Episode(List<Window> breaches, long judged, boolean alerted, boolean open
       }
       boolean over = state.rows().clear() >= rule.consecutive() || state.rows().quiet(rule);
       if (over && !breaches.isEmpty()) {
-        episodes.add(new Episode(List.copyOf(breaches), judgedAtLastBreach, alerted, false));
+        episodes.add(new Episode(List.copyOf(breaches), judgedAtLastBreach, fired, false));
         breaches.clear();
-        alerted = false;
+        fired = null;
       }
     }
     if (!breaches.isEmpty()) {
-      episodes.add(new Episode(breaches, judgedAtLastBreach, alerted, true));
+      episodes.add(new Episode(breaches, judgedAtLastBreach, fired, true));
     }
     return episodes;
+  }
+
+  boolean alerted() {
+    return fired != null;
   }
 
   Instant start() {

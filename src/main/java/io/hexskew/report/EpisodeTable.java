@@ -6,6 +6,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.skew.Spread;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topic's episodes in words.
  *
- * @param rows those that alerted come first, then the longest
+ * @param rows oldest first: those that alerted, and the largest others while there is room
  * @param leftOut how many more there are, in a sentence; empty if all are listed
  */
 record EpisodeTable(String tally, List<Row> rows, String leftOut) {
@@ -34,7 +35,7 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
       String ratio,
       int partition,
       String cause,
-      boolean alerted) {}
+      String fired) {}
 
   /** Null where no window breached. */
   static @Nullable EpisodeTable of(List<Window> windows, Rule rule) {
@@ -80,6 +81,7 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
     List<Window> breaches = episode.breaches();
     Window worst =
         Collections.max(breaches, Comparator.comparingDouble(w -> Windows.strain(w, rule)));
+    Instant fired = episode.fired();
     Diagnosis diagnosis = worst.diagnosis();
     return new Row(
         Windows.time(episode.start()),
@@ -91,6 +93,6 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
         Words.decimal(worst.ratio(), 2),
         new Spread(worst.counts()).hottest(),
         Words.name(diagnosis == null ? Cause.UNKNOWN : diagnosis.cause()),
-        episode.alerted());
+        fired == null ? "" : Windows.time(fired));
   }
 }

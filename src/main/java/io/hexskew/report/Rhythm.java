@@ -4,6 +4,7 @@ import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -44,7 +45,7 @@ final class Rhythm {
 
   private final int[] daysBreached = new int[HOURS];
 
-  /** Peaks need troughs: a topic that breaches around the clock has none. */
+  /** Peaks need troughs: a topic that breaches now and then all day long has none. */
   private final boolean hasTrough;
 
   Rhythm(List<Window> windows) {
@@ -59,18 +60,20 @@ final class Rhythm {
       daysJudged[ofDay(hour)]++;
       daysBreached[ofDay(hour)] += near ? 1 : 0;
     }
-    hasTrough = IntStream.range(0, HOURS).anyMatch(h -> daysJudged[h] > 0 && !recurs(h));
+    long hoursJudged = Arrays.stream(daysJudged).filter(days -> days > 0).count();
+    hasTrough = 3 * IntStream.range(0, HOURS).filter(this::recurs).count() <= 2 * hoursJudged;
   }
 
   Reading read(Episode episode) {
     int own = episode.breaches().size();
+    String unbroken = "did not clear for " + Words.span(episode.length());
 
     if (episode.alerted() && breaches >= MOSTLY * judged) {
-      return new Reading(Kind.STRUCTURAL, share(breaches, judged) + " of the run breaches");
-    }
-    if (episode.length().toDays() >= 1 && episode.alerted() && own >= MOSTLY * episode.judged()) {
       return new Reading(
-          Kind.STRUCTURAL, share(own, episode.judged()) + " of it breaches, for a day or more");
+          Kind.STRUCTURAL, Words.percent((double) breaches / judged) + " of the run breaches");
+    }
+    if (own > 1 && episode.length().toDays() >= 1) {
+      return new Reading(Kind.STRUCTURAL, unbroken);
     }
     int[] recurring =
         episode.breaches().stream().mapToInt(w -> ofDay(hour(w))).filter(this::recurs).toArray();
@@ -88,10 +91,7 @@ final class Rhythm {
     boolean seenTwice = daysJudged[ofDay(hour(episode.breaches().get(0)))] > 1;
     if (own > 1 && episode.timeJudged().compareTo(LONGEST_BURST) > 0) {
       return new Reading(
-          Kind.STRUCTURAL,
-          "did not clear for "
-              + Words.span(episode.length())
-              + (seenTwice ? "" : "; more days may show a daily peak"));
+          Kind.STRUCTURAL, unbroken + (seenTwice ? "" : "; more days may show a daily peak"));
     }
     if (episode.open()) {
       return new Reading(Kind.BURST, "so far: the run ends before it clears");
@@ -102,10 +102,6 @@ final class Rhythm {
 
   private boolean recurs(int hour) {
     return daysBreached[hour] >= 2 && 2 * daysBreached[hour] >= daysJudged[hour];
-  }
-
-  private static String share(long part, long whole) {
-    return Words.percent((double) part / whole);
   }
 
   private static Set<Long> hours(List<Window> windows) {

@@ -1,6 +1,5 @@
 package io.hexskew.report;
 
-import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
@@ -21,14 +20,15 @@ import java.util.stream.Stream;
  * The incidents that the same windows would have opened under other values of one option, and k.
  */
 record WhatIf(String option, List<Integer> ks, List<Row> rows) {
-  record Row(String limit, List<Outcome> outcomes) {}
+  /** The default {@code min-events} follows the threshold, so {@code judged} can differ by row. */
+  record Row(String limit, String judged, List<Outcome> outcomes) {}
 
   /**
    * @param alerts how many incidents fired; a dash where that limit leaves every window thin
-   * @param firing for how long they fired in all, since one endless incident also counts as one
+   * @param lasting how long they lasted in all, since one endless incident also counts as one
    * @param current these are the run's own settings
    */
-  record Outcome(String alerts, String firing, boolean fired, boolean current) {}
+  record Outcome(String alerts, String lasting, boolean fired, boolean current) {}
 
   static List<WhatIf> of(List<Window> windows, Rule rule) {
 
@@ -83,7 +83,9 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
                 .map(k -> with(rule, rule.threshold(), rule.ratioThreshold(), k))
                 .map(tried -> outcome(seen, tried, tried.equals(own)))
                 .toList();
-        rows.add(new Row(limit.stripTrailingZeros().toPlainString(), outcomes));
+        long judged = seen.stream().filter(w -> Windows.judged(w.verdict())).count();
+        rows.add(
+            new Row(limit.stripTrailingZeros().toPlainString(), Words.number(judged), outcomes));
       }
       return new WhatIf(option, ks, rows);
     }
@@ -91,18 +93,23 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
 
   private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {
     if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
-      return new Outcome("–", "all thin", false, current);
+      return new Outcome("–", "", false, current);
     }
     long alerts = 0;
-    long firingMillis = 0;
+    long millis = 0;
     AlertRule.State state = AlertRule.State.CALM;
+    long before = 0;
     for (Observation window : windows) {
-      firingMillis += state.firing() ? window.end() - window.start() : 0;
       AlertRule.Step step = AlertRule.step(state, window, rule);
-      alerts += step.changes().stream().filter(c -> c.status() == Alert.Status.FIRING).count();
+      millis += state.firing() ? window.end() - before : 0;
+      if (!state.firing() && step.state().firing()) {
+        alerts++;
+        millis += window.end() - step.state().since();
+      }
       state = step.state();
+      before = window.end();
     }
-    String firing = firingMillis == 0 ? "at the end" : Words.span(Duration.ofMillis(firingMillis));
-    return new Outcome(Words.number(alerts), alerts == 0 ? "" : firing, alerts > 0, current);
+    String lasting = alerts == 0 ? "" : Words.span(Duration.ofMillis(millis));
+    return new Outcome(Words.number(alerts), lasting, alerts > 0, current);
   }
 }

@@ -54,7 +54,11 @@ class Charts {
       yAxis: { space: 22, values: (_, ticks) => ticks.map(field === "events" ? compact : String) },
       beneath: (plot) => this.shadeIncidents(plot),
     });
-    options.series.push(line(colour, 1.5), line(colour, 0), line(INK, 1, { dash: [5, 4] }));
+    // A judged column between two unjudged ones can be too narrow to see as a line.
+    const has = (i) => this.columns[i]?.[field] !== undefined;
+    const lone = [...this.columns.keys()].filter((i) => has(i) && !has(i - 1) && !has(i + 1));
+    const points = { show: false, size: 4, fill: colour, filter: () => lone.map((i) => 2 * i) };
+    options.series.push(line(colour, 1.5, { points }), line(colour, 0), line(INK, 1, { dash: [5, 4] }));
     options.bands = [{ series: [1, 2], fill: `${colour}38` }];
     const ends = [1, 0].map((end) => twice((column) => column[field]?.[end] ?? null));
     return this.mount(options, [this.xs, ...ends, twice(limitOf)], box);

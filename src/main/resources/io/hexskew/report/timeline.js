@@ -70,10 +70,10 @@ class Timeline {
     const score = (name) => column[name] && `${name} ${range(column[name], (v) => v.toFixed(2))}`;
     const several = column.windows > 1;
     const facts = [
-      several
-        ? `${number(column.breaches)} of ${count(column.windows, "window")} breach`
-        : column.verdict,
-      several && !isJudged(column) && `worst: ${column.verdict}`,
+      several ? count(column.windows, "window") : column.verdict,
+      several && `${number(column.judged)} judged`,
+      several && column.judged > 0 && `${number(column.breaches)} breaching`,
+      several && column.verdict === "incomplete" && "some incomplete",
       `${range(column.events, number)} records${several ? " each" : ""}`,
       score("cov"),
       score("ratio"),

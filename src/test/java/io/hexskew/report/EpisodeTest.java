@@ -53,8 +53,8 @@ class EpisodeTest {
   }
 
   @Test
-  void aPeakIsDailyEvenIfTheTopicNeverClearsBetween() {
-    assertThat(kinds(day(17, "E").repeat(4))).containsExactly("daily peak");
+  void aTopicThatNeverClearsBetweenItsPeaksIsStructural() {
+    assertThat(kinds(day(17, "E").repeat(4))).containsExactly("structural");
   }
 
   @Test
@@ -63,8 +63,9 @@ class EpisodeTest {
   }
 
   @Test
-  void breachesAroundTheClockAreNoPeak() {
-    assertThat(kinds("BBBEEEEE".repeat(100))).containsExactly("structural");
+  void breachesNowAndThenAllDayAreNoPeak() {
+    String day = "BCCCCCCCCCCC".repeat(20) + "C".repeat(4 * HOUR);
+    assertThat(kinds(day.repeat(3))).containsOnly("burst");
   }
 
   @Test
@@ -87,7 +88,10 @@ class EpisodeTest {
     EpisodeTable table = table("BCCC".repeat(30) + "BBBCCC");
 
     assertThat(table.tally()).isEqualTo("31 bursts");
-    assertThat(table.rows()).hasSize(12).filteredOn(EpisodeTable.Row::alerted).hasSize(1);
+    assertThat(table.rows())
+        .hasSize(12)
+        .extracting(EpisodeTable.Row::fired)
+        .endsWith("", "2026-03-02 10:15");
     assertThat(table.leftOut()).isEqualTo("Not listed: 19 smaller episodes.");
   }
 

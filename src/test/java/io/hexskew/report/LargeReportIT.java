@@ -115,7 +115,7 @@ class LargeReportIT extends BrowserCase {
     assertThat(Files.size(file)).isLessThan(1_000_000);
     assertThat(browser.text(".timeline .hint")).startsWith("Each column covers 6h.");
     assertThat(browser.text(".timeline .readout"))
-        .contains("4 of 72 windows breach", "partition 7 at");
+        .contains("72 windows · 72 judged · 4 breaching", "partition 7 at");
     assertThat(browser.text(".verdict dl")).contains("24, then 48");
   }
 

@@ -55,7 +55,12 @@ class ReportIT extends BrowserCase {
     assertThat(browser.text("main section"))
         .startsWith("Skewed")
         .contains(findings.headline(), "115,088");
-    assertThat(browser.texts(".episodes .fired")).hasSize(incidents);
+    // Partition 1 has over three times its share all day, every day.
+    assertThat(browser.texts(".episodes tr:has(.fired)"))
+        .hasSize(incidents)
+        .allMatch(row -> row.contains("structural"));
+    assertThat(findings.headline())
+        .contains("lasting " + browser.text(".what-if [aria-current] small") + " in all");
     assertThat(browser.texts(".what-if [aria-current] b"))
         .containsExactly("" + incidents, "" + incidents);
     assertThat(browser.text(".chosen"))

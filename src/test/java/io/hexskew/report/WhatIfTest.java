@@ -46,7 +46,7 @@ class WhatIfTest {
     for (WhatIf table : WhatIf.of(MadeRun.windows("t", "BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))
           .filteredOn(WhatIf.Outcome::current)
-          .containsExactly(new WhatIf.Outcome("1", "25m", true, true));
+          .containsExactly(new WhatIf.Outcome("1", "45m", true, true));
     }
   }
 
