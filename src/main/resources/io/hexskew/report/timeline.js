@@ -79,6 +79,8 @@ class Timeline {
       score("ratio"),
       this.partition !== null && isJudged(column) && this.heat.describe(index, this.partition),
     ];
+    // It never shrinks again, or the charts would jump under the mouse as it wraps.
+    this.readout.style.minHeight = `${this.readout.offsetHeight}px`;
     this.readout.replaceChildren(
       element("b", {}, period(column.start, column.end)),
       ` · ${facts.filter(Boolean).join(" · ")}`,

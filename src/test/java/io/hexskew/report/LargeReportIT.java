@@ -1,4 +1,6 @@
 package io.hexskew.report;
+import java.util.stream.IntStream;
+import io.hexskew.model.Json;
 
 import static io.hexskew.report.MadeRun.cells;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -117,6 +119,30 @@ class LargeReportIT extends BrowserCase {
     assertThat(browser.text(".timeline .readout"))
         .contains("72 windows · 72 judged · 4 breaching", "partition 7 at");
     assertThat(browser.text(".verdict dl")).contains("24, then 48");
+  }
+
+  @Test
+  @Tag("long")
+  void theFullestPageStaysUnderTenMegabytes() throws IOException {
+    Random random = new Random(5);
+    Budget budget = Budget.forOneOf(1);
+    List<String> cells =
+        scatter(random, budget.hexagons(), -45, -120, 1, 15).keySet().stream().map(Cells::hex).toList();
+    List<CellCounts> lines = new ArrayList<>();
+    for (int window = 0; window < budget.columnsOn(1000); window++) {
+      // The first windows put every cell on as many partitions as fit, and one partition is hot.
+      boolean busy = window < budget.shares() / budget.hexagons();
+      List<String> some = cells.subList(0, busy ? cells.size() : 1);
+      int shift = busy ? window : 0;
+      int[] partitions = IntStream.range(0, some.size()).map(i -> (i + shift) % 1000).toArray();
+      long[] events = IntStream.of(partitions).mapToLong(p -> !busy ? 1 : p == 0 ? 9_000_000 : 100_000).toArray();
+      lines.add(new CellCounts(Json.SCHEMA, "t", MadeRun.start(window), some, partitions, events, List.of(), new long[0]));
+    }
+    Path file = open(new MadeRun(folder).topic("t", 1000, lines), "fullest");
+
+    browser.click("select.period [value=breaches]");
+    assertThat(browser.text(".merged")).isEmpty();
+    assertThat(Files.size(file)).isLessThan(10_000_000);
   }
 
   private Path open(MadeRun run, String screenshot) throws IOException {

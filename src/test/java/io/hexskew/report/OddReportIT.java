@@ -1,4 +1,9 @@
 package io.hexskew.report;
+import io.hexskew.testing.Cli;
+import java.util.stream.IntStream;
+import io.hexskew.testing.Kafka;
+import io.hexskew.run.RunFolder;
+import io.hexskew.run.RunLayout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,6 +34,23 @@ class OddReportIT extends BrowserCase {
     assertThat(browser.texts("#topic-4 .caveat")).hasSize(2).contains("Retention cut it.");
     assertThat(browser.text("#topic-4")).contains("Time skips ahead", "its cells are unknown");
     assertThat(browser.texts(".places, .histogram")).isEmpty();
+  }
+
+  @Test
+  void anEvenTopicWhoseTimestampsAreOutOfOrderGetsNoVerdict() throws IOException {
+    Kafka kafka = Kafka.shared();
+    String topic = kafka.topic("replayed", 4);
+    // The same half hour is written twice, under keys that are markup.
+    kafka.produce(
+        IntStream.range(0, 3600)
+            .mapToObj(i -> Kafka.record(topic, i % 4, MadeRun.START.plusSeconds(i % 1800).toEpochMilli(), "<img src=x>")));
+    RunFolder run = Cli.backfill(folder.resolve("run"), kafka.flags(topic));
+    open(run.path().resolve(RunLayout.REPORT), "out-of-order");
+
+    assertThat(browser.text(".badge")).isEqualTo("No verdict");
+    assertThat(browser.text(".caveats")).contains("out of order");
+    assertThat(browser.text(".topic")).contains("No record had a readable cell");
+    assertThat(browser.texts("img")).isEmpty();
   }
 
   @Test
