@@ -1,6 +1,9 @@
 // The four charts that share the time axis: cov, ratio, records and the heat map.
 
 class Charts {
+  /** The mouse moves fewer pixels than this in a click, and more in a drag. */
+  static DRAG = 4;
+
   /** `onCursor` gets a column, and over the heat map a partition too. */
   constructor(root, drawings, heat, { onCursor, onSelect }) {
     this.drawings = drawings;
@@ -96,7 +99,12 @@ class Charts {
       height,
       padding: [6, 36, 8, 0],
       legend: { show: false },
-      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 4 } },
+      cursor: {
+        y: false,
+        points: { show: false },
+        // By default uPlot swallows a click if the mouse has moved at all.
+        drag: { setScale: false, dist: Charts.DRAG, click: () => {} },
+      },
       scales: { x: { time: false, range: () => this.range }, y },
       axes: [
         { ...axis, grid, splits, size: 0, values: () => [] },
@@ -125,6 +133,14 @@ class Charts {
     const row = plot === this.heatPlot ? plot.posToVal(clientY - top, "y") : null;
     this.point(column, plot);
     this.handlers.onCursor(column, row === null ? null : this.heat.partitionAt(column, row));
+  }
+
+  onRowClick(action) {
+    let pressedAt = 0;
+    this.heatPlot.over.addEventListener("pointerdown", (event) => (pressedAt = event.clientX));
+    this.heatPlot.over.addEventListener("click", (event) => {
+      if (Math.abs(event.clientX - pressedAt) < Charts.DRAG) action();
+    });
   }
 
   selected(plot) {

@@ -12,7 +12,7 @@ class Timeline {
       onSelect: (from, to) => this.zoom(from, to),
     });
     const chooseShown = () => this.partition !== null && choose(this.partition);
-    this.charts.heatPlot.over.addEventListener("click", chooseShown);
+    this.charts.onRowClick(chooseShown);
     this.reset.addEventListener("click", () => this.zoom(0, this.columns.length));
     onKeys(stack, {
       ArrowLeft: () => this.move(this.column - 1),

@@ -1,6 +1,4 @@
 package io.hexskew.report;
-import java.util.stream.IntStream;
-import io.hexskew.model.Json;
 
 import static io.hexskew.report.MadeRun.cells;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import io.hexskew.grid.Cells;
 import io.hexskew.grid.Geo;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.Json;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import java.io.IOException;
@@ -19,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -127,7 +127,9 @@ class LargeReportIT extends BrowserCase {
     Random random = new Random(5);
     Budget budget = Budget.forOneOf(1);
     List<String> cells =
-        scatter(random, budget.hexagons(), -45, -120, 1, 15).keySet().stream().map(Cells::hex).toList();
+        scatter(random, budget.hexagons(), -45, -120, 1, 15).keySet().stream()
+            .map(Cells::hex)
+            .toList();
     List<CellCounts> lines = new ArrayList<>();
     for (int window = 0; window < budget.columnsOn(1000); window++) {
       // The first windows put every cell on as many partitions as fit, and one partition is hot.
@@ -135,8 +137,20 @@ class LargeReportIT extends BrowserCase {
       List<String> some = cells.subList(0, busy ? cells.size() : 1);
       int shift = busy ? window : 0;
       int[] partitions = IntStream.range(0, some.size()).map(i -> (i + shift) % 1000).toArray();
-      long[] events = IntStream.of(partitions).mapToLong(p -> !busy ? 1 : p == 0 ? 9_000_000 : 100_000).toArray();
-      lines.add(new CellCounts(Json.SCHEMA, "t", MadeRun.start(window), some, partitions, events, List.of(), new long[0]));
+      long[] events =
+          IntStream.of(partitions)
+              .mapToLong(p -> !busy ? 1 : p == 0 ? 9_000_000 : 100_000)
+              .toArray();
+      lines.add(
+          new CellCounts(
+              Json.SCHEMA,
+              "t",
+              MadeRun.start(window),
+              some,
+              partitions,
+              events,
+              List.of(),
+              new long[0]));
     }
     Path file = open(new MadeRun(folder).topic("t", 1000, lines), "fullest");
 

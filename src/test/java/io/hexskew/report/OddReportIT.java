@@ -1,15 +1,15 @@
 package io.hexskew.report;
-import io.hexskew.testing.Cli;
-import java.util.stream.IntStream;
-import io.hexskew.testing.Kafka;
-import io.hexskew.run.RunFolder;
-import io.hexskew.run.RunLayout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.CountMode;
+import io.hexskew.run.RunFolder;
+import io.hexskew.run.RunLayout;
+import io.hexskew.testing.Cli;
+import io.hexskew.testing.Kafka;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Reports of runs that have little to show, which must not pass for good news. */
@@ -43,7 +43,13 @@ class OddReportIT extends BrowserCase {
     // The same half hour is written twice, under keys that are markup.
     kafka.produce(
         IntStream.range(0, 3600)
-            .mapToObj(i -> Kafka.record(topic, i % 4, MadeRun.START.plusSeconds(i % 1800).toEpochMilli(), "<img src=x>")));
+            .mapToObj(
+                i ->
+                    Kafka.record(
+                        topic,
+                        i % 4,
+                        MadeRun.START.plusSeconds(i % 1800).toEpochMilli(),
+                        "<img src=x>")));
     RunFolder run = Cli.backfill(folder.resolve("run"), kafka.flags(topic));
     open(run.path().resolve(RunLayout.REPORT), "out-of-order");
 

@@ -98,7 +98,8 @@ class ReportIT extends BrowserCase {
     browser.open(report, 1280);
     String top = browser.text(".top code");
 
-    browser.drag(HEAT_MAP, 0, 7, 0, 7);
+    // A real hand moves a little while it clicks.
+    browser.drag(HEAT_MAP, 0, 7, 2, 8);
     assertThat(browser.text(".chosen")).startsWith("Partition 6:");
 
     browser.click("select.partition [value='']");
