@@ -83,7 +83,9 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
     } else if (age != null && least != null) {
       least = Math.min(least, age);
     }
-    boolean outdated = tick.followsBreak(rule) && least != null && least <= rule.threshold();
-    return outdated ? null : least;
+    // A long break may hide that the group fell behind. A redeploy must not cost it its standing.
+    boolean longBreak =
+        tick.followsBreak(rule) && tick.gap() > Math.max(rule.threshold(), cadence.usual());
+    return (longBreak && least != null && least <= rule.threshold()) ? null : least;
   }
 }

@@ -8,6 +8,7 @@ import io.hexskew.model.Impact;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +41,24 @@ class StragglingTest {
         .allMatch(lag -> Impacts.on(0, List.of(lag)) == Impact.ABSORBED)
         .anyMatch(lag -> lag.seconds().get(0) > 290);
     assertThat(world.last().recoveryHalfLifeSeconds()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 250})
+  void aRareCommitterKeepsItsStandingOverARedeploy(int stopAt) {
+    IntConsumer checkpointing =
+        second -> {
+          world.writeAll(1);
+          if (world.now % 300_000 == 0) {
+            world.drainAll();
+          }
+        };
+    world.watch(900 + stopAt, checkpointing);
+    world.pass(150, checkpointing);
+    world.restore();
+
+    assertThat(world.watch(600, checkpointing))
+        .allMatch(lag -> Impacts.on(0, List.of(lag)) == Impact.ABSORBED);
   }
 
   @Test

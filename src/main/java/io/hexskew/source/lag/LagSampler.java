@@ -76,7 +76,7 @@ public final class LagSampler implements AutoCloseable {
     try {
       LagReader kafka = connected();
       step = state.after(kafka.sample(), kafka, spec.rule());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       warn(KafkaErrors.explain(e, spec.access(), "read lag").getMessage());
       step = state.unreadable(clock.millis(), spec.rule());
     }
