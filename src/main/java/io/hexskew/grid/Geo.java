@@ -1,15 +1,24 @@
 package io.hexskew.grid;
 
-import com.uber.h3core.H3Core;
-import com.uber.h3core.util.LatLng;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Between cells and places on Earth. The only caller of H3's native library. */
 public final class Geo {
-  private static final H3Core H3 = load();
+  // As constants, these compile to direct calls.
+  private static final MethodHandle CELL_AT =
+      NativeH3.method("latLngToCell", double.class, double.class, int.class);
+  private static final MethodHandle CENTRE =
+      NativeH3.method("cellToLatLng", long.class)
+          .asType(MethodType.methodType(Object.class, long.class));
+  private static final MethodHandle BOUNDARY = NativeH3.method("cellToBoundary", long.class);
+  private static final MethodHandle LAT = NativeH3.degrees("lat");
+  private static final MethodHandle LNG = NativeH3.degrees("lng");
+
   private static final long[] NULL_ISLAND =
       IntStream.rangeClosed(0, Cells.MAX_RESOLUTION).mapToLong(r -> cellAt(0, 0, r)).toArray();
 
@@ -22,16 +31,32 @@ public final class Geo {
   public static long cellAt(double lat, double lng, int resolution) {
     // H3 itself would wrap latitude 91 over the pole.
     boolean onEarth = Math.abs(lat) <= 90 && Math.abs(lng) <= 180;
-    return onEarth ? H3.latLngToCell(lat, lng, resolution) : Cells.NONE;
+    try {
+      return onEarth ? (long) CELL_AT.invokeExact(lat, lng, resolution) : Cells.NONE;
+    } catch (Throwable e) {
+      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
+    }
   }
 
   public static Point centre(long cell) {
-    return point(H3.cellToLatLng(cell));
+    try {
+      return point((Object) CENTRE.invokeExact(cell));
+    } catch (Throwable e) {
+      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
+    }
   }
 
   /** The cell's corners, counter-clockwise. */
   public static List<Point> boundary(long cell) {
-    return H3.cellToBoundary(cell).stream().map(Geo::point).toList();
+    try {
+      List<Point> corners = new ArrayList<>();
+      for (Object corner : (List<?>) BOUNDARY.invokeExact(cell)) {
+        corners.add(point(corner));
+      }
+      return List.copyOf(corners);
+    } catch (Throwable e) {
+      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
+    }
   }
 
   /** Whether the cell holds 0°, 0°, where failed position fixes land. */
@@ -39,15 +64,7 @@ public final class Geo {
     return cell == NULL_ISLAND[Cells.resolution(cell)];
   }
 
-  private static Point point(LatLng position) {
-    return new Point(position.lat, position.lng);
-  }
-
-  private static H3Core load() {
-    try {
-      return H3Core.newInstance();
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot unpack H3's native library", e);
-    }
+  private static Point point(Object position) throws Throwable {
+    return new Point((double) LAT.invokeExact(position), (double) LNG.invokeExact(position));
   }
 }
