@@ -5,12 +5,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /**
@@ -23,13 +25,24 @@ public final class KafkaAccess implements Serializable {
   /** How long one look-up may take before the cluster counts as unreachable. */
   public static final Duration TIMEOUT = Duration.ofSeconds(12);
 
-  /** An application's identity, offsets and transactions must not become ours. */
-  private static final Pattern IGNORED =
+  /**
+   * Of the settings that only consumers or producers have, those that are the user's to choose. The
+   * others are an application's group, offsets, transactions, batching and plug-ins.
+   */
+  private static final Pattern READING =
       Pattern.compile(
-          "(group|transaction|transactional|auto\\.commit|interceptor|partitioner|key|value)\\..*"
-              + "|enable\\.auto\\.commit|auto\\.offset\\.reset|client\\.id|acks|retries|enable\\.idempotence");
+          "isolation\\.level|client\\.rack|check\\.crcs|fetch\\.max\\.bytes|max\\.partition\\.fetch\\.bytes");
 
-  /** What makes a backfill fast. The user's file may say otherwise. */
+  /** Settings of every client that are an application's name, reporters and patience. */
+  private static final Set<String> NOT_SHARED =
+      Set.of(
+          CommonClientConfigs.CLIENT_ID_CONFIG,
+          CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
+          CommonClientConfigs.RETRIES_CONFIG,
+          CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
+          CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
+
+  /** What makes a backfill fast. The user's file may set another size of fetch. */
   public static final Map<String, String> READ_TUNING =
       Map.of(
           ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "5000",
@@ -41,8 +54,23 @@ public final class KafkaAccess implements Serializable {
 
   public KafkaAccess(Map<String, String> properties) {
     settings.putAll(properties);
-    settings.keySet().removeIf(key -> IGNORED.matcher(key).matches());
+    settings.keySet().removeIf(KafkaAccess::isApplications);
     settings.putIfAbsent(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, "false");
+    // Jobs in one JVM number their clients alike, so their JMX beans would collide.
+    settings.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
+  }
+
+  static boolean isKafkaSetting(String key) {
+    return ConsumerConfig.configNames().contains(key)
+        || ProducerConfig.configNames().contains(key)
+        || AdminClientConfig.configNames().contains(key);
+  }
+
+  /** Keys that Kafka does not know stay: a login handler may read them. */
+  private static boolean isApplications(String key) {
+    boolean ofEveryClient =
+        AdminClientConfig.configNames().contains(key) && !NOT_SHARED.contains(key);
+    return isKafkaSetting(key) && !ofEveryClient && !READING.matcher(key).matches();
   }
 
   public String servers() {
@@ -53,6 +81,7 @@ public final class KafkaAccess implements Serializable {
     Map<String, Object> config = new HashMap<>(settings);
     config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis());
     config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis() / 2);
+    SaslProviders.replaceOrphans();
     return Admin.create(config);
   }
 
@@ -64,6 +93,7 @@ public final class KafkaAccess implements Serializable {
     config.putAll(overrides);
     config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+    SaslProviders.replaceOrphans();
     return new KafkaConsumer<>(config, keys, values);
   }
 
