@@ -1,0 +1,86 @@
+package io.hexskew.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.hexskew.demo.Broker;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A real Prometheus with the shipped configuration and rules, scraping one port every second. */
+public final class Prometheus implements AutoCloseable {
+  public record Sample(Map<String, String> labels, double value) {}
+
+  private static final Path SHIPPED = Path.of("monitoring", "prometheus.yaml").toAbsolutePath();
+
+  private final int port = Broker.freePort();
+  private final Process process;
+
+  public Prometheus(Path folder, int target) throws IOException {
+    Path program = Needs.program("prometheus");
+    YAMLMapper yaml = new YAMLMapper();
+    ObjectNode config = (ObjectNode) yaml.readTree(SHIPPED.toFile());
+    config.withObject("/global").put("scrape_interval", "1s").put("evaluation_interval", "1s");
+    config
+        .withObject("/scrape_configs/0/static_configs/0")
+        .putArray("targets")
+        .add("127.0.0.1:" + target);
+    Files.createDirectories(folder);
+    for (JsonNode rules : config.get("rule_files")) {
+      Files.copy(SHIPPED.resolveSibling(rules.asText()), folder.resolve(rules.asText()));
+    }
+    Path file = folder.resolve("prometheus.yaml");
+    yaml.writeValue(file.toFile(), config);
+    process =
+        Program.start(
+            new ProcessBuilder(
+                program.toString(),
+                "--config.file=" + file,
+                "--storage.tsdb.path=" + folder.resolve("data"),
+                "--web.listen-address=127.0.0.1:" + port),
+            folder.resolve("prometheus.log"));
+  }
+
+  /** The result of an instant query, which must be valid. */
+  public List<Sample> query(String promql) {
+    List<Sample> samples = new ArrayList<>();
+    for (JsonNode series : get("query?query=" + URLEncoder.encode(promql, UTF_8)).get("result")) {
+      Map<String, String> labels = new TreeMap<>();
+      series
+          .get("metric")
+          .properties()
+          .forEach(label -> labels.put(label.getKey(), label.getValue().asText()));
+      samples.add(
+          new Sample(
+              labels,
+              Double.parseDouble(series.at("/value/1").asText().replace("Inf", "Infinity"))));
+    }
+    return samples;
+  }
+
+  public List<Double> values(String promql) {
+    return query(promql).stream().map(Sample::value).toList();
+  }
+
+  /** Why rules failed at their last evaluation. */
+  public List<String> ruleErrors() {
+    return get("rules").findValuesAsText("lastError");
+  }
+
+  @Override
+  public void close() {
+    Program.kill(process);
+  }
+
+  private JsonNode get(String call) {
+    return Http.json(Http.to(port, "/api/v1/" + call)).get("data");
+  }
+}
