@@ -31,7 +31,7 @@ public final class KafkaAccess implements Serializable {
    */
   private static final Pattern READING =
       Pattern.compile(
-          "isolation\\.level|client\\.rack|check\\.crcs|fetch\\.max\\.bytes|max\\.partition\\.fetch\\.bytes");
+          "isolation\\.level|client\\.rack|check\\.crcs|max\\.poll\\.records|fetch\\.max\\.bytes|max\\.partition\\.fetch\\.bytes");
 
   /** Settings of every client that are an application's name, reporters and patience. */
   private static final Set<String> NOT_SHARED =
@@ -42,7 +42,7 @@ public final class KafkaAccess implements Serializable {
           CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
           CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
 
-  /** What makes a backfill fast. The user's file may set another size of fetch. */
+  /** What makes a backfill fast. The user's file may set other sizes. */
   public static final Map<String, String> READ_TUNING =
       Map.of(
           ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "5000",

@@ -78,6 +78,7 @@ class ClientFileTest {
         bootstrap.servers=kafka:9093
         security.protocol=SSL
         client.rack=a
+        max.poll.records=100
         isolation.level=read_committed
         login.handler.tenant=acme
         enable.metrics.push=false
@@ -98,7 +99,6 @@ class ClientFileTest {
         max.in.flight.requests.per.connection=10
         linger.ms=60000
         request.timeout.ms=300000
-        max.poll.records=1
         fetch.min.bytes=1000000
         key.deserializer=com.example.Keys
         value.serializer=com.example.Values
