@@ -5,7 +5,7 @@ kind: FlinkDeployment
 metadata:
   name: hexskew
 spec:
-  # FROM flink:2.2-java17
+  # FROM flink:2.2.1-java17
   # COPY hexskew-job.jar /opt/flink/usrlib/
   image: hexskew:0.1.0
   flinkVersion: v2_2

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
+import io.hexskew.model.Window;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.testing.Bursts;
@@ -65,7 +66,8 @@ class ClusterIT {
             KAFKA.flags(topic),
             Bursts.FLAGS,
             "--alert-topic",
-            alerts);
+            alerts,
+            "--exactly-once");
     String cov = "h3_partition_skew_cov{topic='" + topic + "'}";
     String paging = "ALERTS{alertname='PartitionSkew', alertstate='firing', topic='" + topic + "'}";
     try (Prometheus prometheus = new Prometheus(folder, cluster.metricsPort());
@@ -145,35 +147,50 @@ class ClusterIT {
     assertThat(result.out()).doesNotContain("\tat ");
   }
 
+  @Test
+  void anUpgradeThatFlinkRefusesSaysHowToGoBack() {
+    List<String> watch = Cli.words("watch", KAFKA.flags(KAFKA.topic("refused", 4)));
+    String job = cluster.submit(watch);
+    cluster.checkpoint(job);
+
+    Cli.Result result = cluster.run("scripts/upgrade", job, watch, "--window", "10m");
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err())
+        .contains("nothing is watching", "scripts/submit --fromSavepoint file:")
+        .doesNotContain("\tat ");
+  }
+
   /** The operator passes its settings as Flink's configuration, as -D does. */
   @Test
-  void theSettingsOfTheKubernetesDeploymentRunTheJob() throws IOException {
+  void theKubernetesDeploymentsJobRunsInAnApplicationCluster() throws IOException {
     JsonNode spec =
         new YAMLMapper().readTree(Path.of("jobs", "flink-deployment.yaml").toFile()).get("spec");
-    String topic = KAFKA.topic("deployed", 4);
     List<String> settings =
         spec.get("flinkConfiguration").properties().stream()
             .filter(setting -> setting.getKey().startsWith("hexskew."))
             .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue().asText())
             .toList();
-    String command = spec.at("/job/args/0").asText();
+    String topic = KAFKA.topic("deployed", 4);
     String other = KAFKA.topic("deployed", 4);
+    KAFKA.produce(Bursts.records(topic, System.currentTimeMillis() - 600_000, Bursts.SKEWED));
+    String windows = Kafka.name("windows");
 
-    String job =
-        FlinkCluster.jobId(
-            cluster.flink(
-                "run",
-                "-d",
-                settings,
-                "-Dhexskew.topic=" + topic + ";" + other,
-                "-Dhexskew.bootstrap-servers=" + KAFKA.servers(),
-                cluster.jar(),
-                command));
-
-    cluster.checkpoint(job);
-    assertThat(cluster.get("/jobs/" + job).get("name").asText())
-        .isEqualTo("hexskew watch " + topic + " " + other);
-    cluster.cancel(job);
+    try (FlinkCluster own =
+        FlinkCluster.application(
+            folder,
+            settings,
+            "-Dhexskew.bootstrap-servers=" + KAFKA.servers(),
+            "-Dhexskew.topic=" + topic + ";" + other,
+            "-Dhexskew.window-topic=" + windows,
+            spec.at("/job/args/0").asText())) {
+      eventually(
+          () ->
+              assertThat(KAFKA.read(windows, Window.class))
+                  .extracting(Window::topic, Window::events)
+                  .contains(tuple(topic, 100L), tuple(other, 0L)));
+      assertThat(own.get("/overview").get("jobs-running").asInt()).isOne();
+    }
   }
 
   /** The sorted lines under each top-level name of a run. Part files are named at random. */

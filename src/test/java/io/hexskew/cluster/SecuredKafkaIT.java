@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.acl.AclOperation;
@@ -159,6 +160,19 @@ class SecuredKafkaIT {
         .contains(alerts, "The Read ACL");
     assertThat(backfill(List.of(read, configs, write, findOpen), "--exactly-once").refused())
         .contains("hexskew/backfill/", "An ACL on the transactional id");
+  }
+
+  @Test
+  void watchTooNamesAMissingAclAtLaunch() throws IOException {
+    List<Grant> outputs =
+        List.of(onTopic("alerts-*", AclOperation.ALL), onTopic("windows-*", AclOperation.ALL));
+    for (Grant only : List.of(read, configs)) {
+      List<Grant> grants = Stream.concat(outputs.stream(), Stream.of(describe, only)).toList();
+      try (Watch watch =
+          new Watch(kafka, folder.resolve("state"), "--topic", topic, scram(grants))) {
+        assertThat(watch.ended().refused()).contains("topic " + topic, "not authorized");
+      }
+    }
   }
 
   @Test

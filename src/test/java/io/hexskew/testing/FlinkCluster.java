@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.hexskew.cli.Main;
 import io.hexskew.demo.Broker;
 import io.hexskew.model.Json;
 import java.io.IOException;
@@ -32,6 +33,7 @@ import org.awaitility.core.ThrowingRunnable;
  */
 public final class FlinkCluster implements AutoCloseable {
   private static final Pattern JOB_ID = Pattern.compile("JobID (\\p{XDigit}{32})");
+  private static final Path JAR = Path.of("target", "hexskew-job.jar").toAbsolutePath();
 
   private final Path home =
       Needs.file(
@@ -39,7 +41,6 @@ public final class FlinkCluster implements AutoCloseable {
                   System.getenv().getOrDefault("FLINK_HOME", ".ci/tools/flink"), "bin", "flink"))
           .getParent()
           .getParent();
-  private final Path jar = Path.of("target", "hexskew-job.jar").toAbsolutePath();
   private final int restPort = Broker.freePort();
   private final int metricsPort = Broker.freePort();
   private final Path folder;
@@ -48,16 +49,29 @@ public final class FlinkCluster implements AutoCloseable {
 
   /** Starts the cluster, which keeps its configuration, logs and state in {@code folder}. */
   public FlinkCluster(Path folder) throws IOException {
+    this(folder, "jobmanager.sh", List.of());
+  }
+
+  private FlinkCluster(Path folder, String script, List<String> args) throws IOException {
     this.folder = folder;
     configure();
     jobManager =
         Program.start(
-            command(home.resolve("bin/jobmanager.sh"), "start-foreground"), log("jobmanager"));
+            command(home.resolve("bin").resolve(script), "start-foreground", args),
+            log("jobmanager"));
     startTaskManager();
   }
 
+  /** A cluster for one job, whose command runs in the job manager, as on Kubernetes. */
+  public static FlinkCluster application(Path folder, Object... args) throws IOException {
+    return new FlinkCluster(
+        folder,
+        "standalone-job.sh",
+        Cli.words("--jars", JAR.toUri(), "--job-classname", Main.class.getName(), Cli.words(args)));
+  }
+
   public Path jar() {
-    return jar;
+    return JAR;
   }
 
   /** Where the task manager serves its gauges. */
@@ -90,7 +104,7 @@ public final class FlinkCluster implements AutoCloseable {
 
   /** Submits a command of hexskew with {@code flink run -d}, and returns the job's id. */
   public String submit(Object... args) {
-    return jobId(flink("run", "-d", jar, Cli.words(args)));
+    return jobId(flink("run", "-d", JAR, Cli.words(args)));
   }
 
   public static String jobId(Cli.Result submission) {
@@ -109,7 +123,7 @@ public final class FlinkCluster implements AutoCloseable {
     List<byte[]> parts =
         List.of(
             head.getBytes(UTF_8),
-            Files.readAllBytes(jar),
+            Files.readAllBytes(JAR),
             ("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
     HttpRequest.Builder request =
         Http.to(restPort, "/jars/upload")
@@ -255,7 +269,7 @@ public final class FlinkCluster implements AutoCloseable {
                 "FLINK_HOME", home.toString(),
                 "FLINK_CONF_DIR", folder.resolve("conf").toString(),
                 "JAVA_HOME", System.getProperty("java.home"),
-                "HEXSKEW_JAR", jar.toString()));
+                "HEXSKEW_JAR", JAR.toString()));
     return command;
   }
 
