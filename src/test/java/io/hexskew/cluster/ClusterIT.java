@@ -148,12 +148,15 @@ class ClusterIT {
   }
 
   @Test
-  void anUpgradeThatFlinkRefusesSaysHowToGoBack() {
+  void anUpgradeThatFailsSaysHowToGoBack() throws IOException {
     List<String> watch = Cli.words("watch", KAFKA.flags(KAFKA.topic("refused", 4)));
     String job = cluster.submit(watch);
     cluster.checkpoint(job);
+    String notAFolder =
+        "-Dexecution.checkpointing.dir=" + Files.createFile(folder.resolve("file")).toUri();
 
-    Cli.Result result = cluster.run("scripts/upgrade", job, watch, "--window", "10m");
+    Cli.Result result =
+        cluster.run("scripts/upgrade", job, notAFolder, "-Drestart-strategy.type=none", watch);
 
     assertThat(result.status()).isOne();
     assertThat(result.err())
