@@ -78,6 +78,7 @@ final class Host {
     return new Configuration()
         .set(RestOptions.ADDRESS, LOOPBACK)
         .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_PORT, "0")
         .set(JobManagerOptions.BIND_HOST, LOOPBACK)
         .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
         .set(WebOptions.SUBMIT_ENABLE, false)

@@ -99,15 +99,7 @@ final class RunSummary {
   }
 
   private static Stream<String> hottestCells(RunFolder run, String topic, long events) {
-    Long2LongOpenHashMap totals = new Long2LongOpenHashMap();
-    run.forEachCells(
-        topic,
-        line -> {
-          for (int i = 0; i < line.events().length; i++) {
-            totals.addTo(Cells.ofHex(line.cells().get(i)), line.events()[i]);
-          }
-        });
-    return hottest(totals)
+    return hottest(run.cellTotals(topic))
         .map(
             cell -> {
               Geo.Point centre = Geo.centre(cell.getLongKey());

@@ -8,11 +8,16 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,18 +25,44 @@ import org.slf4j.LoggerFactory;
 /** A job that has been handed to Flink. */
 final class Submission {
   private static final Logger LOG = LoggerFactory.getLogger(Submission.class);
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration TICK = Duration.ofMillis(500);
 
   private final JobClient client;
-  private final boolean embedded = Host.isEmbedded();
+  private final @Nullable MiniCluster embedded;
 
-  private Submission(JobClient client) {
+  private Submission(JobClient client, @Nullable MiniCluster embedded) {
     this.client = client;
+    this.embedded = embedded;
   }
 
   static Submission of(StreamExecutionEnvironment env, String name) throws Exception {
-    return new Submission(env.executeAsync(name));
+    if (!Host.isEmbedded()) {
+      return new Submission(env.executeAsync(name), null);
+    }
+    // Flink's local executor closes its cluster in the background, once the job's result is in.
+    // Files would then still change under whoever cleans up, and be left behind on exit.
+    StreamGraph graph = env.getStreamGraph();
+    graph.setJobName(name);
+    MiniCluster cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(Configuration.fromMap(env.getConfiguration().toMap()))
+                .setNumSlotsPerTaskManager(env.getParallelism())
+                .build());
+    try {
+      cluster.start();
+      JobID job = cluster.submitJob(graph.getJobGraph()).get().getJobID();
+      return new Submission(
+          new MiniClusterJobClient(
+              job,
+              cluster,
+              Submission.class.getClassLoader(),
+              MiniClusterJobClient.JobFinalizationBehavior.NOTHING),
+          cluster);
+    } catch (Exception e) {
+      cluster.close();
+      throw e;
+    }
   }
 
   /**
@@ -43,35 +74,30 @@ final class Submission {
         || (Main.isUnderFlinkRun() && Host.configuration().get(DeploymentOptions.ATTACHED));
   }
 
-  /** Waits for the job's end, telling {@code progress} now and then how many events are scored. */
-  void awaitEnd(@Nullable LongConsumer progress) throws InterruptedException, ExecutionException {
-    CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
+  /**
+   * Waits for the job's end, telling {@code progress} now and then how many events are scored. An
+   * embedded Flink is gone when this returns or throws.
+   */
+  void awaitEnd(@Nullable LongConsumer progress) throws Exception {
     try {
+      CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
       while (progress != null && !finishesSoon(result)) {
-        unlessGone(
-            () ->
-                client
-                    .getAccumulators()
-                    .thenAccept(
-                        sums ->
-                            progress.accept((Long) sums.getOrDefault(ScoreOperator.PROGRESS, 0L)))
-                    .acceptEither(result.thenAccept(ended -> {}), either -> {}));
+        tell(progress);
       }
       result.get();
-    } catch (InterruptedException e) {
-      if (embedded && !result.isDone()) {
-        unlessGone(() -> client.cancel().thenCompose(sent -> result));
+    } finally {
+      if (embedded != null) {
+        embedded.close();
       }
-      throw e;
     }
   }
 
-  /** An embedded Flink vanishes when its job ends, at any moment, and then every call fails. */
-  private static void unlessGone(Supplier<CompletableFuture<?>> call) throws InterruptedException {
+  private void tell(LongConsumer progress) throws InterruptedException {
     try {
-      call.get().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (IllegalStateException | ExecutionException | TimeoutException gone) {
-      LOG.debug("The job did not answer", gone);
+      progress.accept(
+          (Long) client.getAccumulators().get().getOrDefault(ScoreOperator.PROGRESS, 0L));
+    } catch (ExecutionException e) {
+      LOG.debug("The job does not tell its progress", e);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
+import io.hexskew.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.InputException;
@@ -14,6 +15,8 @@ import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
@@ -95,6 +98,19 @@ public final class RunFolder {
             action.accept(line);
           }
         });
+  }
+
+  /** Each cell's events over the whole run, on all partitions together. */
+  public Long2LongMap cellTotals(String topic) {
+    Long2LongOpenHashMap totals = new Long2LongOpenHashMap();
+    forEachCells(
+        topic,
+        line -> {
+          for (int i = 0; i < line.events().length; i++) {
+            totals.addTo(Cells.ofHex(line.cells().get(i)), line.events()[i]);
+          }
+        });
+    return totals;
   }
 
   private static Manifest readManifest(Path file) {
