@@ -152,15 +152,12 @@ class ClusterIT {
     List<String> watch = Cli.words("watch", KAFKA.flags(KAFKA.topic("refused", 4)));
     String job = cluster.submit(watch);
     cluster.checkpoint(job);
-    String notAFolder =
-        "-Dexecution.checkpointing.dir=" + Files.createFile(folder.resolve("file")).toUri();
 
-    Cli.Result result =
-        cluster.run("scripts/upgrade", job, notAFolder, "-Drestart-strategy.type=none", watch);
+    Cli.Result result = cluster.run("scripts/upgrade", job, watch, "--window", "10m");
 
     assertThat(result.status()).isOne();
     assertThat(result.err())
-        .contains("nothing is watching", "scripts/submit --fromSavepoint file:")
+        .contains("--window 5m", "nothing is watching", "scripts/submit --fromSavepoint file:")
         .doesNotContain("\tat ");
   }
 

@@ -1,6 +1,8 @@
 package io.hexskew.source.kafka;
 
 import io.hexskew.model.CountMode;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +10,7 @@ import java.util.Map;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.SplitsAssignment;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +21,13 @@ final class Dealer implements SplitEnumerator<Lane, Dealer.State> {
   record State(Duration window, CountMode count, List<Lane> undealt) {}
 
   private final SplitEnumeratorContext<Lane> context;
+  private final ReadSpec spec;
   private final State opening;
   private final List<Lane> undealt;
 
-  Dealer(SplitEnumeratorContext<Lane> context, State state) {
+  Dealer(SplitEnumeratorContext<Lane> context, ReadSpec spec, State state) {
     this.context = context;
+    this.spec = spec;
     opening = state;
     undealt = new ArrayList<>(state.undealt());
   }
@@ -48,12 +53,30 @@ final class Dealer implements SplitEnumerator<Lane, Dealer.State> {
     return new State(opening.window(), opening.count(), List.copyOf(undealt));
   }
 
+  /** State that does not fit is refused here: a failure while restoring leaves the job hanging. */
   @Override
-  public void start() {}
+  public void start() {
+    if (!opening.window().equals(spec.window())) {
+      throw refusal("--window " + Words.span(opening.window()).replace(" ", ""));
+    }
+    if (opening.count() != spec.count()) {
+      throw refusal("--count " + Words.name(opening.count()));
+    }
+  }
 
   @Override
   public void handleSplitRequest(int reader, @Nullable String host) {}
 
   @Override
   public void close() {}
+
+  private RuntimeException refusal(String setting) {
+    return new SuppressRestartsException(
+        new InputException(
+            "The saved state of topic "
+                + spec.topic()
+                + " was made with "
+                + setting
+                + " and fits no other. Keep that, or start afresh: without the savepoint, or with another --state-dir."));
+  }
 }

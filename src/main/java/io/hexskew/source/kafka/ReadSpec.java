@@ -38,6 +38,10 @@ public record ReadSpec(
     return scope.topic();
   }
 
+  Duration window() {
+    return Duration.ofMillis(windows.size());
+  }
+
   /** The end of the last window; {@link Long#MAX_VALUE} for a live job. */
   long to() {
     return scope.to() == null ? Long.MAX_VALUE : scope.to().toEpochMilli();
