@@ -70,7 +70,7 @@ groups:
           summary: '{{ $value | humanizePercentage }} of the records of topic {{ $labels.topic }} come after their window has closed, so its scores may mislead.'
 
       - alert: SkewWindowsIncomplete
-        expr: max_over_time(h3_partition_skew_incomplete[15m]) == 1
+        expr: time() - max_over_time(h3_partition_skew_loss_noticed_seconds[15m]) < 900
         labels:
           severity: warning
         annotations:

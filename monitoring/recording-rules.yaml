@@ -54,6 +54,8 @@ groups:
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_stalled and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_last_window_end_seconds
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_last_window_end_seconds and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_loss_noticed_seconds
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_loss_noticed_seconds)
 
       # Partitions.
       - record: h3_partition_skew_partition_rate

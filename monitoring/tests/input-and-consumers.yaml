@@ -26,13 +26,13 @@ tests:
         exp_samples:
           - {labels: '{alertname="SkewTimestampsOutOfOrder", topic="rides"}', value: 1}
 
-  - name: one incomplete window is an alert for a while
+  - name: a loss of records is an alert for a while, also across a restart
     interval: 1m
     input_series:
       - series: 'h3_partition_skew_stalled{topic="rides"}'
         values: 0x60
-      - series: 'h3_partition_skew_incomplete{topic="rides"}'
-        values: 0 NaN 1 0x30
+      - series: 'h3_partition_skew_loss_noticed_seconds{topic="rides"}'
+        values: NaN NaN 110 110 NaN NaN NaN NaN NaN NaN NaN
     promql_expr_test:
       - expr: count by (alertname, topic) (ALERTS{alertstate="firing"})
         eval_time: 1m

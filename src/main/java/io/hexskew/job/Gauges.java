@@ -32,6 +32,7 @@ final class Gauges {
   private final long freshFor;
   private int partitionGauges;
   private volatile @Nullable Shown shown;
+  private volatile double lossNoticed = Double.NaN;
 
   private record Shown(Window window, AlertRule.State rule) {}
 
@@ -51,6 +52,12 @@ final class Gauges {
     }
     group.gauge(PREFIX + "stalled", (Gauge<Double>) () -> fresh() == null ? 1.0 : 0.0);
     group.gauge(PREFIX + "last_window_end_seconds", (Gauge<Double>) this::lastWindowEnd);
+    group.gauge(PREFIX + "loss_noticed_seconds", (Gauge<Double>) () -> lossNoticed);
+  }
+
+  /** A job that catches up passes its incomplete windows between two scrapes, and while stale. */
+  void noticeLoss() {
+    lossNoticed = clock.millis() / 1000.0;
   }
 
   void show(@Nullable Window window, AlertRule.State rule) {

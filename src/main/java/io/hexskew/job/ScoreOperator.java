@@ -7,6 +7,8 @@ import io.hexskew.model.GroupLag;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.Calendar;
@@ -131,7 +133,11 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
 
   private void publish(Summary summary) throws Exception {
     summaries.remove(summary.window());
-    progress.add(judge.publish(summary, takeLag(summary.window()), this::emit).events());
+    Window window = judge.publish(summary, takeLag(summary.window()), this::emit);
+    progress.add(window.events());
+    if (gauges != null && window.verdict() == Verdict.INCOMPLETE) {
+      gauges.noticeLoss();
+    }
   }
 
   /** The groups' lag in a window. Reports that came too late for an earlier one go with it. */

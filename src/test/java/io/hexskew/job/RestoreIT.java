@@ -220,6 +220,7 @@ class RestoreIT {
       await().atMost(Kafka.PATIENCE).until(() -> KAFKA.written(topic) > written + 2_500);
       KAFKA.trim(topic, 0, -1);
       KAFKA.trim(topic, 1, -1);
+      double trimmed = System.currentTimeMillis() / 1000.0;
 
       try (Watch watch =
           watch(topic, "--count", count, new Rest(folder).flags(Rest.restoring(savepoint)))) {
@@ -231,6 +232,7 @@ class RestoreIT {
             .allMatch(w -> w.verdict() == Verdict.INCOMPLETE);
         assertThat(windows.get(windows.size() - 1).verdict()).isEqualTo(Verdict.CLEAR);
         assertThat(watch.alerts()).isEmpty();
+        assertThat(watch.gauge("loss_noticed_seconds").orElseThrow()).isGreaterThan(trimmed);
       }
     }
   }
