@@ -79,6 +79,8 @@ final class Host {
         .set(RestOptions.ADDRESS, LOOPBACK)
         .set(RestOptions.BIND_ADDRESS, LOOPBACK)
         .set(RestOptions.BIND_PORT, "0")
+        // Flink will not close for this long where nobody asks how a savepoint went.
+        .set(RestOptions.ASYNC_OPERATION_STORE_DURATION, Duration.ofSeconds(15))
         .set(JobManagerOptions.BIND_HOST, LOOPBACK)
         .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
         .set(WebOptions.SUBMIT_ENABLE, false)

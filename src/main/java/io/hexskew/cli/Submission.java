@@ -1,6 +1,8 @@
 package io.hexskew.cli;
 
 import io.hexskew.job.ScoreOperator;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -11,13 +13,16 @@ import java.util.function.LongConsumer;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,9 +33,11 @@ final class Submission {
   private static final Duration TICK = Duration.ofMillis(500);
 
   private final JobClient client;
-  private final @Nullable MiniCluster embedded;
 
-  private Submission(JobClient client, @Nullable MiniCluster embedded) {
+  /** Ends an embedded Flink; null on a cluster. */
+  private final @Nullable AutoCloseable embedded;
+
+  private Submission(JobClient client, @Nullable AutoCloseable embedded) {
     this.client = client;
     this.embedded = embedded;
   }
@@ -43,12 +50,21 @@ final class Submission {
     // Files would then still change under whoever cleans up, and be left behind on exit.
     StreamGraph graph = env.getStreamGraph();
     graph.setJobName(name);
+    Configuration config = Configuration.fromMap(env.getConfiguration().toMap());
+    Path web =
+        Files.createTempDirectory(
+            Path.of(ConfigurationUtils.parseTempDirectories(config)[0]), "hexskew-web");
     MiniCluster cluster =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
-                .setConfiguration(Configuration.fromMap(env.getConfiguration().toMap()))
+                .setConfiguration(config.set(WebOptions.TMP_DIR, web.toString()))
                 .setNumSlotsPerTaskManager(env.getParallelism())
                 .build());
+    AutoCloseable closing =
+        () -> {
+          cluster.close();
+          FileUtils.deleteDirectory(web.toFile());
+        };
     try {
       cluster.start();
       JobID job = cluster.submitJob(graph.getJobGraph()).get().getJobID();
@@ -58,9 +74,9 @@ final class Submission {
               cluster,
               Submission.class.getClassLoader(),
               MiniClusterJobClient.JobFinalizationBehavior.NOTHING),
-          cluster);
+          closing);
     } catch (Exception e) {
-      cluster.close();
+      closing.close();
       throw e;
     }
   }

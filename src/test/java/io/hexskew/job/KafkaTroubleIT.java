@@ -178,21 +178,25 @@ class KafkaTroubleIT {
         watch.eventually(
             () -> {
               assertThat(watch.alerts()).extracting(Alert::topic).containsExactly(hot);
-              assertThat(watch.gauge("events", silent)).contains(0.0);
+              assertThat(watch.gauge("events", label(silent))).contains(0.0);
             });
-        assertThat(watch.gauge("stalled", "\"away\"")).contains(1.0);
+        assertThat(watch.gauge("stalled", label("away"))).contains(1.0);
         assertThat(watch.windows()).noneMatch(w -> w.topic().equals("away"));
 
         second.start();
-        watch.eventually(() -> assertThat(watch.gauge("stalled", "\"away\"")).contains(0.0));
+        watch.eventually(() -> assertThat(watch.gauge("stalled", label("away"))).contains(0.0));
         second.close();
         watch.eventually(
             () -> {
-              assertThat(watch.gauge("stalled", "\"away\"")).contains(1.0);
-              assertThat(watch.gauge("firing", hot)).contains(1.0);
+              assertThat(watch.gauge("stalled", label("away"))).contains(1.0);
+              assertThat(watch.gauge("firing", label(hot))).contains(1.0);
             });
       }
     }
+  }
+
+  private static String label(String topic) {
+    return "topic=\"" + topic + "\"";
   }
 
   private Watch watch(String topic, Object... more) {

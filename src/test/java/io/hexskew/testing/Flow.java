@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.KafkaProducer;
 
 /** Live traffic for tests: every 20 ms, so many records on each partition. */
@@ -23,7 +24,9 @@ public final class Flow implements AutoCloseable {
 
   public Flow(Kafka kafka, String topic, int... counts) {
     this.counts = counts;
-    producer = kafka.producer(Map.of());
+    // A producer that forgets its brokers in an outage blocks in send, where this one buffers.
+    producer =
+        kafka.producer(Map.of(CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none"));
     ticking = ticker.scheduleAtFixedRate(() -> tick(topic), 0, 20, TimeUnit.MILLISECONDS);
   }
 

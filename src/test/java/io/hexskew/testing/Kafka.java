@@ -101,13 +101,13 @@ public final class Kafka implements AutoCloseable {
     all.putAll(settings);
     done(
         admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(all))).all());
-    awaitLeaders(topic, partitions);
+    awaitLeaders(admin, topic, partitions);
     return topic;
   }
 
   public void grow(String topic, int partitions) {
     done(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
-    awaitLeaders(topic, partitions);
+    awaitLeaders(admin, topic, partitions);
   }
 
   /** Removes a partition's records before an offset, as retention would. */
@@ -208,7 +208,7 @@ public final class Kafka implements AutoCloseable {
         .toList();
   }
 
-  private void awaitLeaders(String topic, int partitions) {
+  public static void awaitLeaders(Admin admin, String topic, int partitions) {
     Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
     IntStream.range(0, partitions)
         .forEach(p -> ends.put(new TopicPartition(topic, p), OffsetSpec.latest()));

@@ -1,5 +1,6 @@
 package io.hexskew.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,8 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The REST port of an embedded Flink, through which tests take savepoints. */
 public final class Rest {
@@ -50,23 +49,20 @@ public final class Rest {
   public Path stop(boolean drain) throws IOException {
     Path target = Files.createTempDirectory(folder, "savepoints");
     String body = Json.write(Map.of("targetDirectory", target.toString(), "drain", drain));
-    call(
-        HttpRequest.newBuilder(uri("/" + jobId() + "/stop"))
-            .POST(HttpRequest.BodyPublishers.ofString(body)));
-    return await()
-        .atMost(Kafka.PATIENCE)
-        .until(() -> metadata(target), Optional::isPresent)
-        .orElseThrow()
-        .getParent();
-  }
-
-  private static Optional<Path> metadata(Path target) throws IOException {
-    try (Stream<Path> savepoints = Files.list(target)) {
-      return savepoints
-          .map(savepoint -> savepoint.resolve("_metadata"))
-          .filter(Files::exists)
-          .findFirst();
-    }
+    String job = "/" + jobId();
+    String request =
+        call(HttpRequest.newBuilder(uri(job + "/stop"))
+                .POST(HttpRequest.BodyPublishers.ofString(body)))
+            .requiredAt("/request-id")
+            .asText();
+    JsonNode outcome =
+        await()
+            .atMost(Kafka.PATIENCE)
+            .until(
+                () -> call(HttpRequest.newBuilder(uri(job + "/savepoints/" + request))),
+                answer -> answer.hasNonNull("operation"));
+    assertThat(outcome.at("/operation/failure-cause/stack-trace").asText()).isEmpty();
+    return Path.of(URI.create(outcome.requiredAt("/operation/location").asText()));
   }
 
   private String jobId() {
