@@ -1,0 +1,184 @@
+package io.hexskew.bench;
+
+import io.hexskew.model.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** The benchmarks behind {@code scripts/bench}. */
+public final class Bench {
+  private static final int ROUNDS = 3;
+  private static final int HOUR = 12;
+  private static final int WEEK = 2016;
+
+  private enum Part {
+    KEYED,
+    JSON,
+    SKEW,
+    CELLS,
+    GROWTH,
+    LIVE,
+    PLAN
+  }
+
+  private final Path folder;
+  private final String servers;
+  private final Map<Workload, Topic> loaded = new HashMap<>();
+  private double peak;
+
+  private Bench(Path folder, String servers) {
+    this.folder = folder;
+    this.servers = servers;
+  }
+
+  /** Takes the names of parts; none stands for all. */
+  public static void main(String[] args) throws Exception {
+    List<String> known = Stream.of(Part.values()).map(Words::name).toList();
+    if (!known.containsAll(List.of(args))) {
+      System.err.println("The benchmarks are: " + String.join(", ", known) + ".");
+      System.exit(2);
+    }
+    say(
+        "%d cores, Java %s, %d MB of heap",
+        Runtime.getRuntime().availableProcessors(),
+        Runtime.version(),
+        Runtime.getRuntime().maxMemory() >> 20);
+    Path folder = Files.createTempDirectory("hexskew-bench");
+    try (BrokerProcess broker = new BrokerProcess(folder.resolve("broker"))) {
+      Bench bench = new Bench(folder, broker.servers());
+      for (Part part : Part.values()) {
+        if (args.length == 0 || List.of(args).contains(Words.name(part))) {
+          say("%n%s", Words.name(part));
+          bench.run(part);
+        }
+      }
+    }
+  }
+
+  static void say(String format, Object... figures) {
+    System.out.println(String.format(Locale.ROOT, format, figures));
+  }
+
+  private void run(Part part) throws Exception {
+    switch (part) {
+      case KEYED -> keyed();
+      case JSON -> json();
+      case SKEW -> skew();
+      case CELLS -> cells();
+      case GROWTH -> growth();
+      case LIVE -> live();
+      case PLAN -> PlanBench.run(folder.resolve("plan"));
+    }
+  }
+
+  private void keyed() throws Exception {
+    Race race = new Race();
+    Race.Runner bare = race.enter("bare consumer", new BareConsumer(), large());
+    Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
+    Race.Runner stock = race.enter("stock KafkaSource", Baselines::stockSource, large());
+    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbook, large());
+    Race.Runner sql = race.enter("Flink SQL", Baselines::sql, large());
+    race.run(small(), ROUNDS);
+    Stream.of(bare, stock, textbook, sql).forEach(other -> compare(own, other));
+    peak = own.rate();
+  }
+
+  private void json() throws Exception {
+    Race race = new Race();
+    Race.Runner own = race.enter("hexskew", Backfill.FROM_JSON, small());
+    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbookFromJson, small());
+    race.run(small(), ROUNDS);
+    compare(own, textbook);
+  }
+
+  private void skew() throws Exception {
+    Race race = new Race();
+    Race.Runner hot =
+        race.enter(
+            "90% in one cell",
+            Backfill.KEYED, topic(Workload.of("one-cell", Shape.ONE_CELL, HOUR, 20_000_000)));
+    Race.Runner even =
+        race.enter(
+            "evenly spread cells",
+            Backfill.KEYED,
+            topic(Workload.of("spread", Shape.SPREAD, HOUR, 20_000_000)));
+    race.run(small(), 2 * ROUNDS - 1);
+    compare(hot, even);
+    Stream.of(hot, even).map(Race.Runner::topic).forEach(Topic::delete);
+  }
+
+  private void cells() throws Exception {
+    Race race = new Race();
+    Topic topic =
+        topic(new Workload("million", Shape.EVERY_CELL, 1_000_000, 1_000, HOUR, 24_000_000));
+    Race.Runner runner = race.enter("a million cells a window", Backfill.KEYED, topic);
+    race.run(small(), 1);
+    heap(runner);
+    topic.delete();
+  }
+
+  private void growth() throws Exception {
+    Topic week = topic(Workload.of("week", Shape.ZIPF, WEEK, 4_000_000));
+    Topic dense = topic(Workload.of("dense-week", Shape.ZIPF, WEEK, 40_000_000));
+    Topic tenWeeks = topic(Workload.of("ten-weeks", Shape.ZIPF, 10 * WEEK, 40_000_000));
+    Race race = new Race();
+    Race.Runner base = race.enter("a week", Backfill.KEYED, week);
+    Race.Runner records = race.enter("ten times the records", Backfill.KEYED, dense);
+    Race.Runner history = race.enter("ten times the history", Backfill.KEYED, tenWeeks);
+    Race.Runner offsets = race.enter("a week by offsets", Backfill.OFFSETS, week);
+    Race.Runner more = race.enter("ten times the offsets", Backfill.OFFSETS, dense);
+    race.run(week, ROUNDS);
+    compareTime(records, base);
+    compareTime(history, base);
+    compareTime(more, offsets);
+    for (Race.Runner runner : List.of(base, records, history)) {
+      heap(runner);
+    }
+    Stream.of(week, dense, tenWeeks).forEach(Topic::delete);
+  }
+
+  private void live() throws Exception {
+    if (peak == 0) {
+      Race race = new Race();
+      Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
+      race.run(small(), 1);
+      peak = own.rate();
+    }
+    new LiveBench(servers, peak / 2).run(folder.resolve("state"));
+  }
+
+  private Topic small() {
+    return topic(Workload.of("small", Shape.ZIPF, HOUR, 20_000_000));
+  }
+
+  private Topic large() {
+    return topic(Workload.of("large", Shape.ZIPF, HOUR, 100_000_000));
+  }
+
+  private Topic topic(Workload workload) {
+    return loaded.computeIfAbsent(workload, unloaded -> unloaded.load(servers));
+  }
+
+  private static void compare(Race.Runner one, Race.Runner other) {
+    say("  %s against %s: %.2fx the rate", one.name(), other.name(), one.rate() / other.rate());
+  }
+
+  private static void compareTime(Race.Runner one, Race.Runner other) {
+    say(
+        "  %s against %s: %.2fx the time",
+        one.name(), other.name(), one.seconds() / other.seconds());
+  }
+
+  private static void heap(Race.Runner runner) throws Exception {
+    AtomicReference<Callable<Digest>> counted = new AtomicReference<>();
+    long peak = Heap.peakOf(() -> counted.getAndSet(runner.contender().count(runner.topic())));
+    Race.check(counted.get().call(), runner.topic());
+    say("  %s: at most %d MB of live heap", runner.name(), peak);
+  }
+}

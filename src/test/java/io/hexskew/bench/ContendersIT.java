@@ -1,0 +1,39 @@
+package io.hexskew.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.testing.Kafka;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** hexskew and the jobs that it is measured against all count what was written. */
+class ContendersIT {
+  private static final Topic TOPIC =
+      Workload.of(Kafka.name("contenders"), Shape.ZIPF, 3, 50_000).load(Kafka.shared().servers());
+
+  static Stream<Contender> byCell() {
+    return Stream.of(
+        Backfill.KEYED,
+        Backfill.FROM_JSON,
+        Baselines::textbook,
+        Baselines::textbookFromJson,
+        Baselines::sql);
+  }
+
+  static Stream<Contender> inAll() {
+    return Stream.of(new BareConsumer(), Baselines::stockSource, Backfill.OFFSETS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("byCell")
+  void everyCountOfAWindowPartitionAndCellAgrees(Contender contender) throws Exception {
+    assertThat(contender.count(TOPIC).call()).isEqualTo(TOPIC.written());
+  }
+
+  @ParameterizedTest
+  @MethodSource("inAll")
+  void theTotalAgrees(Contender contender) throws Exception {
+    assertThat(contender.count(TOPIC).call().events()).isEqualTo(TOPIC.written().events());
+  }
+}

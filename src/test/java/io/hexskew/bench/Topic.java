@@ -1,0 +1,42 @@
+package io.hexskew.bench;
+
+import io.hexskew.source.kafka.KafkaAccess;
+import io.hexskew.testing.Kafka;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+
+/** A loaded topic, and what was written to it. */
+record Topic(String servers, String name, int partitions, Digest written) {
+  static void create(String servers, String name, int partitions, Map<String, String> settings) {
+    try (Admin admin = admin(servers)) {
+      NewTopic topic = new NewTopic(name, partitions, (short) 1).configs(settings);
+      Kafka.done(admin.createTopics(List.of(topic)).all());
+      Kafka.awaitLeaders(admin, name, partitions);
+    }
+  }
+
+  /** Frees the disk and the page cache for the next workload. */
+  void delete() {
+    try (Admin admin = admin(servers)) {
+      Kafka.done(admin.deleteTopics(List.of(name)).all());
+    }
+  }
+
+  /** The consumer settings that hexskew reads with, which every contender gets. */
+  Properties tuning() {
+    Properties settings = new Properties();
+    settings.putAll(KafkaAccess.READ_TUNING);
+    settings.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+    settings.put(ConsumerConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+    return settings;
+  }
+
+  private static Admin admin(String servers) {
+    return Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, servers));
+  }
+}
