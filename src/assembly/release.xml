@@ -8,6 +8,14 @@
     </fileSet>
     <fileSet>
       <includes>
+        <include>scripts/submit</include>
+        <include>scripts/upgrade</include>
+        <include>scripts/flink-common</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>

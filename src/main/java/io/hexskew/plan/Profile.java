@@ -1,12 +1,10 @@
 package io.hexskew.plan;
 
-import io.hexskew.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.run.RunFolder;
 import io.hexskew.skew.Spread;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -56,15 +54,7 @@ public record Profile(
   }
 
   private static List<Bin> histogram(RunFolder run, String topic) {
-    Long2LongOpenHashMap byCell = new Long2LongOpenHashMap();
-    run.forEachCells(
-        topic,
-        line -> {
-          for (int i = 0; i < line.events().length; i++) {
-            byCell.addTo(Cells.ofHex(line.cells().get(i)), line.events()[i]);
-          }
-        });
-    long[] totals = byCell.values().toLongArray();
+    long[] totals = run.cellTotals(topic).values().toLongArray();
     double all = Arrays.stream(totals).sum();
     List<Bin> bins = new ArrayList<>();
     for (int b = 0; b < BINS.length && all > 0; b++) {

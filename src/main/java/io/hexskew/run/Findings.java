@@ -176,7 +176,7 @@ public record Findings(
             ? "Nothing was judged: "
             : "Too little was judged: an alert takes "
                 + rule.consecutive()
-                + " judged windows, there were "
+                + " judged windows, the run has "
                 + judged
                 + ", and ";
     if (count(windows, Verdict.THIN) == 0) {
