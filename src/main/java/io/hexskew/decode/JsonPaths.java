@@ -1,121 +1,146 @@
 package io.hexskew.decode;
 
-import static java.util.Objects.requireNonNull;
+import static io.hexskew.decode.JsonTokens.BAD;
+import static io.hexskew.decode.JsonTokens.is;
+import static io.hexskew.decode.JsonTokens.space;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
+import com.fasterxml.jackson.core.io.NumberInput;
+import io.hexskew.model.Json;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the scalars at some dotted paths out of a JSON document, in one pass and with no tree. */
+/**
+ * Picks the scalars at some dotted paths out of a JSON document, and checks that the rest is well
+ * formed. Not thread-safe.
+ *
+ * <p>It works on the bytes in place because it runs for every record: a general parser, set up anew
+ * for each small value, costs more than finding the cell does.
+ */
 public final class JsonPaths {
   /** The largest document read, well above the megabyte that a broker accepts by default. */
   public static final int MAX_BYTES = 16 << 20;
 
   public static final int MAX_DEPTH = 200;
 
-  public static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
-          .build();
+  private static final int ABSENT = -1;
 
-  private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
+  private final PathNode root;
+  private final int[] starts;
+  private final int[] ends;
+  private final char[] digits = new char[1000];
+  private byte[] json = new byte[0];
+  private int end;
 
-  private final Node root = new Node();
-
-  /** Receives what was found. */
-  public interface Visitor {
-    /** The parser stands on the scalar at path number {@code path}. */
-    void found(int path, JsonParser parser) throws IOException;
-  }
-
-  private static final class Node {
-    private final List<Edge> edges = new ArrayList<>();
-    private int path = -1;
-  }
-
-  /** Leads on by a field's name or, where {@code index} is not negative, by an array index too. */
-  private record Edge(String name, int index, Node to) {}
-
-  /** The paths must be distinct. */
+  /** The paths must be distinct. Their places in the list are their numbers. */
   public JsonPaths(List<String> paths) {
-    Map<List<String>, Node> nodes = new HashMap<>(Map.of(List.of(), root));
-    for (int p = 0; p < paths.size(); p++) {
-      List<String> steps = List.of(paths.get(p).split("\\.", -1));
-      for (int to = 1; to <= steps.size(); to++) {
-        if (!nodes.containsKey(steps.subList(0, to))) {
-          link(nodes, steps.subList(0, to));
-        }
+    root = PathNode.root(paths);
+    starts = new int[paths.size()];
+    ends = new int[paths.size()];
+  }
+
+  /**
+   * Whether bytes [from, to) are exactly one well-formed value, at most {@link #MAX_DEPTH} deep. If
+   * so, {@link #text} and {@link #degrees} answer for it.
+   */
+  public boolean read(byte[] bytes, int from, int to) {
+    json = bytes;
+    end = to;
+    Arrays.fill(starts, ABSENT);
+    return value(root, from, 0) == to;
+  }
+
+  /** The scalar at a path, without quotes and escapes. Empty where it is null or missing. */
+  public String text(int path) {
+    int start = starts[path];
+    if (start == ABSENT || json[start] == 'n') {
+      return "";
+    }
+    return json[start] == '"'
+        ? unquoted(start, ends[path])
+        : new String(json, start, ends[path] - start, UTF_8);
+  }
+
+  /** The number at a path, or what {@link Degrees} makes of the text there; otherwise NaN. */
+  double degrees(int path) {
+    int start = starts[path];
+    int length = ends[path] - start;
+    if (start == ABSENT || length > digits.length) {
+      return Double.NaN;
+    }
+    if (!Character.isDigit(json[ends[path] - 1])) {
+      return Degrees.parse(text(path));
+    }
+    for (int i = 0; i < length; i++) {
+      digits[i] = (char) json[start + i];
+    }
+    return NumberInput.parseDouble(digits, 0, length, true);
+  }
+
+  /** Steps over a value and the space around it. A null node leads to no path. */
+  private int value(@Nullable PathNode node, int from, int depth) {
+    int at = space(json, from, end);
+    if (at >= end) {
+      return BAD;
+    }
+    if (json[at] == '{' || json[at] == '[') {
+      return depth == MAX_DEPTH ? BAD : space(json, members(node, at, depth + 1), end);
+    }
+    int after = JsonTokens.scalar(json, at, end);
+    if (node != null && node.path() != PathNode.NONE) {
+      starts[node.path()] = at;
+      ends[node.path()] = after;
+    }
+    return space(json, after, end);
+  }
+
+  private int members(@Nullable PathNode node, int open, int depth) {
+    boolean named = json[open] == '{';
+    char close = named ? '}' : ']';
+    int at = space(json, open + 1, end);
+    if (is(json, at, end, close)) {
+      return at + 1;
+    }
+    for (int index = 0; ; index++) {
+      at = named ? field(node, at, depth) : value(node == null ? null : node.at(index), at, depth);
+      if (!is(json, at, end, ',')) {
+        return is(json, at, end, close) ? at + 1 : BAD;
       }
-      requireNonNull(nodes.get(steps)).path = p;
+      at++;
     }
   }
 
-  /** A name may hold dots itself, so a node is reached from each of its ancestors. */
-  private static void link(Map<List<String>, Node> nodes, List<String> steps) {
-    Node node = new Node();
-    nodes.put(steps, node);
-    for (int from = 0; from < steps.size(); from++) {
-      String name = String.join(".", steps.subList(from, steps.size()));
-      int index = INDEX.matcher(name).matches() ? Integer.parseInt(name) : -1;
-      requireNonNull(nodes.get(steps.subList(0, from))).edges.add(new Edge(name, index, node));
+  private int field(@Nullable PathNode node, int from, int depth) {
+    int name = space(json, from, end);
+    int after = is(json, name, end, '"') ? JsonTokens.string(json, name, end) : BAD;
+    int colon = space(json, after, end);
+    if (!is(json, colon, end, ':')) {
+      return BAD;
     }
+    return value(node == null ? null : child(node, name, after), colon + 1, depth);
   }
 
-  /** Reads to the document's end, and throws unless it is exactly one well-formed value. */
-  public void read(JsonParser parser, Visitor visitor) throws IOException {
-    JsonToken first = parser.nextToken();
-    if (first != null) {
-      visit(root, first, parser, visitor);
+  private @Nullable PathNode child(PathNode node, int from, int to) {
+    if (!hasEscape(from, to)) {
+      return node.named(json, from + 1, to - 1);
     }
-    if (first == null || parser.nextToken() != null) {
-      throw new JsonParseException(parser, "Expected exactly one value");
-    }
+    byte[] name = unquoted(from, to).getBytes(UTF_8);
+    return node.named(name, 0, name.length);
   }
 
-  private static void visit(
-      @Nullable Node node, JsonToken token, JsonParser parser, Visitor visitor) throws IOException {
-    if (node == null) {
-      parser.skipChildren();
-    } else if (token == JsonToken.START_OBJECT) {
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        visit(child(node, name), parser.nextToken(), parser, visitor);
-      }
-    } else if (token == JsonToken.START_ARRAY) {
-      for (int index = 0; parser.nextToken() != JsonToken.END_ARRAY; index++) {
-        visit(child(node, index), parser.currentToken(), parser, visitor);
-      }
-    } else if (node.path >= 0) {
-      visitor.found(node.path, parser);
-    }
+  private String unquoted(int from, int to) {
+    return hasEscape(from, to)
+        ? Json.read(new String(json, from, to - from, UTF_8), String.class)
+        : new String(json, from + 1, to - from - 2, UTF_8);
   }
 
-  private static @Nullable Node child(Node node, String name) {
-    for (int i = 0; i < node.edges.size(); i++) {
-      if (node.edges.get(i).name.equals(name)) {
-        return node.edges.get(i).to;
+  private boolean hasEscape(int from, int to) {
+    for (int at = from + 1; at < to - 1; at++) {
+      if (json[at] == '\\') {
+        return true;
       }
     }
-    return null;
-  }
-
-  private static @Nullable Node child(Node node, int index) {
-    for (int i = 0; i < node.edges.size(); i++) {
-      if (node.edges.get(i).index == index) {
-        return node.edges.get(i).to;
-      }
-    }
-    return null;
+    return false;
   }
 }

@@ -1,8 +1,11 @@
 package io.hexskew.decode;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,6 +28,15 @@ public final class Sample {
   private static final int JSON_ITEMS = 3;
 
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
+
+  /** As lenient and as deep as {@link JsonPaths}. */
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNestingDepth(JsonPaths.MAX_DEPTH).build())
+          .build();
 
   private final Map<String, List<String>> filled = new LinkedHashMap<>();
   private final List<Map<String, String>> rows = new ArrayList<>();
@@ -57,17 +69,19 @@ public final class Sample {
         });
   }
 
-  /**
-   * Adds a document's scalars under their dotted paths. Throws, adding none, if it is malformed.
-   */
-  public void addJson(JsonParser parser) throws IOException {
+  /** Adds a document's scalars under their dotted paths, or nothing if it is malformed. */
+  public void addJson(String json) {
     Map<String, String> row = new LinkedHashMap<>();
-    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-      String path = token.isScalarValue() ? path(parser.getParsingContext()) : "";
-      if (!path.isEmpty()
-          && (filled.containsKey(path) || filled.size() + row.size() < MOST_JSON_FIELDS)) {
-        row.put(path, token == JsonToken.VALUE_NULL ? "" : parser.getText());
+    try (JsonParser parser = JSON.createParser(json)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        String path = token.isScalarValue() ? path(parser.getParsingContext()) : "";
+        if (!path.isEmpty()
+            && (filled.containsKey(path) || filled.size() + row.size() < MOST_JSON_FIELDS)) {
+          row.put(path, token == JsonToken.VALUE_NULL ? "" : parser.getText());
+        }
       }
+    } catch (IOException malformed) {
+      return;
     }
     if (!row.isEmpty()) {
       add(row);

@@ -1,11 +1,9 @@
 package io.hexskew.decode;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hexskew.grid.Cells;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,52 +20,30 @@ public final class ValueCells {
       List.of(
           "coordinates", "geometry.coordinates", "data.coordinates", "data.geometry.coordinates");
 
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
   private final @Nullable Integer resolution;
   private final JsonPaths paths;
-  private final JsonPaths.Visitor visitor;
 
-  /** A latitude and a longitude for each place where a position may stand. */
-  private final double[] degrees;
+  /** The places where a position may stand, each with two paths. None if a field holds the cell. */
+  private final int positions;
 
   private Spot spot = Spot.NOWHERE;
 
   public ValueCells(CellFields fields) {
     fields.validate();
+    List<String> wanted = fields.cell() != null ? List.of(fields.cell()) : positions(fields);
     resolution = fields.resolution();
-    if (fields.cell() != null) {
-      paths = new JsonPaths(List.of(fields.cell()));
-      degrees = new double[0];
-      visitor = (path, parser) -> spot = Spot.in(parser.getText());
-    } else {
-      List<String> positions = positions(fields);
-      double[] found = new double[positions.size()];
-      paths = new JsonPaths(positions);
-      degrees = found;
-      visitor = (path, parser) -> found[path] = degreesAt(parser);
-    }
+    paths = new JsonPaths(wanted);
+    positions = wanted.size() / 2;
   }
 
   /**
    * The cell of the buffer's remaining bytes, or {@link Cells#NONE}. Leaves the buffer as it is.
    */
   public long cellOf(@Nullable ByteBuffer value) {
-    spot = Spot.NOWHERE;
-    if (value == null || value.remaining() > JsonPaths.MAX_BYTES) {
-      return Cells.NONE;
-    }
-    Arrays.fill(degrees, Double.NaN);
-    try (JsonParser parser = open(value)) {
-      paths.read(parser, visitor);
-    } catch (IOException malformed) {
-      spot = Spot.NOWHERE;
-      return Cells.NONE;
-    }
-    for (int i = 0; i < degrees.length; i += 2) {
-      if (!Double.isNaN(degrees[i]) && !Double.isNaN(degrees[i + 1])) {
-        spot = Spot.at(degrees[i], degrees[i + 1]);
-        break;
-      }
-    }
+    boolean readable = value != null && value.remaining() <= JsonPaths.MAX_BYTES && read(value);
+    spot = readable ? found() : Spot.NOWHERE;
     return spot.counted(resolution);
   }
 
@@ -76,18 +52,48 @@ public final class ValueCells {
     return spot.finer(resolution, steps);
   }
 
-  /** A parser over the remaining bytes, past the schema registry's header if they have one. */
-  public static JsonParser open(ByteBuffer value) throws IOException {
-    int length = value.remaining();
-    int header =
-        length > Key.REGISTRY_HEADER && value.get(value.position()) == 0 ? Key.REGISTRY_HEADER : 0;
-    if (value.hasArray()) {
-      return JsonPaths.FACTORY.createParser(
-          value.array(), value.arrayOffset() + value.position() + header, length - header);
+  /** The document in a value. */
+  public static String json(ByteBuffer value) {
+    return UTF_8.decode(value.duplicate().position(start(value))).toString();
+  }
+
+  /** Past the schema registry's header and the mark that .NET puts before text. */
+  private static int start(ByteBuffer value) {
+    int at = value.position();
+    if (value.remaining() > Key.REGISTRY_HEADER && value.get(at) == 0) {
+      at += Key.REGISTRY_HEADER;
     }
-    byte[] copy = new byte[length - header];
-    value.get(value.position() + header, copy);
-    return JsonPaths.FACTORY.createParser(copy);
+    for (int i = 0; i < BYTE_ORDER_MARK.length; i++) {
+      if (at + i >= value.limit() || value.get(at + i) != BYTE_ORDER_MARK[i]) {
+        return at;
+      }
+    }
+    return at + BYTE_ORDER_MARK.length;
+  }
+
+  private boolean read(ByteBuffer value) {
+    int start = start(value);
+    if (value.hasArray()) {
+      int offset = value.arrayOffset();
+      return paths.read(value.array(), offset + start, offset + value.limit());
+    }
+    byte[] copy = new byte[value.limit() - start];
+    value.get(start, copy);
+    return paths.read(copy, 0, copy.length);
+  }
+
+  private Spot found() {
+    if (positions == 0) {
+      return Spot.in(paths.text(0));
+    }
+    for (int i = 0; i < positions; i++) {
+      double lat = paths.degrees(2 * i);
+      double lng = paths.degrees(2 * i + 1);
+      if (!Double.isNaN(lat) && !Double.isNaN(lng)) {
+        return Spot.at(lat, lng);
+      }
+    }
+    return Spot.NOWHERE;
   }
 
   private static List<String> positions(CellFields fields) {
@@ -98,13 +104,5 @@ public final class ValueCells {
       return List.of(fields.lat(), fields.lng());
     }
     return GEOJSON.stream().flatMap(path -> Stream.of(path + ".1", path + ".0")).toList();
-  }
-
-  private static double degreesAt(JsonParser parser) throws IOException {
-    JsonToken token = parser.currentToken();
-    if (token == JsonToken.VALUE_STRING) {
-      return Degrees.parse(parser.getText());
-    }
-    return token.isNumeric() ? parser.getDoubleValue() : Double.NaN;
   }
 }

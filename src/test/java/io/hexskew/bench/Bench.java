@@ -91,8 +91,8 @@ public final class Bench {
 
   private void json() throws Exception {
     Race race = new Race();
-    Race.Runner own = race.enter("hexskew", Backfill.FROM_JSON, small());
-    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbookFromJson, small());
+    Race.Runner own = race.enter("hexskew", Backfill.FROM_JSON, large());
+    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbookFromJson, large());
     race.run(small(), ROUNDS);
     compare(own, textbook);
   }

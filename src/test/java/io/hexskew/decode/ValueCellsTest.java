@@ -28,6 +28,9 @@ class ValueCellsTest {
         " {'x':{'lat':1,'lng':[2,{}]},'lng':-9775e-2,'lat':30.25,'y':'lat'}\n",
         "{'lat':'30.25','lng':'-97,75'}",
         "{'lat':'30.25° N','lng':'97.75 W'}",
+        "{'lat':30.25,'lng':-97.75,'speed':NaN}",
+        "\uFEFF{'lat':30.25,'lng':-97.75}",
+        "\0\0\0\0\7\uFEFF{'lat':30.25,'lng':-97.75}",
         "\0\0\0\0\7{'lat':30.25,'lng':-97.75}"
       })
   void readsAPosition(String value) {

@@ -1,9 +1,7 @@
 package io.hexskew.source.files;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hexskew.decode.JsonPaths;
 import io.hexskew.decode.Sample;
 import java.io.IOException;
@@ -22,11 +20,7 @@ record JsonTable(Path file) implements Table {
       for (String line = text.readLine();
           line != null && !sample.isFull();
           line = text.readLine()) {
-        try (JsonParser parser = parser(line)) {
-          sample.addJson(parser);
-        } catch (JsonProcessingException malformed) {
-          // It is reported when the rows are read.
-        }
+        sample.addJson(line);
         text.beginRow(++number);
       }
     }
@@ -58,23 +52,10 @@ record JsonTable(Path file) implements Table {
     }
   }
 
-  private static Row row(long number, String line, JsonPaths paths, String[] values)
-      throws IOException {
-    Arrays.fill(values, "");
-    try (JsonParser parser = parser(line)) {
-      paths.read(
-          parser,
-          (path, at) -> values[path] = at.hasToken(JsonToken.VALUE_NULL) ? "" : at.getText());
-      return new Row(number, line, values, null);
-    } catch (JsonProcessingException malformed) {
-      return new Row(number, line, values, Remark.NOT_JSON);
-    }
-  }
-
-  /** Python writes a missing number as NaN. */
-  private static JsonParser parser(String line) throws IOException {
-    return JsonPaths.FACTORY
-        .createParser(line)
-        .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
+  private static Row row(long number, String line, JsonPaths paths, String[] values) {
+    byte[] json = line.getBytes(UTF_8);
+    boolean wellFormed = paths.read(json, 0, json.length);
+    Arrays.setAll(values, path -> wellFormed ? paths.text(path) : "");
+    return new Row(number, line, values, wellFormed ? null : Remark.NOT_JSON);
   }
 }

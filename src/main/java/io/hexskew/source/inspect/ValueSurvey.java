@@ -1,6 +1,5 @@
 package io.hexskew.source.inspect;
 
-import com.fasterxml.jackson.core.JsonParser;
 import io.hexskew.decode.CellFields;
 import io.hexskew.decode.PlaceFields;
 import io.hexskew.decode.PlaceFields.Pair;
@@ -8,7 +7,6 @@ import io.hexskew.decode.Sample;
 import io.hexskew.decode.Shown;
 import io.hexskew.decode.ValueCells;
 import io.hexskew.grid.Cells;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -79,11 +77,7 @@ final class ValueSurvey {
   private Sample sample() {
     Sample sample = new Sample(List.of());
     for (int i = 0; i < kept.size() && !sample.isFull(); i++) {
-      try (JsonParser parser = ValueCells.open(kept.get(i))) {
-        sample.addJson(parser);
-      } catch (IOException notJson) {
-        // It shows in the share that is readable.
-      }
+      sample.addJson(ValueCells.json(kept.get(i)));
     }
     return sample;
   }
