@@ -1,5 +1,6 @@
 package io.hexskew.source.survey;
 
+import static io.hexskew.source.survey.Glance.at;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.model.CountMode;
@@ -15,16 +16,12 @@ import io.hexskew.source.kafka.ReadSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +36,6 @@ public final class Survey {
    * About this many records of a backfill are also counted at finer resolutions, for the planner.
    */
   private static final long FINER_RECORDS = 500_000;
-
-  private static final int SAMPLED_RECORDS = 4_000;
 
   public record Result(Scope scope, ReadSpec.Start start) {}
 
@@ -74,13 +69,13 @@ public final class Survey {
       return survey.unreachable();
     }
     try (Sampler sampler = new Sampler(access, topic)) {
-      return survey.run(sampler);
+      return survey.run(new Glance(survey.offsets, sampler, survey.partitions, request.count()));
     }
   }
 
-  private Result run(Sampler sampler) {
+  private Result run(Glance glance) {
     Retention retention = retention();
-    List<Log> logs = logs(sampler);
+    List<Log> logs = glance.logs();
     long now = request.now().toEpochMilli();
     long to = end();
     Retention.Whole whole = retention.whole(logs, request.grace(), now);
@@ -99,10 +94,10 @@ public final class Survey {
     List<Scope.Width> widths =
         request.partitionsAt().isEmpty()
             ? growth.inferred(
-                time -> keysBefore(offsets.at(partitions, time), logs, sampler), request.live())
+                time -> glance.keysBefore(offsets.at(partitions, time), logs), request.live())
             : growth.stated(request.partitionsAt());
     // A live job has no use for the keys, but reading some shows at once whether it may.
-    Scope.Keying keys = keysBefore(ends, logs, sampler).keying(partitions.size());
+    Scope.Keying keys = glance.keysBefore(ends, logs).keying(partitions.size());
     int finerSample =
         request.live() || request.fields().resolution() == null
             ? 0
@@ -231,56 +226,6 @@ public final class Survey {
     return retention;
   }
 
-  private List<Log> logs(Sampler sampler) {
-    Map<Integer, Long> starts = offsets.earliest(partitions);
-    Map<Integer, Long> ends = offsets.latest(partitions);
-    Map<Integer, Long> times = new HashMap<>();
-    offsets
-        .find(partitions, unused -> OffsetSpec.forTimestamp(0))
-        .forEach((p, first) -> times.put(p, first.offset() < 0 ? Log.NEVER : first.timestamp()));
-    // One stray timestamp at a partition's head must not move the range: the middle of three
-    // decides.
-    Map<Integer, List<Long>> heads = new HashMap<>();
-    read(
-            sampler,
-            p -> new Sampler.Stretch(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + 3)))
-        .forEach(
-            record ->
-                heads
-                    .computeIfAbsent(record.partition(), unused -> new ArrayList<>())
-                    .add(record.timestamp()));
-    heads.forEach(
-        (p, head) -> {
-          if (head.size() == 3 && Collections.min(head) >= 0 && isStray(head)) {
-            times.put(p, Math.min(head.get(1), head.get(2)));
-          }
-        });
-    return partitions.stream().map(p -> new Log(at(starts, p), at(ends, p), at(times, p))).toList();
-  }
-
-  /** Whether the first of three timestamps is later than both others, or years before them. */
-  private static boolean isStray(List<Long> head) {
-    return head.get(0) > Math.max(head.get(1), head.get(2))
-        || head.get(0) < Math.min(head.get(1), head.get(2)) - Duration.ofDays(3650).toMillis();
-  }
-
-  private Keys keysBefore(Map<Integer, Long> ends, List<Log> logs, Sampler sampler) {
-    int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
-    return new Keys(
-        read(
-            sampler,
-            p ->
-                new Sampler.Stretch(
-                    p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p))));
-  }
-
-  private List<ConsumerRecord<byte[], byte[]>> read(
-      Sampler sampler, Function<Integer, Sampler.Stretch> stretch) {
-    return request.count() == CountMode.OFFSETS
-        ? List.of()
-        : sampler.read(partitions.stream().map(stretch).toList());
-  }
-
   private void noteLimits(List<Log> logs) {
     if (request.count() == CountMode.OFFSETS) {
       notes.add(
@@ -305,9 +250,5 @@ public final class Survey {
     double spanned = Math.max(1, (double) (Math.min(newest, to) - from) / windows.size());
     long lead = (long) (LEAD_RECORDS * request.parallelism() * spanned / Math.max(1, events));
     return Duration.ofMillis(windows.size() * Math.max(2, Math.min(lead, MOST_LEAD_WINDOWS)));
-  }
-
-  private static long at(Map<Integer, Long> byPartition, int partition) {
-    return requireNonNull(byPartition.get(partition));
   }
 }
