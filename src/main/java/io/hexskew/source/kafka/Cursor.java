@@ -55,6 +55,9 @@ public final class Cursor {
   /** The oldest probe whose end offset has not been reached yet. */
   private @Nullable Probe awaited;
 
+  /** An older probe cannot tell where a loss ends: its end was jumped over, not read. */
+  private long skippedAt;
+
   Cursor(State state, Lane.Range range, ReadSpec spec, Consumer<Notice> notices) {
     this.range = range;
     this.notices = notices;
@@ -123,6 +126,9 @@ public final class Cursor {
 
   /** Moves the clock to the time of a probe, this one or an earlier, whose end has been read. */
   void catchUp(Probe latest) {
+    if (lost && latest.time() < skippedAt) {
+      return;
+    }
     if (offset >= latest.end(partition)) {
       advance(latest.time());
       awaited = null;
@@ -134,19 +140,26 @@ public final class Cursor {
     }
   }
 
-  /** Goes on at {@code next}, because the records before it are gone. */
-  void skipLost(long next) {
+  /** Goes on at {@code next}, because the records before it were gone by {@code now}. */
+  void skipLost(long next, long now) {
     offset = next;
+    skippedAt = now;
+    awaited = null;
     lost = true;
     earliest = Long.MAX_VALUE;
     votes = 0;
   }
 
+  /** Says that the open windows before {@code until} have lost records. */
+  void reportLoss(long until) {
+    lost = false;
+    notices.accept(new Notice.Gap(oldestOpen(), until));
+  }
+
   /** Closes the windows before {@code window}, for a reader that counts whole windows at once. */
   void closeBefore(long window) {
     if (lost) {
-      lost = false;
-      notices.accept(new Notice.Gap(oldestOpen(), window));
+      reportLoss(window);
     }
     floor = Math.max(floor, window);
   }
@@ -154,9 +167,7 @@ public final class Cursor {
   private void advance(long time) {
     if (lost) {
       // What vanished is older than what follows it, but for disorder.
-      lost = false;
-      notices.accept(
-          new Notice.Gap(oldestOpen(), windows.end(votes > 0 ? earliest + grace : time)));
+      reportLoss(windows.end(votes > 0 ? earliest + grace : time));
     }
     floor = Math.max(floor, windows.start(time - grace));
     earliest = Long.MAX_VALUE;

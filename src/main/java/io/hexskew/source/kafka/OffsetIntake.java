@@ -87,6 +87,7 @@ final class OffsetIntake implements Intake {
     long nextWindow =
         found.offset() < 0 ? closable : Math.min(closable, spec.windows().start(found.timestamp()));
     boolean lost = logStart > cursor.offset();
+    long lostUntil = end;
     if (found.offset() >= 0
         && (found.offset() < cursor.offset() || found.timestamp() > proof.time() + Cursor.AHEAD)) {
       // A record stamped in the future answers every look-up until its time comes.
@@ -94,16 +95,18 @@ final class OffsetIntake implements Intake {
       lost |= then == null;
       next = Math.max(cursor.offset(), (then == null ? proof : then).end(cursor.partition()));
       nextWindow = then == null ? spec.windows().end(proof.time()) : end;
+      lostUntil = nextWindow;
     } else if (lost) {
-      // The record found may be the first one left, so its own window has lost some too.
-      nextWindow = next > logStart ? end : spec.windows().end(nextWindow);
+      // With none left in this window, the loss reaches into that of the first record that is.
+      long firstLeft = found.offset() < 0 ? proof.time() : found.timestamp();
+      lostUntil = next > logStart ? end : spec.windows().end(firstLeft);
     }
     long events = next - Math.max(cursor.offset(), logStart);
     if (events > 0) {
       tally.slot(window, cursor.partition()).add(Counts.UNKEYED, events);
     }
     if (lost) {
-      cursor.skipLost(next);
+      cursor.reportLoss(lostUntil);
     }
     cursor.moveTo(next);
     cursor.closeBefore(nextWindow);

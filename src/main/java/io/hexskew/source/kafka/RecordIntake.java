@@ -142,7 +142,7 @@ final class RecordIntake implements Intake {
         cursor.offset(),
         partition,
         next);
-    cursor.skipLost(next);
+    cursor.skipLost(next, System.currentTimeMillis());
     consumer.seek(partition, next);
   }
 
