@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -124,7 +125,9 @@ class ClusterIT {
                         topic,
                         start + i * 60_000L,
                         List.of(10, i % 7, 5, i % 100 < 40 ? 200 : 8))));
-    List<String> flags = Cli.words("--config", "jobs/backfill.yaml", KAFKA.flags(topic));
+    List<String> flags =
+        Cli.words(
+            "--config", "jobs/backfill.yaml", KAFKA.flags(topic), "--to", "2024-03-04T05:00:00Z");
     Path there = folder.resolve("cluster");
     Path here = folder.resolve("embedded");
 
@@ -157,8 +160,10 @@ class ClusterIT {
 
     assertThat(result.status()).isOne();
     assertThat(result.err())
-        .contains("--window 5m", "nothing is watching", "scripts/submit --fromSavepoint file:")
+        .contains("nothing is watching", "Exceptions", "scripts/submit --fromSavepoint file:")
         .doesNotContain("\tat ");
+    String failed = StringUtils.substringBetween(result.err(), "The new job ", " ");
+    assertThat(cluster.page("/jobs/" + failed + "/exceptions")).contains("made with --window 5m");
   }
 
   /** The operator passes its settings as Flink's configuration, as -D does. */
