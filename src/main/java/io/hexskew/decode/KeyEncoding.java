@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hexskew.grid.Cells;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** The ways in which the cell itself is spelled inside a key. */
 enum KeyEncoding {
@@ -14,13 +15,10 @@ enum KeyEncoding {
   /** Avro's zigzag varint. */
   VARINT;
 
-  private static final byte[] HEX_DIGITS = new byte[256];
+  /** Times this, a byte stands in all eight bytes of a long. */
+  private static final long EACH = 0x0101_0101_0101_0101L;
 
-  static {
-    for (int c = 0; c < HEX_DIGITS.length; c++) {
-      HEX_DIGITS[c] = (byte) (c < 128 ? Character.digit(c, 16) : -1);
-    }
-  }
+  private static final long TOP_BITS = EACH << 7;
 
   /** The valid cell that bytes [from, to) spell in this encoding, or {@link Cells#NONE}. */
   long read(ByteBuffer key, int from, int to) {
@@ -28,10 +26,10 @@ enum KeyEncoding {
         switch (this) {
           case HEX -> hex(key, from, to);
           case DECIMAL -> decimal(key, from, to);
-          case LONG_BE -> to - from == Long.BYTES ? unlessAnId(key.getLong(from)) : Cells.NONE;
+          case LONG_BE -> to - from == Long.BYTES ? unlessAnId(bigEndian(key, from)) : Cells.NONE;
           case LONG_LE ->
               to - from == Long.BYTES
-                  ? unlessAnId(Long.reverseBytes(key.getLong(from)))
+                  ? unlessAnId(Long.reverseBytes(bigEndian(key, from)))
                   : Cells.NONE;
           case VARINT -> varint(key, from, to);
         };
@@ -72,14 +70,36 @@ enum KeyEncoding {
     if (to - at != 15 && to - at != 16) {
       return Cells.NONE;
     }
-    long value = 0;
-    int bad = 0;
-    for (; at < to; at++) {
-      int digit = HEX_DIGITS[key.get(at) & 0xFF];
-      bad |= digit;
-      value = (value << 4) | digit;
+    long head = bigEndian(key, at);
+    long high = eightDigits(to - at == 16 ? head : ((long) '0' << 56) | (head >>> 8));
+    long low = eightDigits(bigEndian(key, to - Long.BYTES));
+    return (high | low) < 0 ? Cells.NONE : (high << 32) | low;
+  }
+
+  /**
+   * The value of the hex digits in a long's bytes, or -1. All eight are read at once, since a loop
+   * over a key costs more than counting its record does.
+   */
+  private static long eightDigits(long text) {
+    long letters = between(text | (0x20 * EACH), 'a', 'f');
+    if (((between(text, '0', '9') | letters) & ~text) != TOP_BITS) {
+      return -1;
     }
-    return bad < 0 ? Cells.NONE : value;
+    long value = (text & (0x0F * EACH)) + (letters >>> 7) * 9;
+    value = (value | (value >>> 4)) & 0x00FF_00FF_00FF_00FFL;
+    value = (value | (value >>> 8)) & 0x0000_FFFF_0000_FFFFL;
+    return (value | (value >>> 16)) & 0xFFFF_FFFFL;
+  }
+
+  /** The top bit of each ASCII byte that lies from {@code first} to {@code last}. */
+  private static long between(long text, char first, char last) {
+    return (text + (0x80 - first) * EACH) & ~(text + (0x7F - last) * EACH) & TOP_BITS;
+  }
+
+  private static long bigEndian(ByteBuffer key, int at) {
+    return key.order() == ByteOrder.BIG_ENDIAN
+        ? key.getLong(at)
+        : Long.reverseBytes(key.getLong(at));
   }
 
   private static long decimal(ByteBuffer key, int from, int to) {

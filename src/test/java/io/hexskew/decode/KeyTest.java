@@ -9,6 +9,7 @@ import io.hexskew.testing.KeyForms;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -35,6 +36,25 @@ class KeyTest {
       assertThat(Key.parse(bytes).cell()).isEqualTo(cell);
       assertThat(Key.parse(form.spell(CELL)).respell(cell)).as("%s", form).isEqualTo(bytes);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"8f489e346c0a1b5", "08F489E346C0A1B5"})
+  void readsHexAsTheJdkDoesWhateverOneByteHolds(String key) {
+    for (int at = 0; at < key.length(); at++) {
+      for (int other = 0; other < 256; other++) {
+        byte[] bytes = key.getBytes(UTF_8);
+        bytes[at] = (byte) other;
+        long spelled =
+            HexFormat.isHexDigit(other)
+                ? HexFormat.fromHexDigitsToLong(new String(bytes, UTF_8))
+                : Cells.NONE;
+        assertThat(KeyEncoding.HEX.read(ByteBuffer.wrap(bytes), 0, bytes.length))
+            .as("byte %d is %d", at, other)
+            .isEqualTo(Cells.isValid(spelled) ? spelled : Cells.NONE);
+      }
+    }
+    assertThat(Key.cellOf(ByteBuffer.wrap(key.getBytes(UTF_8)))).isEqualTo(0x8f489e346c0a1b5L);
   }
 
   @Test

@@ -45,7 +45,6 @@ public final class KafkaAccess implements Serializable {
   /** What makes a backfill fast. The user's file may set other sizes. */
   public static final Map<String, String> READ_TUNING =
       Map.of(
-          ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "5000",
           ConsumerConfig.RECEIVE_BUFFER_CONFIG, "-1",
           ConsumerConfig.FETCH_MAX_BYTES_CONFIG, String.valueOf(16 << 20),
           ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "100");
@@ -75,6 +74,13 @@ public final class KafkaAccess implements Serializable {
 
   public String servers() {
     return settings.getOrDefault(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, "");
+  }
+
+  /** With this setting too, unless the user's file has it. */
+  KafkaAccess withDefault(String key, Object value) {
+    KafkaAccess copy = new KafkaAccess(settings);
+    copy.settings.putIfAbsent(key, value.toString());
+    return copy;
   }
 
   public Admin admin() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -46,6 +47,7 @@ final class RecordIntake implements Intake {
         cursor -> cursors.put(new TopicPartition(spec.topic(), cursor.partition()), cursor));
     consumer =
         spec.access()
+            .withDefault(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, pollSize(owned.size()))
             .consumer(new ByteBufferDeserializer(), new ByteBufferDeserializer(), Map.of());
     consumer.assign(cursors.keySet());
     cursors.forEach((partition, cursor) -> consumer.seek(partition, cursor.offset()));
@@ -73,6 +75,14 @@ final class RecordIntake implements Intake {
   @Override
   public void close() {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /**
+   * A small poll is counted while it is still in the processor's cache. But each poll also costs
+   * something for every partition, which many partitions must spread over more records.
+   */
+  private static int pollSize(int partitions) {
+    return Math.max(ConsumerConfig.DEFAULT_MAX_POLL_RECORDS, Math.min(20 * partitions, 5_000));
   }
 
   private void count(
