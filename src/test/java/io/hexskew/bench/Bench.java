@@ -84,8 +84,14 @@ public final class Bench {
     Race.Runner stock = race.enter("stock KafkaSource", Baselines::stockSource, large());
     Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbook, large());
     Race.Runner sql = race.enter("Flink SQL", Baselines::sql, large());
+    Race.Runner bareShort = race.enter("bare consumer, short", new BareConsumer(), small());
+    Race.Runner ownShort = race.enter("hexskew, short", Backfill.KEYED, small());
     race.run(small(), ROUNDS);
     Stream.of(bare, stock, textbook, sql).forEach(other -> compare(own, other));
+    compare(ownShort, bareShort);
+    say(
+        "  for each further record, hexskew against bare consumer: %.2fx the rate",
+        (bare.seconds() - bareShort.seconds()) / (own.seconds() - ownShort.seconds()));
     peak = own.rate();
   }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -78,20 +79,29 @@ final class LiveBench {
             Broker.freePort());
     Thread watch = new Thread(() -> Cli.run(command));
     watch.start();
-    try (Firehose hose = new Firehose(servers, TOPIC, PARTITIONS)) {
+    try (Firehose hose = new Firehose(servers, TOPIC, PARTITIONS);
+        Firehose second = new Firehose(servers, TOPIC, PARTITIONS)) {
       long from = new Tumbling(WINDOW).end(System.currentTimeMillis()) + WARM_UP * WINDOW;
       long to = from + MEASURED * WINDOW;
-      CompletableFuture<Void> read =
-          CompletableFuture.runAsync(() -> readAlerts(from, to), task -> new Thread(task).start());
-      write(hose, read);
-      read.join();
+      CompletableFuture<Void> read = inThread(() -> readAlerts(from, to));
+      // A broker takes one request at a time from each connection, which is too few.
+      CompletableFuture.allOf(
+              read,
+              inThread(() -> write(hose, rate / 2, read)),
+              inThread(() -> write(second, rate / 2, read)))
+          .join();
     } finally {
       watch.interrupt();
       watch.join();
     }
   }
 
-  private void write(Firehose hose, Future<?> until) throws IOException {
+  private static CompletableFuture<Void> inThread(ThrowingRunnable<IOException> work) {
+    return CompletableFuture.runAsync(
+        ThrowingRunnable.unchecked(work), task -> new Thread(task).start());
+  }
+
+  private static void write(Firehose hose, double rate, Future<?> until) throws IOException {
     long start = System.currentTimeMillis();
     for (long written = 0; !until.isDone(); ) {
       long now = System.currentTimeMillis();
