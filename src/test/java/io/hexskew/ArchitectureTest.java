@@ -23,7 +23,7 @@ class ArchitectureTest {
           Map.entry("model", List.of()),
           Map.entry("grid", List.of()),
           Map.entry("lag", List.of()),
-          Map.entry("run", List.of("grid")),
+          Map.entry("run", List.of("grid", "skew")),
           Map.entry("decode", List.of("grid")),
           Map.entry("skew", List.of("grid")),
           Map.entry("routing", List.of("grid", "decode")),

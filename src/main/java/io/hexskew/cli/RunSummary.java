@@ -3,9 +3,10 @@ package io.hexskew.cli;
 import io.hexskew.grid.Cells;
 import io.hexskew.grid.Geo;
 import io.hexskew.model.Alert;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import io.hexskew.run.Brief;
 import io.hexskew.run.Findings;
+import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -24,10 +25,11 @@ final class RunSummary {
   private RunSummary() {}
 
   static List<String> lines(RunFolder run, String topic) {
-    List<Window> windows = run.windows(topic);
+    Overview overview = run.overview(topic);
+    List<Brief> windows = overview.windows();
     Findings findings = Findings.of(run.manifest(), topic, windows, run.alerts(topic));
     List<String> lines = new ArrayList<>(List.of(findings.headline()));
-    long events = windows.stream().mapToLong(Window::events).sum();
+    long events = windows.stream().mapToLong(Brief::events).sum();
     if (events > 0) {
       lines.add(
           row("Range", windows.get(0).start() + " to " + windows.get(windows.size() - 1).end()));
@@ -40,7 +42,7 @@ final class RunSummary {
                   + " ("
                   + verdicts(windows)
                   + ")"));
-      lines.add(row("Partitions", hottestPartitions(windows, events)));
+      lines.add(row("Partitions", hottestPartitions(overview.counts(), events)));
       hottestCells(run, topic, events).forEach(cell -> lines.add(row("Cell", cell)));
     }
     for (Findings.Incident incident :
@@ -72,21 +74,19 @@ final class RunSummary {
     return lines;
   }
 
-  private static String verdicts(List<Window> windows) {
+  private static String verdicts(List<Brief> windows) {
     return windows.stream()
-        .collect(Collectors.groupingBy(Window::verdict, TreeMap::new, Collectors.counting()))
+        .collect(Collectors.groupingBy(Brief::verdict, TreeMap::new, Collectors.counting()))
         .entrySet()
         .stream()
         .map(verdict -> Words.number(verdict.getValue()) + " " + Words.name(verdict.getKey()))
         .collect(Collectors.joining(", "));
   }
 
-  private static String hottestPartitions(List<Window> windows, long events) {
-    Long2LongOpenHashMap totals = new Long2LongOpenHashMap();
-    for (Window window : windows) {
-      for (int p = 0; p < window.counts().length; p++) {
-        totals.addTo(p, window.counts()[p]);
-      }
+  private static String hottestPartitions(long[] counts, long events) {
+    Long2LongMap totals = new Long2LongOpenHashMap();
+    for (int p = 0; p < counts.length; p++) {
+      totals.put(p, counts[p]);
     }
     return hottest(totals)
             .map(

@@ -49,7 +49,7 @@ public record Profile(
         run.alerts(topic).stream().filter(alert -> alert.status() == Alert.Status.FIRING).count(),
         spread.ratio(),
         spread.cov(),
-        spread.gini(),
+        Spread.gini(totals),
         histogram(run, topic));
   }
 

@@ -2,7 +2,6 @@ package io.hexskew.report;
 
 import io.hexskew.grid.Cells;
 import io.hexskew.grid.Geo;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -43,7 +42,7 @@ record Atlas(
   /** A cell as the topic has it, with the partition that holds most of the records meant. */
   record Named(String cell, int partition, long events, double lat, double lng) {}
 
-  static Atlas of(CellLoad load, List<Window> windows, Budget budget) {
+  static Atlas of(CellLoad load, long[] counts, Budget budget) {
     IntSummaryStatistics resolutions = load.resolutions();
     Long2LongMap totals = load.totals();
     CellLoad drawn = load;
@@ -56,21 +55,11 @@ record Atlas(
     Map<Integer, List<Named>> topByPartition = new TreeMap<>();
     load.byPartition().forEach((p, cells) -> topByPartition.put(p, top(cells, each, cell -> p)));
     return new Atlas(
-        counts(windows),
+        counts,
         hexagons(drawn),
         top(totals, TOP_CELLS, cell -> busiestPartition(load, cell)),
         topByPartition,
         note(totals.size(), resolutions, resolution));
-  }
-
-  private static long[] counts(List<Window> windows) {
-    long[] counts = new long[windows.stream().mapToInt(w -> w.counts().length).max().orElse(0)];
-    for (Window window : windows) {
-      for (int p = 0; p < window.counts().length; p++) {
-        counts[p] += window.counts()[p];
-      }
-    }
-    return counts;
   }
 
   private static List<Hexagon> hexagons(CellLoad load) {

@@ -2,10 +2,9 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
-import io.hexskew.skew.Spread;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,17 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param fired when its incident fired, if it has one
  * @param open the run ended before the episode did
  */
-record Episode(List<Window> breaches, long judged, @Nullable Instant fired, boolean open) {
+record Episode(List<Brief> breaches, long judged, @Nullable Instant fired, boolean open) {
 
-  static List<Episode> find(List<Window> windows, Rule rule) {
+  static List<Episode> find(List<Brief> windows, Rule rule) {
     List<Episode> episodes = new ArrayList<>();
     AlertRule.State state = AlertRule.State.CALM;
-    List<Window> breaches = new ArrayList<>();
+    List<Brief> breaches = new ArrayList<>();
     long judged = 0;
     long judgedAtLastBreach = 0;
     Instant fired = null;
-    for (Window window : windows) {
-      Observation seen = Windows.observe(window, new Spread(window.counts()), rule);
+    for (Brief window : windows) {
+      Observation seen = Windows.observe(window, rule);
       state = AlertRule.step(state, seen, rule).state();
       fired = fired == null && state.firing() ? window.end() : fired;
       judged += Windows.judged(seen.verdict()) ? 1 : 0;

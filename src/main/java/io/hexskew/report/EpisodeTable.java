@@ -1,11 +1,8 @@
 package io.hexskew.report;
 
-import io.hexskew.model.Cause;
-import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Rule;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.skew.Spread;
+import io.hexskew.run.Brief;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -38,7 +35,7 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
       String fired) {}
 
   /** Null where no window breached. */
-  static @Nullable EpisodeTable of(List<Window> windows, Rule rule) {
+  static @Nullable EpisodeTable of(List<Brief> windows, Rule rule) {
     List<Episode> episodes = Episode.find(windows, rule);
     if (episodes.isEmpty()) {
       return null;
@@ -78,11 +75,10 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
   }
 
   private static Row row(Episode episode, Rhythm.Reading reading, Rule rule) {
-    List<Window> breaches = episode.breaches();
-    Window worst =
+    List<Brief> breaches = episode.breaches();
+    Brief worst =
         Collections.max(breaches, Comparator.comparingDouble(w -> Windows.strain(w, rule)));
     Instant fired = episode.fired();
-    Diagnosis diagnosis = worst.diagnosis();
     return new Row(
         Windows.time(episode.start()),
         Words.span(episode.length()),
@@ -91,8 +87,8 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
         Words.number(breaches.size()) + " of " + Words.number(episode.judged()),
         Words.decimal(worst.cov(), 2),
         Words.decimal(worst.ratio(), 2),
-        new Spread(worst.counts()).hottest(),
-        Words.name(diagnosis == null ? Cause.UNKNOWN : diagnosis.cause()),
+        worst.spread().hottest(),
+        Words.name(worst.cause()),
         fired == null ? "" : Windows.time(fired));
   }
 }

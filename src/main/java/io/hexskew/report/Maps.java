@@ -1,7 +1,8 @@
 package io.hexskew.report;
 
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
+import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import java.time.Instant;
 import java.util.List;
@@ -16,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  *     absent where those hold all or none of the records
  */
 record Maps(@Nullable Atlas wholeRun, @Nullable Atlas breaches, @Nullable Histogram histogram) {
-  static Maps of(RunFolder run, String topic, List<Window> windows, Budget budget) {
-    List<Window> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+  static Maps of(RunFolder run, String topic, Overview overview, Budget budget) {
+    List<Brief> windows = overview.windows();
     boolean same = windows.stream().allMatch(w -> w.verdict() == Verdict.BREACH || w.events() == 0);
-    Set<Instant> starts = breaching.stream().map(Window::start).collect(Collectors.toSet());
+    Set<Instant> starts =
+        windows.stream()
+            .filter(w -> w.verdict() == Verdict.BREACH)
+            .map(Brief::start)
+            .collect(Collectors.toSet());
     CellLoad all = new CellLoad();
     CellLoad inBreaches = new CellLoad();
     run.forEachCells(
@@ -34,8 +39,8 @@ record Maps(@Nullable Atlas wholeRun, @Nullable Atlas breaches, @Nullable Histog
       return new Maps(null, null, null);
     }
     return new Maps(
-        Atlas.of(all, windows, budget),
-        inBreaches.pairs() == 0 ? null : Atlas.of(inBreaches, breaching, budget),
+        Atlas.of(all, overview.counts(), budget),
+        inBreaches.pairs() == 0 ? null : Atlas.of(inBreaches, overview.inBreaches(), budget),
         Histogram.of(all.totals().values()));
   }
 }

@@ -1,8 +1,8 @@
 package io.hexskew.report;
 
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import io.hexskew.run.Brief;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -48,9 +48,9 @@ final class Rhythm {
   /** Peaks need troughs: a topic that breaches now and then all day long has none. */
   private final boolean hasTrough;
 
-  Rhythm(List<Window> windows) {
-    List<Window> judgedWindows = windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
-    List<Window> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+  Rhythm(List<Brief> windows) {
+    List<Brief> judgedWindows = windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    List<Brief> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
     judged = judgedWindows.size();
     breaches = breaching.size();
     Set<Long> breached = hours(breaching);
@@ -104,11 +104,11 @@ final class Rhythm {
     return daysBreached[hour] >= 2 && 2 * daysBreached[hour] >= daysJudged[hour];
   }
 
-  private static Set<Long> hours(List<Window> windows) {
+  private static Set<Long> hours(List<Brief> windows) {
     return windows.stream().map(Rhythm::hour).collect(Collectors.toSet());
   }
 
-  private static long hour(Window window) {
+  private static long hour(Brief window) {
     return Math.floorDiv(window.start().getEpochSecond(), 3600);
   }
 

@@ -4,18 +4,21 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.skew.Spread;
+import io.hexskew.run.Brief;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,25 +64,22 @@ record Timeline(
       long[] events,
       long minEvents) {}
 
-  /** Needs at least one window. */
-  static Timeline of(List<Window> windows, Rule rule, Budget budget) {
-    int partitions = windows.stream().mapToInt(w -> w.counts().length).max().orElseThrow();
+  /** Needs at least one window. {@code inFull} streams the same windows, for the heat map. */
+  static Timeline of(
+      List<Brief> windows, Consumer<Consumer<Window>> inFull, Rule rule, Budget budget) {
+    int partitions = windows.stream().mapToInt(Brief::partitions).max().orElseThrow();
     long step = step(windows, budget.columnsOn(partitions));
-    Map<Long, List<Window>> groups =
+    Map<Long, List<Brief>> groups =
         windows.stream()
             .collect(Collectors.groupingBy(w -> slot(w, step), TreeMap::new, Collectors.toList()));
     List<Column> columns = new ArrayList<>();
-    byte[] heat = new byte[groups.size() * partitions];
-    Arrays.fill(heat, (byte) ABSENT);
-    for (List<Window> group : groups.values()) {
-      Window worst = Collections.max(group, worstLast(rule));
-      long[] counts = worst.counts();
-      for (int p = 0; p < counts.length; p++) {
-        double load = counts[p] == 0 ? 0 : (double) counts[p] * counts.length / worst.events();
-        heat[columns.size() * partitions + p] = (byte) level(load);
-      }
+    Map<Instant, Integer> shownIn = new HashMap<>();
+    for (List<Brief> group : groups.values()) {
+      Brief worst = Collections.max(group, worstLast(rule));
+      shownIn.put(worst.start(), columns.size());
       columns.add(column(group, worst, rule));
     }
+    byte[] heat = heat(inFull, shownIn, partitions);
     List<Long> slots = List.copyOf(groups.keySet());
     List<Integer> skips =
         IntStream.range(1, slots.size())
@@ -110,8 +110,27 @@ record Timeline(
     return load == 0 ? 0 : (int) Math.max(1, Math.min(ABSENT - 1, level));
   }
 
+  private static byte[] heat(
+      Consumer<Consumer<Window>> windows, Map<Instant, Integer> shownIn, int partitions) {
+    byte[] heat = new byte[shownIn.size() * partitions];
+    Arrays.fill(heat, (byte) ABSENT);
+    windows.accept(
+        window -> {
+          Integer column = shownIn.get(window.start());
+          if (column != null) {
+            long[] counts = window.counts();
+            for (int p = 0; p < counts.length; p++) {
+              double load =
+                  counts[p] == 0 ? 0 : (double) counts[p] * counts.length / window.events();
+              heat[column * partitions + p] = (byte) level(load);
+            }
+          }
+        });
+    return heat;
+  }
+
   /** The shortest round span of whole windows that leaves at most so many columns. */
-  private static long step(List<Window> windows, int mostColumns) {
+  private static long step(List<Brief> windows, int mostColumns) {
     long size = Duration.between(windows.get(0).start(), windows.get(0).end()).toMillis();
     long[] round =
         LongStream.of(ROUND_MINUTES).map(m -> m * 60_000).filter(s -> s % size == 0).toArray();
@@ -123,26 +142,26 @@ record Timeline(
     return step;
   }
 
-  private static long slots(List<Window> windows, long step) {
+  private static long slots(List<Brief> windows, long step) {
     return windows.stream().mapToLong(w -> slot(w, step)).distinct().count();
   }
 
-  private static long slot(Window window, long step) {
+  private static long slot(Brief window, long step) {
     return Math.floorDiv(window.start().toEpochMilli(), step);
   }
 
   /** Lost records outrank a calm window, so that they are not hidden behind one. */
-  private static Comparator<Window> worstLast(Rule rule) {
+  private static Comparator<Brief> worstLast(Rule rule) {
     List<Verdict> order =
         List.of(Verdict.THIN, Verdict.CLEAR, Verdict.ELEVATED, Verdict.INCOMPLETE, Verdict.BREACH);
-    return Comparator.<Window>comparingInt(w -> order.indexOf(w.verdict()))
+    return Comparator.<Brief>comparingInt(w -> order.indexOf(w.verdict()))
         .thenComparingDouble(
             w -> Windows.judged(w.verdict()) ? Windows.strain(w, rule) : w.events());
   }
 
-  private static Column column(List<Window> group, Window worst, Rule rule) {
-    List<Window> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
-    LongSummaryStatistics events = group.stream().mapToLong(Window::events).summaryStatistics();
+  private static Column column(List<Brief> group, Brief worst, Rule rule) {
+    List<Brief> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    LongSummaryStatistics events = group.stream().mapToLong(Brief::events).summaryStatistics();
     return new Column(
         group.get(0).start().toEpochMilli(),
         group.get(group.size() - 1).end().toEpochMilli(),
@@ -150,14 +169,14 @@ record Timeline(
         judged.size(),
         group.stream().filter(w -> w.verdict() == Verdict.BREACH).count(),
         worst.verdict(),
-        worst.events() == 0 ? null : new Spread(worst.counts()).hottest(),
-        range(judged, Window::cov),
-        range(judged, Window::ratio),
+        worst.events() == 0 ? null : worst.spread().hottest(),
+        range(judged, Brief::cov),
+        range(judged, Brief::ratio),
         new long[] {events.getMin(), events.getMax()},
-        rule.minEventsOn(worst.counts().length));
+        rule.minEventsOn(worst.partitions()));
   }
 
-  private static double @Nullable [] range(List<Window> windows, ToDoubleFunction<Window> score) {
+  private static double @Nullable [] range(List<Brief> windows, ToDoubleFunction<Brief> score) {
     DoubleSummaryStatistics scores =
         windows.stream()
             .mapToDouble(w -> Math.round(score.applyAsDouble(w) * 1000) / 1000.0)

@@ -4,8 +4,9 @@ import io.hexskew.model.CountMode;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
-import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
 import io.hexskew.run.Findings;
+import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,10 @@ record TopicView(
     Scope scope = manifest.topics().get(index);
     Rule rule = manifest.rule();
     Budget budget = Budget.forOneOf(manifest.topics().size());
-    List<Window> windows = run.windows(scope.topic());
+    Overview overview = run.overview(scope.topic());
+    List<Brief> windows = overview.windows();
     Findings findings = Findings.of(manifest, scope.topic(), windows, run.alerts(scope.topic()));
-    Maps maps = Maps.of(run, scope.topic(), windows, budget);
+    Maps maps = Maps.of(run, scope.topic(), overview, budget);
     return new TopicView(
         index + 1,
         scope.topic(),
@@ -49,13 +51,16 @@ record TopicView(
             rule.threshold(),
             rule.ratioThreshold(),
             findings.incidents().stream().map(Drawings.Span::of).toList(),
-            windows.isEmpty() ? null : Timeline.of(windows, rule, budget),
+            windows.isEmpty()
+                ? null
+                : Timeline.of(
+                    windows, action -> run.forEachWindow(scope.topic(), action), rule, budget),
             maps.wholeRun(),
             maps.breaches()));
   }
 
   /** Without a verdict, tables of zeros would read as good news. */
-  private static List<WhatIf> whatIfs(Findings findings, List<Window> windows, Rule rule) {
+  private static List<WhatIf> whatIfs(Findings findings, List<Brief> windows, Rule rule) {
     List<WhatIf> tables = WhatIf.of(windows, rule);
     boolean misleading =
         findings.outcome() == Findings.Outcome.UNJUDGED
@@ -63,7 +68,7 @@ record TopicView(
     return misleading ? List.of() : tables;
   }
 
-  private static String whyNoCells(Manifest manifest, List<Window> windows) {
+  private static String whyNoCells(Manifest manifest, List<Brief> windows) {
     if (windows.stream().allMatch(window -> window.events() == 0)) {
       return "";
     }

@@ -1,11 +1,10 @@
 package io.hexskew.report;
 
 import io.hexskew.model.Rule;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import io.hexskew.run.Brief;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
-import io.hexskew.skew.Spread;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -30,16 +28,16 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
    */
   record Outcome(String alerts, String lasting, boolean fired, boolean current) {}
 
-  static List<WhatIf> of(List<Window> windows, Rule rule) {
-
-    Replay replay = new Replay(windows, windows.stream().map(w -> new Spread(w.counts())).toList());
+  static List<WhatIf> of(List<Brief> windows, Rule rule) {
     return List.of(
-        replay.table(
+        table(
+            windows,
             "threshold",
             around(rule.threshold(), "0.5", "0.75", "1.25", "1.5", "2"),
             limit -> with(rule, limit, rule.ratioThreshold(), rule.consecutive()),
             rule),
-        replay.table(
+        table(
+            windows,
             "ratio-threshold",
             around(rule.ratioThreshold(), "2", "3", "4", "8", "12"),
             limit -> with(rule, rule.threshold(), limit, rule.consecutive()),
@@ -67,28 +65,27 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
         rule.requireLag());
   }
 
-  private record Replay(List<Window> windows, List<Spread> spreads) {
-    WhatIf table(
-        String option, NavigableSet<BigDecimal> limits, Function<BigDecimal, Rule> vary, Rule own) {
-      List<Integer> ks = Stream.of(1, 2, 3, 6, 12, own.consecutive()).distinct().sorted().toList();
-      List<Row> rows = new ArrayList<>();
-      for (BigDecimal limit : limits) {
-        Rule rule = vary.apply(limit);
-        List<Observation> seen =
-            IntStream.range(0, windows.size())
-                .mapToObj(i -> Windows.observe(windows.get(i), spreads.get(i), rule))
-                .toList();
-        List<Outcome> outcomes =
-            ks.stream()
-                .map(k -> with(rule, rule.threshold(), rule.ratioThreshold(), k))
-                .map(tried -> outcome(seen, tried, tried.equals(own)))
-                .toList();
-        long judged = seen.stream().filter(w -> Windows.judged(w.verdict())).count();
-        rows.add(
-            new Row(limit.stripTrailingZeros().toPlainString(), Words.number(judged), outcomes));
-      }
-      return new WhatIf(option, ks, rows);
+  private static WhatIf table(
+      List<Brief> windows,
+      String option,
+      NavigableSet<BigDecimal> limits,
+      Function<BigDecimal, Rule> vary,
+      Rule own) {
+    List<Integer> ks = Stream.of(1, 2, 3, 6, 12, own.consecutive()).distinct().sorted().toList();
+    List<Row> rows = new ArrayList<>();
+    for (BigDecimal limit : limits) {
+      Rule rule = vary.apply(limit);
+      List<Observation> seen =
+          windows.stream().map(window -> Windows.observe(window, rule)).toList();
+      List<Outcome> outcomes =
+          ks.stream()
+              .map(k -> with(rule, rule.threshold(), rule.ratioThreshold(), k))
+              .map(tried -> outcome(seen, tried, tried.equals(own)))
+              .toList();
+      long judged = seen.stream().filter(w -> Windows.judged(w.verdict())).count();
+      rows.add(new Row(limit.stripTrailingZeros().toPlainString(), Words.number(judged), outcomes));
     }
+    return new WhatIf(option, ks, rows);
   }
 
   private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {

@@ -3,7 +3,7 @@ package io.hexskew.report;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
 import io.hexskew.skew.Observation;
 import io.hexskew.skew.Spread;
 import java.time.Instant;
@@ -26,14 +26,15 @@ final class Windows {
   }
 
   /** How far the worse of its two scores reaches toward, or past, its threshold. */
-  static double strain(Window window, Rule rule) {
+  static double strain(Brief window, Rule rule) {
     return Math.max(
         window.cov() / rule.threshold().doubleValue(),
         window.ratio() / rule.ratioThreshold().doubleValue());
   }
 
   /** What {@code rule}, which need not be the run's own, makes of it. */
-  static Observation observe(Window window, Spread spread, Rule rule) {
+  static Observation observe(Brief window, Rule rule) {
+    Spread spread = window.spread();
     return new Observation(
         window.start().toEpochMilli(),
         window.end().toEpochMilli(),

@@ -5,7 +5,6 @@ import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -53,16 +51,16 @@ public record Findings(
   }
 
   public static Findings of(RunFolder run, String topic) {
-    return of(run.manifest(), topic, run.windows(topic), run.alerts(topic));
+    return of(run.manifest(), topic, run.overview(topic).windows(), run.alerts(topic));
   }
 
   public static Findings of(
-      Manifest manifest, String topic, List<Window> windows, List<Alert> alerts) {
+      Manifest manifest, String topic, List<Brief> windows, List<Alert> alerts) {
     List<String> caveats = new ArrayList<>();
     manifest.topics().stream()
         .filter(scope -> scope.topic().equals(topic))
         .forEach(scope -> caveats.addAll(scope.notes()));
-    long events = sum(windows, Window::events);
+    long events = sum(windows, Brief::events);
     if (events == 0) {
       return new Findings(
           Outcome.UNJUDGED,
@@ -72,7 +70,7 @@ public record Findings(
           List.of(),
           caveats);
     }
-    long late = sum(windows, w -> Objects.requireNonNullElse(w.late(), 0L));
+    long late = sum(windows, Brief::late);
     boolean disordered = late > DISORDERED_SHARE * events;
     addCaveats(windows, events, late, caveats);
     List<Incident> incidents = incidents(alerts, windows.get(windows.size() - 1).end());
@@ -132,7 +130,7 @@ public record Findings(
   }
 
   private static void addCaveats(
-      List<Window> windows, long events, long late, List<String> caveats) {
+      List<Brief> windows, long events, long late, List<String> caveats) {
     if (late > 0) {
       caveats.add(
           Words.count(late, "record")
@@ -143,7 +141,7 @@ public record Findings(
                   ? " The windows do not show when things happened: raise --grace to cover the disorder, or backfill the source files with --file."
                   : ""));
     }
-    long unkeyed = sum(windows, w -> Objects.requireNonNullElse(w.unkeyed(), 0L));
+    long unkeyed = sum(windows, Brief::unkeyed);
     if (unkeyed > 0) {
       caveats.add(
           Words.count(unkeyed, "record")
@@ -160,9 +158,9 @@ public record Findings(
   }
 
   /** Why the rule could not have fired, whatever the skew; null where it could. */
-  private static @Nullable String tooFew(Manifest manifest, List<Window> windows, long judged) {
+  private static @Nullable String tooFew(Manifest manifest, List<Brief> windows, long judged) {
     Rule rule = manifest.rule();
-    int partitions = windows.get(windows.size() - 1).counts().length;
+    int partitions = windows.get(windows.size() - 1).partitions();
     if (!rule.canBreachOn(partitions)) {
       return "Nothing could fire: on "
           + Words.count(partitions, "partition")
@@ -200,7 +198,7 @@ public record Findings(
   }
 
   /** Whether most events would lie in windows of this size that are not thin. */
-  private static boolean holdsMostEvents(List<Window> windows, Tumbling larger, long least) {
+  private static boolean holdsMostEvents(List<Brief> windows, Tumbling larger, long least) {
     Map<Long, Long> merged = new HashMap<>();
     windows.forEach(
         w -> merged.merge(larger.start(w.start().toEpochMilli()), w.events(), Long::sum));
@@ -208,11 +206,11 @@ public record Findings(
         > 0;
   }
 
-  private static long count(List<Window> windows, Verdict verdict) {
+  private static long count(List<Brief> windows, Verdict verdict) {
     return sum(windows, w -> w.verdict() == verdict ? 1 : 0);
   }
 
-  private static long sum(List<Window> windows, ToLongFunction<Window> figure) {
+  private static long sum(List<Brief> windows, ToLongFunction<Brief> figure) {
     return windows.stream().mapToLong(figure).sum();
   }
 }

@@ -52,7 +52,7 @@ public final class RunFolder {
               + ". Make one with backfill --out.");
     }
     RunFolder run = new RunFolder(folder, readManifest(file));
-    run.forEach(RunLayout.DONE, RunEnd.class, end -> run.ends.put(end.topic(), end));
+    run.forEach(RunLayout.DONE, RunEnd.class, end -> true, end -> run.ends.put(end.topic(), end));
     for (Scope scope : run.manifest.topics()) {
       if (!run.ends.containsKey(scope.topic())) {
         throw new InputException(
@@ -76,28 +76,34 @@ public final class RunFolder {
 
   /** The topic's windows, oldest first. A long gap in history has none. */
   public List<Window> windows(String topic) {
-    List<Window> windows = all(RunLayout.WINDOWS, Window.class, w -> w.topic().equals(topic));
+    List<Window> windows = new ArrayList<>();
+    forEachWindow(topic, windows::add);
     windows.sort(Comparator.comparing(Window::start));
-    return whole(windows, requireNonNull(ends.get(topic)).windows(), RunLayout.WINDOWS);
+    return windows;
+  }
+
+  public Overview overview(String topic) {
+    return Overview.of(action -> forEachWindow(topic, action));
+  }
+
+  /** Streams the topic's windows, in no order. */
+  public void forEachWindow(String topic, Consumer<Window> action) {
+    long found = forEach(RunLayout.WINDOWS, Window.class, w -> w.topic().equals(topic), action);
+    requireWhole(RunLayout.WINDOWS, found, requireNonNull(ends.get(topic)).windows());
   }
 
   /** The topic's alerts, in the order in which they were raised. */
   public List<Alert> alerts(String topic) {
-    List<Alert> alerts = all(RunLayout.ALERTS, Alert.class, a -> a.topic().equals(topic));
+    List<Alert> alerts = new ArrayList<>();
+    long found = forEach(RunLayout.ALERTS, Alert.class, a -> a.topic().equals(topic), alerts::add);
+    requireWhole(RunLayout.ALERTS, found, requireNonNull(ends.get(topic)).alerts());
     alerts.sort(Comparator.comparing(Alert::at).thenComparing(Alert::status));
-    return whole(alerts, requireNonNull(ends.get(topic)).alerts(), RunLayout.ALERTS);
+    return alerts;
   }
 
   /** Streams the topic's cell counts, in no order. There are none where no records were read. */
   public void forEachCells(String topic, Consumer<CellCounts> action) {
-    forEach(
-        RunLayout.CELLS,
-        CellCounts.class,
-        line -> {
-          if (line.topic().equals(topic)) {
-            action.accept(line);
-          }
-        });
+    forEach(RunLayout.CELLS, CellCounts.class, line -> line.topic().equals(topic), action);
   }
 
   /** Each cell's events over the whole run, on all partitions together. */
@@ -134,45 +140,37 @@ public final class RunFolder {
     }
   }
 
-  private <T> List<T> whole(List<T> found, long written, String part) {
-    if (found.size() != written) {
+  private void requireWhole(String part, long found, long written) {
+    if (found != written) {
       throw new InputException(
           "The run in "
               + folder
               + " is damaged: "
               + part
               + "/ holds "
-              + Words.count(found.size(), "line")
+              + Words.count(found, "line")
               + " where the job wrote "
               + Words.number(written)
               + ".");
     }
-    return found;
   }
 
-  private <T> List<T> all(String part, Class<T> type, Predicate<T> wanted) {
-    List<T> found = new ArrayList<>();
-    forEach(
-        part,
-        type,
-        line -> {
-          if (wanted.test(line)) {
-            found.add(line);
-          }
-        });
-    return found;
-  }
-
-  private <T> void forEach(String part, Class<T> type, Consumer<T> action) {
+  /** Returns how many lines were wanted. */
+  private <T> long forEach(String part, Class<T> type, Predicate<T> wanted, Consumer<T> action) {
     if (!Files.isDirectory(folder.resolve(part))) {
-      return;
+      return 0;
     }
+    long found = 0;
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(folder.resolve(part), "[!.]*" + RunLayout.PART_SUFFIX)) {
       for (Path file : files) {
         try (MappingIterator<T> lines = Json.MAPPER.readerFor(type).readValues(file.toFile())) {
           while (lines.hasNextValue()) {
-            action.accept(lines.nextValue());
+            T line = lines.nextValue();
+            if (wanted.test(line)) {
+              action.accept(line);
+              found++;
+            }
           }
         } catch (JsonProcessingException e) {
           throw damaged(file, e);
@@ -181,6 +179,7 @@ public final class RunFolder {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return found;
   }
 
   private static InputException damaged(Path file, JsonProcessingException cause) {

@@ -45,7 +45,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         counts,
         ifRead(bytes),
         events.cov(),
-        events.gini(),
+        Spread.gini(counts),
         events.ratio(),
         events.band(),
         events.disparity(),

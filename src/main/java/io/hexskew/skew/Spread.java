@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
  * arithmetic, because real traffic lands exactly on them; the doubles are for display.
  */
 public final class Spread {
-  private final long[] counts;
+  private final int partitions;
   private final long total;
+  private final long most;
+  private final long fewest;
   private final int hottest;
 
   /** n Σx² − N², which is (cov × N)². */
   private final BigInteger scatter;
 
   public Spread(long[] counts) {
-    this.counts = counts;
+    partitions = counts.length;
     long sum = 0;
     int busiest = 0;
     BigInteger squares = BigInteger.ZERO;
@@ -34,10 +36,16 @@ public final class Spread {
     }
     total = sum;
     hottest = busiest;
+    most = Arrays.stream(counts).max().orElse(0);
+    fewest = Arrays.stream(counts).min().orElse(0);
     scatter =
         squares
             .multiply(BigInteger.valueOf(counts.length))
             .subtract(BigInteger.valueOf(sum).pow(2));
+  }
+
+  public int partitions() {
+    return partitions;
   }
 
   public long total() {
@@ -54,10 +62,12 @@ public final class Spread {
   }
 
   public double ratio() {
-    return total == 0 ? 0 : (double) counts[hottest] * counts.length / total;
+    return total == 0 ? 0 : (double) most * partitions / total;
   }
 
-  public double gini() {
+  /** Unlike the other scores it needs every count, and a spread keeps none. */
+  public static double gini(long[] counts) {
+    long total = Arrays.stream(counts).sum();
     if (total == 0) {
       return 0;
     }
@@ -78,8 +88,7 @@ public final class Spread {
     if (total == 0) {
       return 0.0;
     }
-    long min = Arrays.stream(counts).min().orElseThrow();
-    return min == 0 ? null : (double) counts[hottest] / min;
+    return fewest == 0 ? null : (double) most / fewest;
   }
 
   public Band band() {
@@ -104,7 +113,7 @@ public final class Spread {
 
   /** The verdict on a window that has all its records. */
   public Verdict verdict(Rule rule) {
-    if (total < rule.minEventsOn(counts.length)) {
+    if (total < rule.minEventsOn(partitions)) {
       return Verdict.THIN;
     }
     if (breaches(rule)) {
@@ -117,8 +126,8 @@ public final class Spread {
   }
 
   private int compareRatio(BigDecimal limit) {
-    return BigDecimal.valueOf(counts[hottest])
-        .multiply(BigDecimal.valueOf(counts.length))
+    return BigDecimal.valueOf(most)
+        .multiply(BigDecimal.valueOf(partitions))
         .compareTo(limit.multiply(BigDecimal.valueOf(total)));
   }
 }

@@ -166,7 +166,8 @@ public final class RunBuilder {
     Map<String, Object> window = new HashMap<>();
     window.putAll(Map.of("topic", topic, "start", start, "end", start.plus(WINDOW)));
     window.putAll(Map.of("events", spread.total(), "counts", counted.counts));
-    window.putAll(Map.of("cov", spread.cov(), "gini", spread.gini(), "ratio", spread.ratio()));
+    window.putAll(
+        Map.of("cov", spread.cov(), "gini", Spread.gini(counted.counts), "ratio", spread.ratio()));
     window.put("unkeyed", spread.total() - keyed);
     window.put("verdict", counted.incomplete ? Verdict.INCOMPLETE : spread.verdict(Rule.DEFAULT));
     windows.add(Json.MAPPER.convertValue(window, Window.class));

@@ -6,16 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.grid.Cells;
 import io.hexskew.grid.Geo;
-import io.hexskew.model.Window;
 import it.unimi.dsi.fastutil.longs.LongList;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AtlasTest {
   private static final long DOWNTOWN = Geo.cellAt(30.27, -97.74, 9);
   private static final long AIRPORT = Geo.cellAt(30.2, -97.67, 9);
-  private static final List<Window> WINDOWS = List.of(MadeRun.window("t", 0, 1, 1, 1));
+  private static final long[] COUNTS = {1, 1, 1};
 
   @Test
   void aCellOnSeveralPartitionsIsRankedByItsTotal() {
@@ -23,7 +21,7 @@ class AtlasTest {
     load.add(DOWNTOWN, 0, 30);
     load.add(DOWNTOWN, 2, 40);
     load.add(AIRPORT, 0, 50);
-    Atlas atlas = Atlas.of(load, WINDOWS, Budget.forOneOf(1));
+    Atlas atlas = Atlas.of(load, COUNTS, Budget.forOneOf(1));
 
     assertThat(atlas.top())
         .extracting(Atlas.Named::cell, Atlas.Named::partition, Atlas.Named::events)
@@ -40,7 +38,7 @@ class AtlasTest {
     for (int i = 0; i < 900; i++) {
       load.add(Geo.cellAt(30 + i * 0.004, -97, 9), i % 3, 1 + i % 3);
     }
-    Atlas atlas = Atlas.of(load, WINDOWS, new Budget(0, 0, 50, 1000, 30));
+    Atlas atlas = Atlas.of(load, COUNTS, new Budget(0, 0, 50, 1000, 30));
 
     long[] drawn = new long[3];
     for (Atlas.Hexagon hexagon : atlas.hexagons()) {
@@ -59,7 +57,7 @@ class AtlasTest {
     CellLoad load = new CellLoad();
     load.add(DOWNTOWN, 0, 1);
     load.add(Cells.parent(DOWNTOWN, 6), 1, 1);
-    Atlas atlas = Atlas.of(load, WINDOWS, Budget.forOneOf(1));
+    Atlas atlas = Atlas.of(load, COUNTS, Budget.forOneOf(1));
 
     assertThat(atlas.hexagons())
         .extracting(h -> Cells.resolution(Cells.ofHex(h.cell())))

@@ -14,8 +14,7 @@ class EpisodeTest {
 
   @Test
   void anEpisodeEndsWhereTheAlertRuleWouldResolve() {
-    List<Episode> episodes =
-        Episode.find(MadeRun.windows("t", "CBEBBTBCCBCCCBBCCCIB"), Rule.DEFAULT);
+    List<Episode> episodes = Episode.find(MadeRun.briefs("CBEBBTBCCBCCCBBCCCIB"), Rule.DEFAULT);
 
     assertThat(episodes)
         .extracting(
@@ -101,7 +100,7 @@ class EpisodeTest {
   }
 
   private static EpisodeTable table(String verdicts) {
-    return requireNonNull(EpisodeTable.of(MadeRun.windows("t", verdicts), Rule.DEFAULT));
+    return requireNonNull(EpisodeTable.of(MadeRun.briefs(verdicts), Rule.DEFAULT));
   }
 
   private static List<String> kinds(String verdicts) {

@@ -13,6 +13,7 @@ import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.AlertRule;
@@ -60,7 +61,7 @@ public final class MadeRun {
         counts,
         null,
         spread.cov(),
-        spread.gini(),
+        Spread.gini(counts),
         spread.ratio(),
         spread.band(),
         spread.disparity(),
@@ -90,6 +91,10 @@ public final class MadeRun {
                   default -> window(topic, i, 0, 0, 3, 0);
                 })
         .toList();
+  }
+
+  static List<Brief> briefs(String verdicts) {
+    return windows("t", verdicts).stream().map(Brief::of).toList();
   }
 
   /** Adds a topic with these windows, their alerts, and no cells. */
@@ -151,7 +156,7 @@ public final class MadeRun {
     for (Window w : windows) {
       Spread spread = new Spread(w.counts());
       AlertRule.Step step =
-          AlertRule.step(state, Windows.observe(w, spread, Rule.DEFAULT), Rule.DEFAULT);
+          AlertRule.step(state, Windows.observe(Brief.of(w), Rule.DEFAULT), Rule.DEFAULT);
       state = step.state();
       for (AlertRule.Change change : step.changes()) {
         Instant since = Instant.ofEpochMilli(change.since());

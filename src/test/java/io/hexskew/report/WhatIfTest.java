@@ -3,7 +3,7 @@ package io.hexskew.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.Rule;
-import io.hexskew.model.Window;
+import io.hexskew.run.Brief;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class WhatIfTest {
   /** B has cov 1.56 and ratio 3.7, E has 0.87 and 2.5. */
-  private static final List<Window> WINDOWS = MadeRun.windows("t", "BCCCBBBCCCEEECCC");
+  private static final List<Brief> WINDOWS = MadeRun.briefs("BCCCBBBCCCEEECCC");
 
   @Test
   void countsTheIncidentsOfEachThresholdAndK() {
@@ -43,7 +43,7 @@ class WhatIfTest {
             Duration.ofHours(12),
             false);
 
-    for (WhatIf table : WhatIf.of(MadeRun.windows("t", "BBBBBCCCC"), own)) {
+    for (WhatIf table : WhatIf.of(MadeRun.briefs("BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))
           .filteredOn(WhatIf.Outcome::current)
           .containsExactly(new WhatIf.Outcome("1", "45m", true, true));
@@ -52,14 +52,15 @@ class WhatIfTest {
 
   @Test
   void aThresholdThatJudgesNothingGivesNoCount() {
-    WhatIf table = WhatIf.of(List.of(MadeRun.window("t", 0, 0, 0, 0, 30)), Rule.DEFAULT).get(0);
+    WhatIf table =
+        WhatIf.of(List.of(Brief.of(MadeRun.window("t", 0, 0, 0, 0, 30))), Rule.DEFAULT).get(0);
 
     assertThat(alerts(table, "0.5")).containsOnly("–");
   }
 
   @Test
   void anIncompleteWindowBreaksARowUnderEverySetting() {
-    WhatIf table = WhatIf.of(MadeRun.windows("t", "BBIBB"), Rule.DEFAULT).get(0);
+    WhatIf table = WhatIf.of(MadeRun.briefs("BBIBB"), Rule.DEFAULT).get(0);
 
     assertThat(alerts(table, "0.5")).containsExactly("1", "1", "0", "0", "0");
   }

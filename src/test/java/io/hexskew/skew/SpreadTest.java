@@ -28,13 +28,14 @@ class SpreadTest {
     Spread one = of(0, 0, 0, 400);
     Spread none = of(0, 0, 0);
 
-    assertThat(List.of(even.cov(), even.gini(), even.ratio(), even.disparity()))
+    assertThat(List.of(even.cov(), gini(100, 100, 100, 100), even.ratio(), even.disparity()))
         .containsExactly(0.0, 0.0, 1.0, 1.0);
-    assertThat(List.of(one.cov(), one.gini(), one.ratio()))
+    assertThat(List.of(one.cov(), gini(0, 0, 0, 400), one.ratio()))
         .containsExactly(Math.sqrt(3), 0.75, 4.0);
     assertThat(one.disparity()).isNull();
-    assertThat(of(1, 2, 3, 4).gini()).isEqualTo(0.25);
-    assertThat(List.of(none.cov(), none.gini(), none.ratio(), none.disparity())).containsOnly(0.0);
+    assertThat(gini(1, 2, 3, 4)).isEqualTo(0.25);
+    assertThat(List.of(none.cov(), gini(0, 0, 0), none.ratio(), none.disparity()))
+        .containsOnly(0.0);
   }
 
   @Test
@@ -77,7 +78,7 @@ class SpreadTest {
     Spread spread = new Spread(x);
 
     assertThat(spread.cov()).isCloseTo(Math.sqrt(variance) / mean, within(1e-9));
-    assertThat(spread.gini()).isCloseTo(pairs / (2 * x.length * total), within(1e-9));
+    assertThat(gini(x)).isCloseTo(pairs / (2 * x.length * total), within(1e-9));
     assertThat(spread.ratio()).isCloseTo(Collections.max(list) / mean, within(1e-9));
   }
 
@@ -117,11 +118,15 @@ class SpreadTest {
   void aTrillionEventsOnEachOfTenThousandPartitionsOverflowNothing() {
     long[] counts = new long[10_000];
     Arrays.fill(counts, 1_000_000_000_000L);
-    assertThat(List.of(new Spread(counts).cov(), new Spread(counts).gini())).containsOnly(0.0);
+    assertThat(List.of(new Spread(counts).cov(), gini(counts))).containsOnly(0.0);
 
     Arrays.fill(counts, 1, counts.length, 0);
     assertThat(new Spread(counts).cov()).isCloseTo(Math.sqrt(9_999), within(1e-9));
-    assertThat(new Spread(counts).gini()).isCloseTo(0.9999, within(1e-12));
+    assertThat(gini(counts)).isCloseTo(0.9999, within(1e-12));
+  }
+
+  private static double gini(long... counts) {
+    return Spread.gini(counts);
   }
 
   private static Spread of(long... counts) {

@@ -12,6 +12,11 @@ public final class Launched implements AutoCloseable {
   private final Path err;
 
   public Launched(Path launcher, Path workingFolder, Object... args) throws IOException {
+    this(1024, launcher, workingFolder, args);
+  }
+
+  public Launched(int heapMegabytes, Path launcher, Path workingFolder, Object... args)
+      throws IOException {
     out = Files.createTempFile(workingFolder, "out", ".txt");
     err = Files.createTempFile(workingFolder, "err", ".txt");
     ProcessBuilder builder =
@@ -20,7 +25,10 @@ public final class Launched implements AutoCloseable {
         .environment()
         .put(
             "JAVA_OPTS",
-            "-Xmx1g -Djava.io.tmpdir=" + Files.createDirectories(workingFolder.resolve("tmp")));
+            "-Xmx"
+                + heapMegabytes
+                + "m -Djava.io.tmpdir="
+                + Files.createDirectories(workingFolder.resolve("tmp")));
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
   }
 
