@@ -108,31 +108,30 @@ class RealFilesTest {
 
   @Test
   void taxisHaveTwoPlacesAndTwoTimesUntilTheFlagsChoose() throws Exception {
-    assertThatThrownBy(() -> readAwkward("nyc-yellow-taxi.csv"))
+    List<Path> taxis = List.of(awkward("nyc-yellow-taxi.csv"));
+    assertThatThrownBy(() -> ask.read(folder, taxis))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll(
             "startLat and startLon", "endLat and endLon", "--lat-field", "--time-field");
     ask.fields = new CellFields(null, "startLat", "startlon", 7);
-    assertThatThrownBy(() -> readAwkward("nyc-yellow-taxi.csv"))
+    assertThatThrownBy(() -> ask.read(folder, taxis))
         .hasMessageContainingAll("tpepPickupDateTime", "tpepDropoffDateTime", "--time-field");
     ask.timeField = "tpepPickupDateTime";
-    Replay utc = readAwkward("nyc-yellow-taxi.csv");
+    Replay utc = ask.read(folder, taxis);
     assertThat(utc.events()).isEqualTo(5000);
     assertThat(utc.by(1).get(Geo.cellAt(0, 0, 7))).isEqualTo(86);
     ask.zone = ZoneId.of("America/New_York");
-    assertThat(readAwkward("nyc-yellow-taxi.csv").scope.from())
+    assertThat(ask.read(folder, taxis).scope.from())
         .isEqualTo(utc.scope.from().plus(Duration.ofHours(5)));
   }
 
   @Test
   void aHeaderAloneIsNamedAsSuch() throws Exception {
-    assertThatThrownBy(() -> readAwkward("austin-header-only.csv"))
+    Path header = awkward("austin-header-only.csv");
+    assertThatThrownBy(() -> ask.read(folder, List.of(header)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("austin-header-only.csv has no rows");
-    Replay both =
-        ask.read(
-            folder,
-            List.of(awkward("austin-header-only.csv"), awkward("austin-daylight-saving.csv")));
+    Replay both = ask.read(folder, List.of(header, awkward("austin-daylight-saving.csv")));
     assertThat(both.events()).isEqualTo(12_354);
     assertThat(both.notes()).contains("austin-header-only.csv has no rows");
   }
