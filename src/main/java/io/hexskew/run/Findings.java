@@ -50,10 +50,6 @@ public record Findings(
     }
   }
 
-  public static Findings of(RunFolder run, String topic) {
-    return of(run.manifest(), topic, run.overview(topic).windows(), run.alerts(topic));
-  }
-
   public static Findings of(
       Manifest manifest, String topic, List<Brief> windows, List<Alert> alerts) {
     List<String> caveats = new ArrayList<>();

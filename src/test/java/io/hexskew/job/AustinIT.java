@@ -6,7 +6,6 @@ import io.hexskew.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Window;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
@@ -83,7 +82,7 @@ class AustinIT {
         .noneMatch(
             json -> json.contains("bytes") || json.contains("cell") || json.contains("unkeyed"));
     assertThat(run.alerts(topic)).allMatch(alert -> alert.cause() == Cause.UNKNOWN);
-    assertThat(Findings.of(run, topic).caveats())
+    assertThat(Results.findings(run, topic).caveats())
         .anyMatch(note -> note.contains("transaction markers"));
   }
 

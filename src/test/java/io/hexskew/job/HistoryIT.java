@@ -151,7 +151,7 @@ class HistoryIT {
 
     RunFolder doubted = backfill(topic);
     assertThat(widths(doubted, topic)).containsExactly(Map.entry(12, 10L));
-    assertThat(Findings.of(doubted, topic).caveats())
+    assertThat(Results.findings(doubted, topic).caveats())
         .singleElement()
         .asString()
         .contains("--partitions-at " + at(5) + "=4");
@@ -184,7 +184,7 @@ class HistoryIT {
     assertThat(run.windows(topic))
         .hasSize(7)
         .allSatisfy(w -> assertThat(w.counts()).containsExactly(400, 10, 10, 10));
-    assertThat(Findings.of(run, topic).caveats())
+    assertThat(Results.findings(run, topic).caveats())
         .singleElement()
         .asString()
         .contains(at(13).toString(), "partition 0");
@@ -211,8 +211,8 @@ class HistoryIT {
     RunFolder run = backfill(topic);
 
     assertThat(Results.events(run.windows(topic))).isEqualTo(records.size());
-    assertThat(Findings.of(run, topic).outcome()).isNotEqualTo(Findings.Outcome.BALANCED);
-    assertThat(Findings.of(run, topic).caveats())
+    assertThat(Results.findings(run, topic).outcome()).isNotEqualTo(Findings.Outcome.BALANCED);
+    assertThat(Results.findings(run, topic).caveats())
         .anyMatch(caveat -> caveat.contains("out of order") && caveat.contains("--grace"));
     assertThat(backfill(topic, "--grace", "1h").windows(topic))
         .hasSize(60)
@@ -230,7 +230,9 @@ class HistoryIT {
 
     assertThat(
             Stream.of(hot, even, empty)
-                .map(topic -> tuple(run.windows(topic).size(), Findings.of(run, topic).outcome())))
+                .map(
+                    topic ->
+                        tuple(run.windows(topic).size(), Results.findings(run, topic).outcome())))
         .containsExactly(
             tuple(4, Findings.Outcome.SKEWED),
             tuple(7, Findings.Outcome.BALANCED),

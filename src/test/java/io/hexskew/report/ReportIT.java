@@ -15,6 +15,7 @@ import io.hexskew.skew.Spread;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Browser;
 import io.hexskew.testing.Cli;
+import io.hexskew.testing.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ class ReportIT extends BrowserCase {
   void theVerdictComesFirstAndAllPartsAgreeWithTheRun() throws IOException {
     open(report, "austin");
 
-    Findings findings = Findings.of(austin, austin.manifest().topics().get(0).topic());
+    Findings findings = Results.findings(austin, austin.manifest().topics().get(0).topic());
     int incidents = findings.incidents().size();
     assertThat(browser.text("main section"))
         .startsWith("Skewed")

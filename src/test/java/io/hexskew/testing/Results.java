@@ -2,6 +2,8 @@ package io.hexskew.testing;
 
 import io.hexskew.model.Json;
 import io.hexskew.model.Window;
+import io.hexskew.run.Findings;
+import io.hexskew.run.RunFolder;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -21,5 +23,9 @@ public final class Results {
 
   public static long events(List<Window> windows) {
     return windows.stream().mapToLong(Window::events).sum();
+  }
+
+  public static Findings findings(RunFolder run, String topic) {
+    return Findings.of(run.manifest(), topic, run.overview(topic).windows(), run.alerts(topic));
   }
 }
