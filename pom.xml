@@ -362,8 +362,8 @@
                   <artifact>io.hexskew:hexskew</artifact>
                   <includes>
                     <include>io/hexskew/routing/**</include>
-                    <include>io/hexskew/grid/Cells.class</include>
-                    <include>io/hexskew/decode/Key*.class</include>
+                    <include>io/hexskew/key/grid/Cells.class</include>
+                    <include>io/hexskew/key/Key*.class</include>
                     <include>io/hexskew/model/*Exception.class</include>
                   </includes>
                 </filter>

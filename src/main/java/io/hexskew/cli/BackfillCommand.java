@@ -1,10 +1,18 @@
 package io.hexskew.cli;
 
-import io.hexskew.job.Feed;
-import io.hexskew.job.Judging;
-import io.hexskew.job.Outputs;
-import io.hexskew.job.RunOutputs;
-import io.hexskew.job.SkewJob;
+import io.hexskew.cli.options.Flags;
+import io.hexskew.cli.options.Option;
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.cli.text.RunSummary;
+import io.hexskew.cli.text.ThresholdWarnings;
+import io.hexskew.flink.Feed;
+import io.hexskew.flink.SkewJob;
+import io.hexskew.flink.sink.Outputs;
+import io.hexskew.flink.sink.RunOutputs;
+import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.OutFolder;
+import io.hexskew.launch.Submission;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
@@ -12,12 +20,13 @@ import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.preflight.RangeRequest;
+import io.hexskew.preflight.TopicPreflight;
 import io.hexskew.report.Report;
 import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
-import io.hexskew.source.survey.Request;
-import io.hexskew.source.survey.Survey;
+import io.hexskew.skew.ScoringConfig;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +65,7 @@ final class BackfillCommand implements Callable<Integer> {
     Settings settings = Settings.of(spec);
     OutFolder out = new OutFolder(settings.get(Options.OUT));
     checkCombination(settings);
-    Manifest resumed = Host.isRestoring(settings) ? out.unfinished() : null;
+    Manifest resumed = FlinkHost.isRestoring(settings) ? out.unfinished() : null;
     if (resumed == null) {
       out.requireUnused();
     }
@@ -85,7 +94,7 @@ final class BackfillCommand implements Callable<Integer> {
               + RunLayout.MANIFEST
               + "; only the parallelism may change.");
     }
-    manifest.topics().forEach(scope -> Reach.tell(scope, manifest.rule(), err()));
+    manifest.topics().forEach(scope -> ThresholdWarnings.tell(scope, manifest.rule(), err()));
 
     if (manifest.topics().stream().allMatch(scope -> scope.expectedEvents() == 0)) {
       out.endEmpty(manifest);
@@ -157,10 +166,10 @@ final class BackfillCommand implements Callable<Integer> {
   private static List<Feed> topicFeeds(
       Settings settings, @Nullable RoutingTable routing, @Nullable Manifest resumed) {
     try (KafkaSide kafka = new KafkaSide(settings)) {
-      Request request = kafka.request(null, resumed != null);
+      RangeRequest request = kafka.request(null, resumed != null);
       List<Feed> feeds = new ArrayList<>();
       for (String topic : settings.all(Options.TOPIC)) {
-        Survey.Result survey = kafka.survey(topic, request);
+        TopicPreflight.Result survey = kafka.survey(topic, request);
         Scope scope = routing == null ? survey.scope() : survey.scope().on(routing.partitions());
         if (resumed != null) {
           scope =
@@ -183,9 +192,9 @@ final class BackfillCommand implements Callable<Integer> {
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
             .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, out.checkpoints().toString())
             .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, RESTARTS);
-    StreamExecutionEnvironment env = Host.environment(settings, defaults, feeds.size());
-    Judging judging =
-        new Judging(
+    StreamExecutionEnvironment env = FlinkHost.environment(settings, defaults, feeds.size());
+    ScoringConfig judging =
+        new ScoringConfig(
             settings.windows(),
             settings.get(Options.GRACE),
             settings.rule(),
@@ -244,7 +253,7 @@ final class BackfillCommand implements Callable<Integer> {
     run.manifest()
         .topics()
         .forEach(scope -> RunSummary.lines(run, scope.topic()).forEach(results::println));
-    results.println(Host.isEmbedded() ? "Report: " + Report.write(run) : "Run: " + local);
+    results.println(FlinkHost.isEmbedded() ? "Report: " + Report.write(run) : "Run: " + local);
   }
 
   private PrintWriter err() {

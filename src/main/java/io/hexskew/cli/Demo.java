@@ -4,6 +4,7 @@ import io.hexskew.demo.AlertFeed;
 import io.hexskew.demo.Broker;
 import io.hexskew.demo.City;
 import io.hexskew.demo.Traffic;
+import io.hexskew.launch.OutFolder;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Words;
 import io.hexskew.plan.PlanOptions;

@@ -1,5 +1,7 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.Options;
+import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.InputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +40,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (!Host.isEmbedded()) {
+    if (!FlinkHost.isEmbedded()) {
       throw new InputException(
           "The demo brings its own Flink. Run it with bin/hexskew, not on a cluster.");
     }

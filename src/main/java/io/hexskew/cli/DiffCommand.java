@@ -1,8 +1,11 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.Converter;
+import io.hexskew.cli.options.Parsers;
+import io.hexskew.cli.text.DiffText;
 import io.hexskew.model.Json;
-import io.hexskew.plan.Diff;
-import io.hexskew.plan.Guardrail;
+import io.hexskew.rollout.Diff;
+import io.hexskew.rollout.Guardrail;
 import io.hexskew.run.RunFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;

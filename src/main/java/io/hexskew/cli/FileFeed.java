@@ -2,17 +2,20 @@ package io.hexskew.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.decode.CellFields;
-import io.hexskew.decode.DateOrder;
-import io.hexskew.job.Feed;
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.fileimport.CountedFiles;
+import io.hexskew.fileimport.FileRequest;
+import io.hexskew.fileimport.Producing;
+import io.hexskew.flink.Feed;
+import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.key.CellFields;
+import io.hexskew.key.DateOrder;
+import io.hexskew.launch.OutFolder;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.routing.RoutingTable;
-import io.hexskew.source.files.CountedFiles;
-import io.hexskew.source.files.FileRequest;
-import io.hexskew.source.files.Producing;
-import io.hexskew.source.files.ReplaySource;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;

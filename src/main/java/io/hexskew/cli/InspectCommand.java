@@ -1,10 +1,15 @@
 package io.hexskew.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.hexskew.decode.CellFields;
+import io.hexskew.cli.options.Flags;
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.cli.text.InspectAdvice;
+import io.hexskew.cli.text.InspectText;
+import io.hexskew.inspect.Inspection;
+import io.hexskew.inspect.Inspector;
+import io.hexskew.key.CellFields;
 import io.hexskew.model.Json;
-import io.hexskew.source.inspect.Inspection;
-import io.hexskew.source.inspect.Inspector;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

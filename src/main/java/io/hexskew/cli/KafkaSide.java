@@ -1,22 +1,25 @@
 package io.hexskew.cli;
 
-import io.hexskew.decode.CellFields;
-import io.hexskew.decode.ValueCells;
-import io.hexskew.job.Feed;
-import io.hexskew.job.Outputs;
-import io.hexskew.job.TopicOutputs;
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.flink.Feed;
+import io.hexskew.flink.sink.Outputs;
+import io.hexskew.flink.sink.TopicOutputs;
+import io.hexskew.flink.source.ReadSpec;
+import io.hexskew.flink.source.TopicSource;
+import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaErrors;
+import io.hexskew.kafka.OutputTopics;
+import io.hexskew.key.CellFields;
+import io.hexskew.key.ValueCells;
+import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
+import io.hexskew.preflight.RangeRequest;
+import io.hexskew.preflight.TopicPreflight;
 import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunLayout;
-import io.hexskew.source.kafka.KafkaAccess;
-import io.hexskew.source.kafka.KafkaErrors;
-import io.hexskew.source.kafka.OutputTopics;
-import io.hexskew.source.kafka.ReadSpec;
-import io.hexskew.source.kafka.TopicSource;
-import io.hexskew.source.survey.Request;
-import io.hexskew.source.survey.Survey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -52,7 +55,7 @@ final class KafkaSide implements AutoCloseable {
   }
 
   /** {@code lookBack} is null for a backfill. */
-  Request request(@Nullable Integer lookBack, boolean resuming) {
+  RangeRequest request(@Nullable Integer lookBack, boolean resuming) {
     CellFields fields = settings.fields();
     CountMode count = settings.get(Options.COUNT);
     if (count == CountMode.OFFSETS && (!fields.isEmpty() || settings.has(Options.ROUTING))) {
@@ -66,7 +69,7 @@ final class KafkaSide implements AutoCloseable {
     settings
         .all(Options.PARTITIONS_AT)
         .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
-    return new Request(
+    return new RangeRequest(
         settings.windows(),
         settings.get(Options.GRACE),
         count,
@@ -76,15 +79,16 @@ final class KafkaSide implements AutoCloseable {
         lookBack,
         resuming,
         partitionsAt,
-        Host.parallelism(settings),
+        FlinkHost.parallelism(settings),
         Instant.now());
   }
 
-  Survey.Result survey(String topic, Request request) {
-    return Survey.of(admin, access, topic, request);
+  TopicPreflight.Result survey(String topic, RangeRequest request) {
+    return TopicPreflight.of(admin, access, topic, request);
   }
 
-  Feed feed(Scope scope, ReadSpec.Start start, Request request, @Nullable RoutingTable routing) {
+  Feed feed(
+      Scope scope, ReadSpec.Start start, RangeRequest request, @Nullable RoutingTable routing) {
     ReadSpec spec =
         new ReadSpec(
             access,

@@ -1,9 +1,11 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.kafka.lag.LagReader;
+import io.hexskew.kafka.lag.LagSpec;
 import io.hexskew.lag.LagRule;
 import io.hexskew.model.InputException;
-import io.hexskew.source.lag.LagReader;
-import io.hexskew.source.lag.LagSpec;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package io.hexskew.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.FailureException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -34,7 +35,7 @@ public final class Main {
 
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(System.out, true, UTF_8);
-    if (Host.isEmbedded()) {
+    if (FlinkHost.isEmbedded()) {
       System.exit(run(out, new PrintWriter(System.err, true, UTF_8), args));
     }
     if (isUnderFlinkRun()) {
@@ -70,7 +71,7 @@ public final class Main {
   }
 
   /** Whether this process is Flink's command-line client. */
-  static boolean isUnderFlinkRun() {
+  public static boolean isUnderFlinkRun() {
     return StackWalker.getInstance()
         .walk(
             frames ->

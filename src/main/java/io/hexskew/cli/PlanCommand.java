@@ -1,5 +1,8 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.Converter;
+import io.hexskew.cli.options.Parsers;
+import io.hexskew.cli.text.PlanText;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.Proposal;

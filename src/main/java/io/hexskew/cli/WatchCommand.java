@@ -1,16 +1,23 @@
 package io.hexskew.cli;
 
-import io.hexskew.job.Feed;
-import io.hexskew.job.Judging;
-import io.hexskew.job.SkewJob;
+import io.hexskew.cli.options.Flags;
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.cli.text.ThresholdWarnings;
+import io.hexskew.flink.Feed;
+import io.hexskew.flink.SkewJob;
+import io.hexskew.kafka.lag.LagSpec;
 import io.hexskew.lag.LagRule;
+import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.StateFolder;
+import io.hexskew.launch.Submission;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
-import io.hexskew.source.lag.LagSpec;
-import io.hexskew.source.survey.Request;
-import io.hexskew.source.survey.Survey;
+import io.hexskew.preflight.RangeRequest;
+import io.hexskew.preflight.TopicPreflight;
+import io.hexskew.skew.ScoringConfig;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.ServerSocket;
@@ -35,7 +42,7 @@ import picocli.CommandLine.Spec;
     name = "watch",
     description = "The live job: alerts to a topic, gauges to Prometheus.",
     modelTransformer = Flags.class)
-final class WatchCommand implements Callable<Integer> {
+public final class WatchCommand implements Callable<Integer> {
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
 
   @Spec private CommandSpec spec;
@@ -46,8 +53,8 @@ final class WatchCommand implements Callable<Integer> {
     List<String> topics = settings.required(Options.TOPIC);
     LagRule lag = LagSetup.rule(settings);
     Configuration defaults = defaults(settings);
-    if (!Host.isEmbedded()) {
-      watch(settings, lag, defaults, Host.isRestoring(settings));
+    if (!FlinkHost.isEmbedded()) {
+      watch(settings, lag, defaults, FlinkHost.isRestoring(settings));
       return 0;
     }
     try (StateFolder state = lockState(settings, topics)) {
@@ -64,7 +71,8 @@ final class WatchCommand implements Callable<Integer> {
           settings,
           lag,
           defaults,
-          defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH) || Host.isRestoring(settings));
+          defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH)
+              || FlinkHost.isRestoring(settings));
     }
     return 0;
   }
@@ -74,12 +82,12 @@ final class WatchCommand implements Callable<Integer> {
       throws Exception {
     List<String> topics = settings.required(Options.TOPIC);
     Rule rule = settings.rule();
-    StreamExecutionEnvironment env = Host.environment(settings, defaults, topics.size());
+    StreamExecutionEnvironment env = FlinkHost.environment(settings, defaults, topics.size());
     try (KafkaSide kafka = new KafkaSide(settings)) {
-      Request request = kafka.request(rule.consecutive(), resuming);
+      RangeRequest request = kafka.request(rule.consecutive(), resuming);
       List<Feed> feeds = new ArrayList<>();
       for (String topic : topics) {
-        Survey.Result survey = kafka.survey(topic, request);
+        TopicPreflight.Result survey = kafka.survey(topic, request);
         Feed feed = kafka.feed(survey.scope(), survey.start(), request, null);
         introduce(survey.scope(), rule, resuming);
         if (lag != null) {
@@ -95,8 +103,8 @@ final class WatchCommand implements Callable<Integer> {
                 "Resuming from saved state"
                     + (settings.has(Options.FROM) ? ", which wins over --from." : "."));
       }
-      Judging judging =
-          new Judging(
+      ScoringConfig judging =
+          new ScoringConfig(
               request.windows(),
               request.grace(),
               rule,
@@ -123,7 +131,7 @@ final class WatchCommand implements Callable<Integer> {
                 + ")"
                 + (resuming ? "." : " from " + scope.from() + "."));
     scope.notes().forEach(note -> err().println(scope.topic() + ": " + note));
-    Reach.tell(scope, rule, err());
+    ThresholdWarnings.tell(scope, rule, err());
   }
 
   private static StateFolder lockState(Settings settings, List<String> topics) {

@@ -1,6 +1,6 @@
 package io.hexskew.demo;
 
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Geo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.hexskew.demo;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Json;
 import java.time.Duration;
 import java.time.LocalDate;

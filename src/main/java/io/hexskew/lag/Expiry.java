@@ -22,14 +22,14 @@ record Expiry(long millis, Map<Integer, Head> heads) {
    */
   record Head(long offset, long stamped, @Nullable Long kept) {}
 
-  Expiry after(Sample sample, Stamps stamps) {
-    Sample.Retention retention = sample.retention();
+  Expiry after(LagSample sample, Stamps stamps) {
+    LagSample.Retention retention = sample.retention();
     if (retention == null || !retention.bySize()) {
       return retention == null ? UNKNOWN : new Expiry(retention.millis(), Map.of());
     }
     Map<Integer, Long> moved = new HashMap<>();
     for (int p = 0; p < sample.logs().size(); p++) {
-      Sample.Log log = sample.logs().get(p);
+      LagSample.Log log = sample.logs().get(p);
       Head head = heads.get(p);
       if (log.start() < log.end() && (head == null || head.offset() != log.start())) {
         moved.put(p, 0L);
@@ -53,7 +53,8 @@ record Expiry(long millis, Map<Integer, Head> heads) {
     return limit == Long.MAX_VALUE ? null : Long.valueOf(Math.max(0, limit - age));
   }
 
-  private Head head(int partition, Stamps.Stamp first, Sample sample, Sample.Retention retention) {
+  private Head head(
+      int partition, Stamps.Stamp first, LagSample sample, LagSample.Retention retention) {
     Head old = heads.get(partition);
     long now = sample.time();
     boolean cutBySize =

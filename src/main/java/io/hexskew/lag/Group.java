@@ -18,12 +18,12 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
 
   Group after(
       Map<Integer, Long> commits,
-      Sample sample,
+      LagSample sample,
       boolean transactional,
-      Dating dating,
+      OffsetTimeResolver dating,
       LagRule rule) {
     Tick now = tick.next(sample.time(), rule);
-    List<Sample.Log> logs = sample.logs();
+    List<LagSample.Log> logs = sample.logs();
     long cadence =
         tracks.values().stream()
             .mapToLong(track -> track.cadence().usual())
@@ -32,7 +32,7 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
     Map<Integer, Track> next = new TreeMap<>();
     for (int p = 0; p < logs.size(); p++) {
       Long commit = commits.get(p);
-      Sample.Log log = logs.get(p);
+      LagSample.Log log = logs.get(p);
       Track track = tracks.get(p);
       // A commit past the end is of a log that is gone, and says nothing about this one.
       if (commit != null && commit <= log.end()) {
@@ -47,7 +47,7 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
       return unseen(sample.time());
     }
     date(next, logs, dating, now, rule);
-    Standing standing = new Standing(next, logs, now, rule);
+    GroupStanding standing = new GroupStanding(next, logs, now, rule);
     return new Group(
         now,
         next,
@@ -58,15 +58,19 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
   }
 
   private static void date(
-      Map<Integer, Track> tracks, List<Sample.Log> logs, Dating dating, Tick now, LagRule rule) {
-    Map<Integer, Dating.Wanted> wanted = new HashMap<>();
+      Map<Integer, Track> tracks,
+      List<LagSample.Log> logs,
+      OffsetTimeResolver dating,
+      Tick now,
+      LagRule rule) {
+    Map<Integer, OffsetTimeResolver.Wanted> wanted = new HashMap<>();
     tracks.forEach(
         (p, track) -> {
-          Sample.Log log = logs.get(p);
+          LagSample.Log log = logs.get(p);
           Unread unread = track.unread();
           if (unread.any(log) && track.writtenAt() == null) {
             boolean uncommitted = unread.end() > log.stable();
-            wanted.put(p, new Dating.Wanted(unread.oldest(log), uncommitted));
+            wanted.put(p, new OffsetTimeResolver.Wanted(unread.oldest(log), uncommitted));
           }
         });
     Map<Integer, Long> dates = dating.of(wanted);

@@ -27,7 +27,7 @@ record History(List<Mark> marks) {
   /** An offset arrived between two times, and at {@code likely} if the traffic was steady. */
   record Arrival(long earliest, long likely, long latest) {}
 
-  History after(Sample sample) {
+  History after(LagSample sample) {
     long now = sample.time();
     List<Mark> kept = new ArrayList<>();
     for (int i = 0; i < marks.size() && marks.get(i).time() < now; i++) {
@@ -36,13 +36,13 @@ record History(List<Mark> marks) {
         kept.add(marks.get(i));
       }
     }
-    List<Sample.Log> logs = sample.logs();
+    List<LagSample.Log> logs = sample.logs();
     kept.add(
         new Mark(
             now,
-            logs.stream().mapToLong(Sample.Log::end).toArray(),
-            logs.stream().anyMatch(Sample.Log::inTransaction)
-                ? logs.stream().mapToLong(Sample.Log::stable).toArray()
+            logs.stream().mapToLong(LagSample.Log::end).toArray(),
+            logs.stream().anyMatch(LagSample.Log::inTransaction)
+                ? logs.stream().mapToLong(LagSample.Log::stable).toArray()
                 : null));
     return new History(
         List.copyOf(kept.subList(Math.max(0, kept.size() - MOST_MARKS), kept.size())));

@@ -34,14 +34,14 @@ public record LagState(
   /** The state after a sample at {@code time}, and a report on every watched group. */
   public record Step(long time, LagState state, List<Report> reports) {}
 
-  public Step after(Sample sample, Stamps stamps, LagRule rule) {
+  public Step after(LagSample sample, Stamps stamps, LagRule rule) {
     LagState before = sample.topicId().equals(topicId) ? this : opening(partitions);
     long now = sample.time();
     History marks = before.history.after(sample);
     Expiry limits = before.expiry.after(sample, stamps);
     boolean transactions =
-        before.transactional || sample.logs().stream().anyMatch(Sample.Log::inTransaction);
-    Dating dating = new Dating(marks, stamps, rule, now);
+        before.transactional || sample.logs().stream().anyMatch(LagSample.Log::inTransaction);
+    OffsetTimeResolver dating = new OffsetTimeResolver(marks, stamps, rule, now);
     Map<String, Group> next = new TreeMap<>();
     List<Report> reports = new ArrayList<>();
     for (String name : rule.groups()) {
@@ -51,7 +51,8 @@ public record LagState(
         reports.add(unknown(name, group, sample.logs().size(), now, rule));
       } else {
         group = group.after(commits, sample, transactions, dating, rule);
-        Standing standing = new Standing(group.tracks(), sample.logs(), group.tick(), rule);
+        GroupStanding standing =
+            new GroupStanding(group.tracks(), sample.logs(), group.tick(), rule);
         reports.add(
             new Report(
                 standing.report(name, group.shares(), group.recovery(), limits),
@@ -78,8 +79,8 @@ public record LagState(
   /** What was seen earlier in the window still holds for the window. */
   private static Report unknown(String name, Group group, int partitions, long now, LagRule rule) {
     Shares shares = group.shares().at(now, rule.windows());
-    List<Sample.Log> logs = Collections.nCopies(partitions, new Sample.Log(0, 0, 0));
-    Standing nothing = new Standing(Map.of(), logs, group.tick(), rule);
+    List<LagSample.Log> logs = Collections.nCopies(partitions, new LagSample.Log(0, 0, 0));
+    GroupStanding nothing = new GroupStanding(Map.of(), logs, group.tick(), rule);
     return new Report(nothing.report(name, shares, Recovery.NONE, Expiry.UNKNOWN), null);
   }
 }

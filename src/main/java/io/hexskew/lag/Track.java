@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable Long behind) {
 
-  static Track first(long committed, Sample.Log log, Tick tick, LagRule rule) {
+  static Track first(long committed, LagSample.Log log, Tick tick, LagRule rule) {
     Unread unread = Unread.behind(committed, log, tick.watched());
     Cadence cadence = Cadence.presumed(rule).waiting(unread.any(log), tick.watched());
     return new Track(unread, cadence, null, null);
@@ -23,7 +23,7 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
   }
 
   /** Follows the offsets. The result is still to be {@link #dated}. */
-  Track after(long committed, Sample.Log log, boolean transactional, Tick tick, LagRule rule) {
+  Track after(long committed, LagSample.Log log, boolean transactional, Tick tick, LagRule rule) {
     long now = tick.watched();
     Unread next = unread.after(committed, log, now, rule);
     Cadence pace = committed == unread.committed() ? cadence : cadence.committed(now, rule);
@@ -36,7 +36,7 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
     return new Track(next, pace.waiting(next.any(log), now), sameOldest ? writtenAt : null, behind);
   }
 
-  Track dated(@Nullable Long written, Sample.Log log, Tick tick, LagRule rule) {
+  Track dated(@Nullable Long written, LagSample.Log log, Tick tick, LagRule rule) {
     Track dated = new Track(unread, cadence, written, behind);
     return new Track(unread, cadence, written, dated.behindNow(log, tick, rule));
   }
@@ -45,19 +45,19 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
     return Objects.equals(cadence.committedAt(), tick.watched());
   }
 
-  long records(Sample.Log log) {
+  long records(LagSample.Log log) {
     return log.end() - Math.max(unread.committed(), log.start());
   }
 
   /** How long the oldest unread record has waited. */
-  @Nullable Long age(Sample.Log log, long now) {
+  @Nullable Long age(LagSample.Log log, long now) {
     if (!unread.any(log)) {
       return unread.rest() == Unread.Rest.DOUBTED ? null : Long.valueOf(0);
     }
     return writtenAt == null ? null : Long.valueOf(Math.max(0, now - writtenAt));
   }
 
-  @Nullable Boolean straggling(Sample.Log log, Tick tick, LagRule rule) {
+  @Nullable Boolean straggling(LagSample.Log log, Tick tick, LagRule rule) {
     if (cadence.missed(tick.watched(), rule)) {
       return true;
     }
@@ -72,7 +72,7 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
     return (age != null && age <= rule.threshold()) ? Boolean.FALSE : null;
   }
 
-  private @Nullable Long behindNow(Sample.Log log, Tick tick, LagRule rule) {
+  private @Nullable Long behindNow(LagSample.Log log, Tick tick, LagRule rule) {
     Long age = age(log, tick.now());
     Long least = behind;
     if (age != null && justCommitted(tick)) {

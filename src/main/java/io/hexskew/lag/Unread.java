@@ -22,7 +22,7 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
     DOUBTED
   }
 
-  static Unread behind(long committed, Sample.Log log, long grewAt) {
+  static Unread behind(long committed, LagSample.Log log, long grewAt) {
     long end = log.readable(committed);
     boolean drained = committed == log.end() && !log.inTransaction();
     return new Unread(
@@ -33,7 +33,7 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
         drained ? Rest.SETTLED : Rest.UNSETTLED);
   }
 
-  Unread after(long commit, Sample.Log log, long now, LagRule rule) {
+  Unread after(long commit, LagSample.Log log, long now, LagRule rule) {
     long readable = log.readable(commit);
     long grew = readable == end ? grewAt : now;
     Unread next =
@@ -53,11 +53,11 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
   }
 
   /** The oldest unread record that the log still holds. */
-  long oldest(Sample.Log log) {
+  long oldest(LagSample.Log log) {
     return Math.max(from, log.start());
   }
 
-  boolean any(Sample.Log log) {
+  boolean any(LagSample.Log log) {
     return oldest(log) < end;
   }
 }

@@ -21,6 +21,20 @@ public sealed interface Notice {
    */
   record Resized(long since, int partitions) implements Notice {}
 
+  /**
+   * About this many records reached one partition in the windows of [from, to), and their
+   * timestamps cannot tell in which.
+   */
+  record Doubt(long from, long to, long records) implements Notice {}
+
+  /**
+   * What offset look-ups tell of the time before a live job's first window. Wrong clocks and
+   * transaction markers may distort it.
+   *
+   * @param counts by hour, oldest first and without a break, and then by partition
+   */
+  record PastDay(long from, long[][] counts) implements Notice {}
+
   /** The topic has been deleted. */
   record Missing(long at) implements Notice {}
 

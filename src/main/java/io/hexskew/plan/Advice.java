@@ -6,7 +6,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
 import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ record Advice(String option, String sentences) {
   static Advice of(List<Plan.Option> options, Situation situation) {
     Rule rule = situation.rule();
     Plan.Score today = score(options.get(0));
-    Verdict verdict = new Spread(today.counts()).verdict(rule);
+    Verdict verdict = new SkewScores(today.counts()).verdict(rule);
     if (verdict == Verdict.THIN) {
       return noChange(
           "the run has too few events to tell skew from chance. Backfill a longer range");
@@ -73,7 +73,7 @@ record Advice(String option, String sentences) {
             Comparator.comparing(
                     (Plan.Option option) -> !(badHash && option.id().equals(Candidates.HASH)))
                 .thenComparing(option -> option.order() != Plan.Order.KEPT)
-                .thenComparing(option -> new Spread(score(option).counts()).band()))
+                .thenComparing(option -> new SkewScores(score(option).counts()).band()))
         .findFirst()
         .map(option -> new Advice(option.id(), predict(option, today, situation) + "."))
         .orElseGet(() -> relief(changes, today, situation));
@@ -105,7 +105,7 @@ record Advice(String option, String sentences) {
   }
 
   private static boolean cures(Plan.Score score, Rule rule) {
-    return score.alerts() == 0 && new Spread(score.counts()).verdict(rule) == Verdict.CLEAR;
+    return score.alerts() == 0 && new SkewScores(score.counts()).verdict(rule) == Verdict.CLEAR;
   }
 
   private static String predict(Plan.Option option, Plan.Score today, Situation situation) {

@@ -45,7 +45,7 @@ final class Balancer {
   /** The partitions that may still give or take, emptiest first. */
   private final NavigableSet<Integer> open;
 
-  private Balancer(Traffic traffic, Layout base, Load load, boolean spread) {
+  private Balancer(CellTraffic traffic, Layout base, Load load, boolean spread) {
     homes = base.homes().clone();
     fair = (double) load.total() / base.partitions();
     boolean staying = Arrays.stream(homes).anyMatch(home -> home == Layout.STAYS);
@@ -66,14 +66,14 @@ final class Balancer {
   }
 
   /** The most that so many moves of whole cells achieve. */
-  static Layout fewMoves(Traffic traffic, Layout base, Load load, int moves) {
+  static Layout fewMoves(CellTraffic traffic, Layout base, Load load, int moves) {
     Balancer balancer = new Balancer(traffic, base, load, false);
     balancer.level(moves, /* hurry= */ true);
     return balancer.layout();
   }
 
   /** As even a layout as can be found, with hot cells kept whole or else spread. */
-  static Layout even(Traffic traffic, Layout base, Load load, boolean spread) {
+  static Layout even(CellTraffic traffic, Layout base, Load load, boolean spread) {
     Balancer balancer = new Balancer(traffic, base, load, spread);
     balancer.partLargeCells();
     balancer.level(MOST_MOVES, /* hurry= */ false);

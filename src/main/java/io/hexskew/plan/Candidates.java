@@ -1,10 +1,10 @@
 package io.hexskew.plan;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
 import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,7 +32,7 @@ final class Candidates {
   /** A finer resolution is judged only where about all records tell their finer cell. */
   private static final double KNOWN = 0.9;
 
-  private final Traffic traffic;
+  private final CellTraffic traffic;
   private final Producer producer;
   private final Load fitted;
   private final int partitions;
@@ -52,7 +52,7 @@ final class Candidates {
     }
   }
 
-  private Candidates(Traffic traffic, Producer producer) {
+  private Candidates(CellTraffic traffic, Producer producer) {
     this.traffic = traffic;
     this.producer = producer;
     fitted = traffic.fitted();
@@ -60,7 +60,8 @@ final class Candidates {
   }
 
   /** The options, cheapest first. */
-  static List<Plan.Option> compare(Traffic traffic, Producer producer, Rule rule, boolean spread) {
+  static List<Plan.Option> compare(
+      CellTraffic traffic, Producer producer, Rule rule, boolean spread) {
     Candidates all = new Candidates(traffic, producer);
     Layout base = producer.unlisted();
     all.add(NO_CHANGE, "No change", Layout.unchanged(traffic), null);
@@ -79,7 +80,7 @@ final class Candidates {
   }
 
   /** Fits one of the options that are routing tables. */
-  static Layout table(String id, Traffic traffic, Layout base, Load load) {
+  static Layout table(String id, CellTraffic traffic, Layout base, Load load) {
     return id.equals(FEW_CELLS)
         ? Balancer.fewMoves(traffic, base, load, Math.max(5, base.partitions() / 2))
         : Balancer.even(traffic, base, load, id.equals(SPREAD));
@@ -94,7 +95,8 @@ final class Candidates {
     for (KnownPartitioner known : KnownPartitioner.values()) {
       boolean inUse = known == producer.partitioner() && producer.isReproduced();
       if (!inUse && hashesTheKey(known)) {
-        ratios.put(known, new Spread(producer.hashed(known, partitions).counts(fitted)).ratio());
+        ratios.put(
+            known, new SkewScores(producer.hashed(known, partitions).counts(fitted)).ratio());
       }
     }
     KnownPartitioner best =

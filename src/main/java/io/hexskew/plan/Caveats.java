@@ -13,7 +13,7 @@ final class Caveats {
 
   private Caveats() {}
 
-  static List<String> of(Traffic traffic, Producer producer, Scope scope, Manifest manifest) {
+  static List<String> of(CellTraffic traffic, Producer producer, Scope scope, Manifest manifest) {
     List<String> notes = new ArrayList<>();
     onKeys(producer, manifest, notes);
     onWindows(traffic.timeline(), notes);
@@ -46,7 +46,7 @@ final class Caveats {
     }
   }
 
-  private static void onWindows(Timeline timeline, List<String> notes) {
+  private static void onWindows(PlanTimeline timeline, List<String> notes) {
     if (!timeline.heldOut()) {
       notes.add(
           "The run has only one window with events, so options are scored on what they were fitted"
@@ -58,13 +58,13 @@ final class Caveats {
               .formatted(
                   Words.count(timeline.skipped(), "window"), timeline.windows().get(0).start()));
     }
-    long incomplete = timeline.windows().stream().filter(w -> !Timeline.isWhole(w)).count();
+    long incomplete = timeline.windows().stream().filter(w -> !PlanTimeline.isWhole(w)).count();
     if (incomplete > 0) {
       notes.add("Left out: " + Words.count(incomplete, "incomplete window") + ".");
     }
   }
 
-  private static void onCells(Traffic traffic, Scope scope, List<String> notes) {
+  private static void onCells(CellTraffic traffic, Scope scope, List<String> notes) {
     Load whole = traffic.whole();
     double unkeyed = (double) Arrays.stream(whole.unkeyed()).sum() / whole.total();
     if (unkeyed >= NOTABLE) {

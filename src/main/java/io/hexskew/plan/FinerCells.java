@@ -1,13 +1,13 @@
 package io.hexskew.plan;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 
 /**
  * Keys by the cells of a finer resolution, as the run counted them.
  *
  * @param observedHomes by cell number, to tell which records move
  */
-record FinerCells(Traffic traffic, Producer producer, int resolution, int[] observedHomes)
+record FinerCells(CellTraffic traffic, Producer producer, int resolution, int[] observedHomes)
     implements Scenario {
 
   @Override

@@ -21,7 +21,7 @@ record Layout(int partitions, int[] homes, Map<Integer, int[]> spread) implement
   /** From this many records per entry on, a normal curve stands in for dealing one by one. */
   private static final int MANY = 20;
 
-  static Layout unchanged(Traffic traffic) {
+  static Layout unchanged(CellTraffic traffic) {
     int[] homes = new int[traffic.size()];
     Arrays.fill(homes, STAYS);
     return new Layout(traffic.partitions(), homes, Map.of());

@@ -6,7 +6,7 @@ import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,7 +14,7 @@ import java.util.List;
 
 /** What a scenario makes of each window, and what it moves on the way. */
 final class Ledger {
-  private final Traffic traffic;
+  private final CellTraffic traffic;
   private final int partitions;
   private final int first;
   private final long[][] keyed;
@@ -22,7 +22,7 @@ final class Ledger {
   private long booked;
   private long moved;
 
-  private Ledger(Traffic traffic, int partitions, int first) {
+  private Ledger(CellTraffic traffic, int partitions, int first) {
     this.traffic = traffic;
     this.partitions = partitions;
     this.first = first;
@@ -30,7 +30,7 @@ final class Ledger {
   }
 
   /** Replays the windows from position {@code first} on under all scenarios, in one reading. */
-  static List<Ledger> replay(Traffic traffic, List<? extends Scenario> scenarios, int first) {
+  static List<Ledger> replay(CellTraffic traffic, List<? extends Scenario> scenarios, int first) {
     List<Ledger> ledgers =
         scenarios.stream().map(s -> new Ledger(traffic, s.partitions(), first)).toList();
     traffic.forEach(
@@ -62,7 +62,7 @@ final class Ledger {
   long[] counts(int position) {
     Window window = traffic.timeline().windows().get(position);
     if (keyed[position] == null) {
-      return Timeline.isWhole(window)
+      return PlanTimeline.isWhole(window)
           ? Arrays.copyOf(window.counts(), partitions)
           : new long[partitions];
     }
@@ -80,11 +80,11 @@ final class Ledger {
     List<Observation> seen = new ArrayList<>();
     double[] ratios = new double[windows.size() - first];
     long[] totals = new long[partitions];
-    Spread peak = new Spread(new long[partitions]);
+    SkewScores peak = new SkewScores(new long[partitions]);
     long busiest = 0;
     for (int w = first; w < windows.size(); w++) {
       long[] counts = counts(w);
-      Spread spread = new Spread(counts);
+      SkewScores spread = new SkewScores(counts);
       Observation observation = observe(windows.get(w), counts, rule);
       seen.add(observation);
       boolean judged = spread.total() >= rule.minEventsOn(partitions);
@@ -93,7 +93,7 @@ final class Ledger {
       peak = spread.total() > peak.total() ? spread : peak;
       busiest = Math.max(busiest, counts[spread.hottest()]);
     }
-    Spread overall = new Spread(totals);
+    SkewScores overall = new SkewScores(totals);
     long keyedEvents = Arrays.stream(scored.cells()).sum();
     return new Plan.Score(
         overall.ratio(),
@@ -116,7 +116,7 @@ final class Ledger {
         window.start().toEpochMilli(),
         window.end().toEpochMilli(),
         counts,
-        !Timeline.isWhole(window),
+        !PlanTimeline.isWhole(window),
         rule);
   }
 

@@ -2,8 +2,8 @@ package io.hexskew.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
@@ -13,7 +13,7 @@ import io.hexskew.model.Words;
 import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.skew.AlertRule;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ public final class Planner {
   /** A cell with this share of the busiest partition leaves nothing worth moving off it. */
   private static final double ALL_BUT_ALONE = 0.9;
 
-  private final Traffic traffic;
+  private final CellTraffic traffic;
   private final Producer producer;
   private final Rule rule;
   private final PlanOptions asked;
@@ -36,7 +36,7 @@ public final class Planner {
 
   private Planner(RunFolder run, Scope scope, PlanOptions asked) {
     this.asked = asked;
-    traffic = Traffic.read(run, scope.topic());
+    traffic = CellTraffic.read(run, scope.topic());
     producer = new Producer(traffic, scope.keys());
     rule = run.manifest().rule();
     scored = traffic.scored();
@@ -71,7 +71,7 @@ public final class Planner {
     if (Candidates.TABLES.contains(advice.option()) && !advice.option().equals(best)) {
       tables.put(Proposal.RECOMMENDED, refit(advice.option()).table());
     }
-    Timeline timeline = traffic.timeline();
+    PlanTimeline timeline = traffic.timeline();
     Plan plan =
         new Plan(
             Json.SCHEMA,
@@ -145,7 +145,7 @@ public final class Planner {
           true,
           carries + ", less than a partition's fair load: the floor is 1.00.");
     }
-    long busiest = scored.observed()[new Spread(scored.observed()).hottest()];
+    long busiest = scored.observed()[new SkewScores(scored.observed()).hottest()];
     String more =
         scored.cells()[hottest] >= ALL_BUT_ALONE * busiest
             ? "More partitions cannot help: one of them would still carry that cell."
@@ -169,7 +169,7 @@ public final class Planner {
 
   /** Skew that comes from broken records should be repaired, not routed around. */
   private @Nullable String repair() {
-    int hot = new Spread(scored.observed()).hottest();
+    int hot = new SkewScores(scored.observed()).hottest();
     long half = scored.observed()[hot] / 2;
     if (scored.unkeyed()[hot] > half) {
       return "most of partition " + hot + " has no readable cell. Fix the producer's keys";

@@ -3,8 +3,8 @@ package io.hexskew.plan;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.decode.Key;
-import io.hexskew.grid.Cells;
+import io.hexskew.key.Key;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.routing.KnownPartitioner;
@@ -33,7 +33,7 @@ final class Producer {
     NOT_CELLS
   }
 
-  private final Traffic traffic;
+  private final CellTraffic traffic;
   private final Key example;
   private final byte[][] spelled;
   private final Placement placement;
@@ -41,7 +41,7 @@ final class Producer {
   private final KnownPartitioner partitioner;
   private final double explained;
 
-  Producer(Traffic traffic, Scope.@Nullable Keying sample) {
+  Producer(CellTraffic traffic, Scope.@Nullable Keying sample) {
     this.traffic = traffic;
     Key sampled = sample == null ? null : Key.parse(sample.example());
     example =

@@ -3,7 +3,7 @@ package io.hexskew.plan;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ final class Sizing {
   /** Counts are tried one by one up to twice this, and in steps of one part in this beyond. */
   private static final int STEPS = 50;
 
-  private final Traffic traffic;
+  private final CellTraffic traffic;
   private final Producer producer;
   private final KnownPartitioner partitioner;
   private final double capacity;
@@ -30,7 +30,7 @@ final class Sizing {
   /** The windows known to be hard, held in memory to rule counts out without reading the run. */
   private final Map<Integer, List<Batch>> hard = new HashMap<>();
 
-  Sizing(Traffic traffic, Producer producer, double capacity) {
+  Sizing(CellTraffic traffic, Producer producer, double capacity) {
     this.traffic = traffic;
     this.producer = producer;
     this.capacity = capacity;
@@ -103,7 +103,7 @@ final class Sizing {
         Ledger.replay(traffic, List.of(producer.hashed(partitioner, partitions)), 0).get(0);
     long[] peaks = new long[traffic.timeline().size()];
     Arrays.setAll(peaks, w -> max(ledger.counts(w)));
-    int worst = new Spread(peaks).hottest();
+    int worst = new SkewScores(peaks).hottest();
     if (peaks[worst] < limit) {
       return true;
     }

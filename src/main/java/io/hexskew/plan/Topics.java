@@ -7,11 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a topic in a run. */
-final class Topics {
+public final class Topics {
   private Topics() {}
 
   /** The named topic, or the run's only one. */
-  static Scope one(RunFolder run, @Nullable String topic) {
+  public static Scope one(RunFolder run, @Nullable String topic) {
     List<Scope> matches =
         run.manifest().topics().stream()
             .filter(scope -> topic == null || scope.topic().equals(topic))
@@ -27,7 +27,7 @@ final class Topics {
     return matches.get(0);
   }
 
-  static List<String> names(RunFolder run) {
+  public static List<String> names(RunFolder run) {
     return run.manifest().topics().stream().map(Scope::topic).toList();
   }
 }

@@ -2,7 +2,7 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
 import java.time.Duration;
@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * @param fired when its incident fired, if it has one
  * @param open the run ended before the episode did
  */
-record Episode(List<Brief> breaches, long judged, @Nullable Instant fired, boolean open) {
+record Episode(List<WindowDigest> breaches, long judged, @Nullable Instant fired, boolean open) {
 
-  static List<Episode> find(List<Brief> windows, Rule rule) {
+  static List<Episode> find(List<WindowDigest> windows, Rule rule) {
     List<Episode> episodes = new ArrayList<>();
     AlertRule.State state = AlertRule.State.CALM;
-    List<Brief> breaches = new ArrayList<>();
+    List<WindowDigest> breaches = new ArrayList<>();
     long judged = 0;
     long judgedAtLastBreach = 0;
     Instant fired = null;
-    for (Brief window : windows) {
+    for (WindowDigest window : windows) {
       Observation seen = Windows.observe(window, rule);
       state = AlertRule.step(state, seen, rule).state();
       fired = fired == null && state.firing() ? window.end() : fired;

@@ -2,7 +2,7 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -35,7 +35,7 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
       String fired) {}
 
   /** Null where no window breached. */
-  static @Nullable EpisodeTable of(List<Brief> windows, Rule rule) {
+  static @Nullable EpisodeTable of(List<WindowDigest> windows, Rule rule) {
     List<Episode> episodes = Episode.find(windows, rule);
     if (episodes.isEmpty()) {
       return null;
@@ -75,8 +75,8 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
   }
 
   private static Row row(Episode episode, Rhythm.Reading reading, Rule rule) {
-    List<Brief> breaches = episode.breaches();
-    Brief worst =
+    List<WindowDigest> breaches = episode.breaches();
+    WindowDigest worst =
         Collections.max(breaches, Comparator.comparingDouble(w -> Windows.strain(w, rule)));
     Instant fired = episode.fired();
     return new Row(

@@ -4,18 +4,18 @@ import io.hexskew.model.CountMode;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** One figure under the verdict. What was not measured has none. */
 record Fact(String name, String value) {
-  static List<Fact> of(List<Brief> windows, Manifest manifest) {
+  static List<Fact> of(List<WindowDigest> windows, Manifest manifest) {
     if (windows.isEmpty()) {
       return List.of();
     }
-    Brief last = windows.get(windows.size() - 1);
+    WindowDigest last = windows.get(windows.size() - 1);
     long judged = windows.stream().filter(w -> Windows.judged(w.verdict())).count();
     long breaches = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).count();
     List<Fact> facts = new ArrayList<>();
@@ -25,7 +25,7 @@ record Fact(String name, String value) {
     facts.add(
         new Fact(
             manifest.count() == CountMode.OFFSETS ? "records, by offsets" : "records",
-            Words.number(windows.stream().mapToLong(Brief::events).sum())));
+            Words.number(windows.stream().mapToLong(WindowDigest::events).sum())));
     facts.add(new Fact("partitions", partitions(windows)));
     facts.add(
         new Fact("windows of " + Words.span(manifest.window()), Words.number(windows.size())));
@@ -39,9 +39,9 @@ record Fact(String name, String value) {
     return facts;
   }
 
-  private static String partitions(List<Brief> windows) {
+  private static String partitions(List<WindowDigest> windows) {
     return windows.stream()
-        .map(Brief::partitions)
+        .map(WindowDigest::partitions)
         .distinct()
         .map(Words::number)
         .collect(Collectors.joining(", then "));

@@ -1,9 +1,9 @@
 package io.hexskew.report;
 
 import io.hexskew.model.Verdict;
-import io.hexskew.run.Brief;
 import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
+import io.hexskew.run.WindowDigest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Maps(@Nullable Atlas wholeRun, @Nullable Atlas breaches, @Nullable Histogram histogram) {
   static Maps of(RunFolder run, String topic, Overview overview, Budget budget) {
-    List<Brief> windows = overview.windows();
+    List<WindowDigest> windows = overview.windows();
     boolean same = windows.stream().allMatch(w -> w.verdict() == Verdict.BREACH || w.events() == 0);
     Set<Instant> starts =
         windows.stream()
             .filter(w -> w.verdict() == Verdict.BREACH)
-            .map(Brief::start)
+            .map(WindowDigest::start)
             .collect(Collectors.toSet());
     CellLoad all = new CellLoad();
     CellLoad inBreaches = new CellLoad();

@@ -1,7 +1,7 @@
 package io.hexskew.report;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import java.util.List;
 import java.util.stream.DoubleStream;
 

@@ -2,7 +2,7 @@ package io.hexskew.report;
 
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -48,9 +48,11 @@ final class Rhythm {
   /** Peaks need troughs: a topic that breaches now and then all day long has none. */
   private final boolean hasTrough;
 
-  Rhythm(List<Brief> windows) {
-    List<Brief> judgedWindows = windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
-    List<Brief> breaching = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+  Rhythm(List<WindowDigest> windows) {
+    List<WindowDigest> judgedWindows =
+        windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    List<WindowDigest> breaching =
+        windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
     judged = judgedWindows.size();
     breaches = breaching.size();
     Set<Long> breached = hours(breaching);
@@ -104,11 +106,11 @@ final class Rhythm {
     return daysBreached[hour] >= 2 && 2 * daysBreached[hour] >= daysJudged[hour];
   }
 
-  private static Set<Long> hours(List<Brief> windows) {
+  private static Set<Long> hours(List<WindowDigest> windows) {
     return windows.stream().map(Rhythm::hour).collect(Collectors.toSet());
   }
 
-  private static long hour(Brief window) {
+  private static long hour(WindowDigest window) {
     return Math.floorDiv(window.start().getEpochSecond(), 3600);
   }
 

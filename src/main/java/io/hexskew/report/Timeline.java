@@ -4,7 +4,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -66,16 +66,16 @@ record Timeline(
 
   /** Needs at least one window. {@code inFull} streams the same windows, for the heat map. */
   static Timeline of(
-      List<Brief> windows, Consumer<Consumer<Window>> inFull, Rule rule, Budget budget) {
-    int partitions = windows.stream().mapToInt(Brief::partitions).max().orElseThrow();
+      List<WindowDigest> windows, Consumer<Consumer<Window>> inFull, Rule rule, Budget budget) {
+    int partitions = windows.stream().mapToInt(WindowDigest::partitions).max().orElseThrow();
     long step = step(windows, budget.columnsOn(partitions));
-    Map<Long, List<Brief>> groups =
+    Map<Long, List<WindowDigest>> groups =
         windows.stream()
             .collect(Collectors.groupingBy(w -> slot(w, step), TreeMap::new, Collectors.toList()));
     List<Column> columns = new ArrayList<>();
     Map<Instant, Integer> shownIn = new HashMap<>();
-    for (List<Brief> group : groups.values()) {
-      Brief worst = Collections.max(group, worstLast(rule));
+    for (List<WindowDigest> group : groups.values()) {
+      WindowDigest worst = Collections.max(group, worstLast(rule));
       shownIn.put(worst.start(), columns.size());
       columns.add(column(group, worst, rule));
     }
@@ -130,7 +130,7 @@ record Timeline(
   }
 
   /** The shortest round span of whole windows that leaves at most so many columns. */
-  private static long step(List<Brief> windows, int mostColumns) {
+  private static long step(List<WindowDigest> windows, int mostColumns) {
     long size = Duration.between(windows.get(0).start(), windows.get(0).end()).toMillis();
     long[] round =
         LongStream.of(ROUND_MINUTES).map(m -> m * 60_000).filter(s -> s % size == 0).toArray();
@@ -142,26 +142,27 @@ record Timeline(
     return step;
   }
 
-  private static long slots(List<Brief> windows, long step) {
+  private static long slots(List<WindowDigest> windows, long step) {
     return windows.stream().mapToLong(w -> slot(w, step)).distinct().count();
   }
 
-  private static long slot(Brief window, long step) {
+  private static long slot(WindowDigest window, long step) {
     return Math.floorDiv(window.start().toEpochMilli(), step);
   }
 
   /** Lost records outrank a calm window, so that they are not hidden behind one. */
-  private static Comparator<Brief> worstLast(Rule rule) {
+  private static Comparator<WindowDigest> worstLast(Rule rule) {
     List<Verdict> order =
         List.of(Verdict.THIN, Verdict.CLEAR, Verdict.ELEVATED, Verdict.INCOMPLETE, Verdict.BREACH);
-    return Comparator.<Brief>comparingInt(w -> order.indexOf(w.verdict()))
+    return Comparator.<WindowDigest>comparingInt(w -> order.indexOf(w.verdict()))
         .thenComparingDouble(
             w -> Windows.judged(w.verdict()) ? Windows.strain(w, rule) : w.events());
   }
 
-  private static Column column(List<Brief> group, Brief worst, Rule rule) {
-    List<Brief> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
-    LongSummaryStatistics events = group.stream().mapToLong(Brief::events).summaryStatistics();
+  private static Column column(List<WindowDigest> group, WindowDigest worst, Rule rule) {
+    List<WindowDigest> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    LongSummaryStatistics events =
+        group.stream().mapToLong(WindowDigest::events).summaryStatistics();
     return new Column(
         group.get(0).start().toEpochMilli(),
         group.get(group.size() - 1).end().toEpochMilli(),
@@ -170,13 +171,14 @@ record Timeline(
         group.stream().filter(w -> w.verdict() == Verdict.BREACH).count(),
         worst.verdict(),
         worst.events() == 0 ? null : worst.spread().hottest(),
-        range(judged, Brief::cov),
-        range(judged, Brief::ratio),
+        range(judged, WindowDigest::cov),
+        range(judged, WindowDigest::ratio),
         new long[] {events.getMin(), events.getMax()},
         rule.minEventsOn(worst.partitions()));
   }
 
-  private static double @Nullable [] range(List<Brief> windows, ToDoubleFunction<Brief> score) {
+  private static double @Nullable [] range(
+      List<WindowDigest> windows, ToDoubleFunction<WindowDigest> score) {
     DoubleSummaryStatistics scores =
         windows.stream()
             .mapToDouble(w -> Math.round(score.applyAsDouble(w) * 1000) / 1000.0)

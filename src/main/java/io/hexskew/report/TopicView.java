@@ -4,10 +4,10 @@ import io.hexskew.model.CountMode;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
-import io.hexskew.run.Brief;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
+import io.hexskew.run.WindowDigest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ record TopicView(
     Rule rule = manifest.rule();
     Budget budget = Budget.forOneOf(manifest.topics().size());
     Overview overview = run.overview(scope.topic());
-    List<Brief> windows = overview.windows();
+    List<WindowDigest> windows = overview.windows();
     Findings findings = Findings.of(manifest, scope.topic(), windows, run.alerts(scope.topic()));
     Maps maps = Maps.of(run, scope.topic(), overview, budget);
     return new TopicView(
@@ -60,7 +60,7 @@ record TopicView(
   }
 
   /** Without a verdict, tables of zeros would read as good news. */
-  private static List<WhatIf> whatIfs(Findings findings, List<Brief> windows, Rule rule) {
+  private static List<WhatIf> whatIfs(Findings findings, List<WindowDigest> windows, Rule rule) {
     List<WhatIf> tables = WhatIf.of(windows, rule);
     boolean misleading =
         findings.outcome() == Findings.Outcome.UNJUDGED
@@ -68,7 +68,7 @@ record TopicView(
     return misleading ? List.of() : tables;
   }
 
-  private static String whyNoCells(Manifest manifest, List<Brief> windows) {
+  private static String whyNoCells(Manifest manifest, List<WindowDigest> windows) {
     if (windows.stream().allMatch(window -> window.events() == 0)) {
       return "";
     }

@@ -2,7 +2,7 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
 import java.math.BigDecimal;
@@ -28,7 +28,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
    */
   record Outcome(String alerts, String lasting, boolean fired, boolean current) {}
 
-  static List<WhatIf> of(List<Brief> windows, Rule rule) {
+  static List<WhatIf> of(List<WindowDigest> windows, Rule rule) {
     return List.of(
         table(
             windows,
@@ -66,7 +66,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
   }
 
   private static WhatIf table(
-      List<Brief> windows,
+      List<WindowDigest> windows,
       String option,
       NavigableSet<BigDecimal> limits,
       Function<BigDecimal, Rule> vary,

@@ -3,9 +3,9 @@ package io.hexskew.report;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.Observation;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -26,15 +26,15 @@ final class Windows {
   }
 
   /** How far the worse of its two scores reaches toward, or past, its threshold. */
-  static double strain(Brief window, Rule rule) {
+  static double strain(WindowDigest window, Rule rule) {
     return Math.max(
         window.cov() / rule.threshold().doubleValue(),
         window.ratio() / rule.ratioThreshold().doubleValue());
   }
 
   /** What {@code rule}, which need not be the run's own, makes of it. */
-  static Observation observe(Brief window, Rule rule) {
-    Spread spread = window.spread();
+  static Observation observe(WindowDigest window, Rule rule) {
+    SkewScores spread = window.spread();
     return new Observation(
         window.start().toEpochMilli(),
         window.end().toEpochMilli(),

@@ -1,6 +1,6 @@
 package io.hexskew.routing;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import java.util.Arrays;
 import java.util.Locale;

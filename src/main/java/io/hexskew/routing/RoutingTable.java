@@ -3,8 +3,8 @@ package io.hexskew.routing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.hexskew.decode.Key;
-import io.hexskew.grid.Cells;
+import io.hexskew.key.Key;
+import io.hexskew.key.grid.Cells;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.security.MessageDigest;

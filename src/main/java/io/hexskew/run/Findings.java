@@ -51,12 +51,12 @@ public record Findings(
   }
 
   public static Findings of(
-      Manifest manifest, String topic, List<Brief> windows, List<Alert> alerts) {
+      Manifest manifest, String topic, List<WindowDigest> windows, List<Alert> alerts) {
     List<String> caveats = new ArrayList<>();
     manifest.topics().stream()
         .filter(scope -> scope.topic().equals(topic))
         .forEach(scope -> caveats.addAll(scope.notes()));
-    long events = sum(windows, Brief::events);
+    long events = sum(windows, WindowDigest::events);
     if (events == 0) {
       return new Findings(
           Outcome.UNJUDGED,
@@ -66,7 +66,7 @@ public record Findings(
           List.of(),
           caveats);
     }
-    long late = sum(windows, Brief::late);
+    long late = sum(windows, WindowDigest::late);
     boolean disordered = late > DISORDERED_SHARE * events;
     addCaveats(windows, events, late, caveats);
     List<Incident> incidents = incidents(alerts, windows.get(windows.size() - 1).end());
@@ -126,7 +126,7 @@ public record Findings(
   }
 
   private static void addCaveats(
-      List<Brief> windows, long events, long late, List<String> caveats) {
+      List<WindowDigest> windows, long events, long late, List<String> caveats) {
     if (late > 0) {
       caveats.add(
           Words.count(late, "record")
@@ -137,7 +137,7 @@ public record Findings(
                   ? " The windows do not show when things happened: raise --grace to cover the disorder, or backfill the source files with --file."
                   : ""));
     }
-    long unkeyed = sum(windows, Brief::unkeyed);
+    long unkeyed = sum(windows, WindowDigest::unkeyed);
     if (unkeyed > 0) {
       caveats.add(
           Words.count(unkeyed, "record")
@@ -154,7 +154,8 @@ public record Findings(
   }
 
   /** Why the rule could not have fired, whatever the skew; null where it could. */
-  private static @Nullable String tooFew(Manifest manifest, List<Brief> windows, long judged) {
+  private static @Nullable String tooFew(
+      Manifest manifest, List<WindowDigest> windows, long judged) {
     Rule rule = manifest.rule();
     int partitions = windows.get(windows.size() - 1).partitions();
     if (!rule.canBreachOn(partitions)) {
@@ -194,7 +195,7 @@ public record Findings(
   }
 
   /** Whether most events would lie in windows of this size that are not thin. */
-  private static boolean holdsMostEvents(List<Brief> windows, Tumbling larger, long least) {
+  private static boolean holdsMostEvents(List<WindowDigest> windows, Tumbling larger, long least) {
     Map<Long, Long> merged = new HashMap<>();
     windows.forEach(
         w -> merged.merge(larger.start(w.start().toEpochMilli()), w.events(), Long::sum));
@@ -202,11 +203,11 @@ public record Findings(
         > 0;
   }
 
-  private static long count(List<Brief> windows, Verdict verdict) {
+  private static long count(List<WindowDigest> windows, Verdict verdict) {
     return sum(windows, w -> w.verdict() == verdict ? 1 : 0);
   }
 
-  private static long sum(List<Brief> windows, ToLongFunction<Brief> figure) {
+  private static long sum(List<WindowDigest> windows, ToLongFunction<WindowDigest> figure) {
     return windows.stream().mapToLong(figure).sum();
   }
 }

@@ -16,20 +16,20 @@ import java.util.function.Consumer;
  * @param counts records by partition, over all windows
  * @param inBreaches the same over those that breach
  */
-public record Overview(List<Brief> windows, long[] counts, long[] inBreaches) {
+public record Overview(List<WindowDigest> windows, long[] counts, long[] inBreaches) {
   static Overview of(Consumer<Consumer<Window>> forEachWindow) {
-    List<Brief> windows = new ArrayList<>();
+    List<WindowDigest> windows = new ArrayList<>();
     LongList counts = new LongArrayList();
     LongList inBreaches = new LongArrayList();
     forEachWindow.accept(
         window -> {
-          windows.add(Brief.of(window));
+          windows.add(WindowDigest.of(window));
           add(window.counts(), counts);
           if (window.verdict() == Verdict.BREACH) {
             add(window.counts(), inBreaches);
           }
         });
-    windows.sort(Comparator.comparing(Brief::start));
+    windows.sort(Comparator.comparing(WindowDigest::start));
     return new Overview(windows, counts.toLongArray(), inBreaches.toLongArray());
   }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Decides, window by window, when an incident opens, escalates and ends. */
 public final class AlertRule {
   /** {@code critical} and {@code since} describe the open incident, if one is {@code firing}. */
-  public record State(Rows rows, boolean firing, boolean critical, long since) {
-    public static final State CALM = new State(Rows.NONE, false, false, 0);
+  public record State(Streaks rows, boolean firing, boolean critical, long since) {
+    public static final State CALM = new State(Streaks.NONE, false, false, 0);
   }
 
   /** A change that users hear of. */
@@ -24,7 +24,7 @@ public final class AlertRule {
   private AlertRule() {}
 
   public static Step step(State before, Observation window, Rule rule) {
-    Rows rows = before.rows().after(window, rule);
+    Streaks rows = before.rows().after(window, rule);
     int k = rule.consecutive();
     State state = new State(rows, before.firing(), before.critical(), before.since());
     List<Change> changes = new ArrayList<>();

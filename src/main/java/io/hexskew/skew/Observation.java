@@ -15,7 +15,7 @@ public record Observation(
 
   /** A window of whose consumers nothing is known. */
   public static Observation of(long start, long end, long[] counts, boolean incomplete, Rule rule) {
-    Spread spread = new Spread(counts);
+    SkewScores spread = new SkewScores(counts);
     Verdict verdict = incomplete ? Verdict.INCOMPLETE : spread.verdict(rule);
     return new Observation(
         start, end, verdict, spread.ratioAbove(rule.ratioThreshold()), Impact.UNKNOWN, false);

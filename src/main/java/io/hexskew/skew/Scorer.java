@@ -1,7 +1,8 @@
 package io.hexskew.skew;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.count.WindowSummary;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Diagnosis;
@@ -26,11 +27,11 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
 
   /** {@code lag} is by group, and empty where none is watched. */
   public Window score(
-      Summary summary, int partitions, boolean incomplete, Map<String, GroupLag> lag) {
-    long[] counts = summary.each(partitions, Summary.Load::events);
-    long[] bytes = summary.each(partitions, Summary.Load::bytes);
-    Spread events = new Spread(counts);
-    Spread volume = new Spread(bytes);
+      WindowSummary summary, int partitions, boolean incomplete, Map<String, GroupLag> lag) {
+    long[] counts = summary.each(partitions, WindowSummary.Load::events);
+    long[] bytes = summary.each(partitions, WindowSummary.Load::bytes);
+    SkewScores events = new SkewScores(counts);
+    SkewScores volume = new SkewScores(bytes);
     Verdict verdict = incomplete ? Verdict.INCOMPLETE : events.verdict(rule);
     List<TopCell> top =
         Stream.of(summary.top())
@@ -45,7 +46,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         counts,
         ifRead(bytes),
         events.cov(),
-        Spread.gini(counts),
+        SkewScores.gini(counts),
         events.ratio(),
         events.band(),
         events.disparity(),
@@ -53,20 +54,20 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         ifRead(volume.ratio()),
         ifRead(top.isEmpty() ? 0.0 : top.get(0).share()),
         ifRead(Arrays.stream(summary.cellsOfSize()).sum()),
-        ifRead(summary.total(Summary.Load::unkeyed)),
-        ifRead(summary.total(Summary.Load::late)),
+        ifRead(summary.total(WindowSummary.Load::unkeyed)),
+        ifRead(summary.total(WindowSummary.Load::late)),
         verdict,
         ifRead(top),
         verdict == Verdict.BREACH ? diagnose(summary, partitions, events) : null,
         lag.isEmpty() ? null : lag);
   }
 
-  private Diagnosis diagnose(Summary summary, int partitions, Spread events) {
+  private Diagnosis diagnose(WindowSummary summary, int partitions, SkewScores events) {
     int hot = events.hottest();
     if (count == CountMode.OFFSETS) {
       return new Diagnosis(Cause.UNKNOWN, hot, null);
     }
-    Summary.Load load = summary.load(hot);
+    WindowSummary.Load load = summary.load(hot);
     TopCell cell =
         load.topCell() == Cells.NONE
             ? null
@@ -79,7 +80,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     return count == CountMode.RECORDS ? value : null;
   }
 
-  private static TopCell located(long cell, int partition, long events, Spread all) {
+  private static TopCell located(long cell, int partition, long events, SkewScores all) {
     Geo.Point centre = Geo.centre(cell);
     return new TopCell(
         Cells.hex(cell),

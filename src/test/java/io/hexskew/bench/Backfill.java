@@ -1,6 +1,6 @@
 package io.hexskew.bench;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CellCounts;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;

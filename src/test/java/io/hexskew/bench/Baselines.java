@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.uber.h3core.H3Core;
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Tumbling;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.hexskew.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;

@@ -1,6 +1,6 @@
 package io.hexskew.bench;
 
-import io.hexskew.source.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.testing.Kafka;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.hexskew.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Window;

@@ -111,7 +111,7 @@ class LagStateTest {
 
   @Test
   void timeLeftIsTheRetentionLessTheAgeOfTheOldestUnreadRecord() {
-    world.retention = new Sample.Retention(3_600_000, false);
+    world.retention = new LagSample.Retention(3_600_000, false);
     assertThat(world.warm().last().retentionLeftSeconds()).isEqualTo(3600);
 
     world.watch(600, second -> world.writeAll(10));
@@ -124,7 +124,7 @@ class LagStateTest {
 
   @Test
   void aSizeLimitCountsOnceItHasCutALog() {
-    world.retention = new Sample.Retention(86_400_000, true);
+    world.retention = new LagSample.Retention(86_400_000, true);
     for (int i = 0; i < 10; i++) {
       world.warm();
     }
@@ -136,7 +136,7 @@ class LagStateTest {
 
   @Test
   void expiryByAgeIsNotTakenForASizeLimit() {
-    world.retention = new Sample.Retention(600_000, true);
+    world.retention = new LagSample.Retention(600_000, true);
     world.warm().watch(900, second -> {});
     world.starts.put(0, world.end(0));
     world.write(0, 1);
@@ -159,7 +159,7 @@ class LagStateTest {
   void aStateRestoredAtEverySampleReportsTheSame() {
     World restored = new World(3);
     for (World each : List.of(world, restored)) {
-      each.retention = new Sample.Retention(3_600_000, true);
+      each.retention = new LagSample.Retention(3_600_000, true);
       each.warm().write(0, 30_000);
       each.watch(
           900,
@@ -182,8 +182,9 @@ class LagStateTest {
   @Test
   void aGroupThatCannotBeReadLetsNoOtherAbsorbTheSkew() {
     LagRule two = new LagRule(List.of("read", "refused"), 60_000, World.RULE.windows());
-    Sample sample =
-        new Sample(1, "id", List.of(new Sample.Log(0, 5, 5)), Map.of("read", Map.of(0, 5L)), null);
+    LagSample sample =
+        new LagSample(
+            1, "id", List.of(new LagSample.Log(0, 5, 5)), Map.of("read", Map.of(0, 5L)), null);
 
     List<GroupLag> groups =
         LagState.opening(1).after(sample, world, two).reports().stream()
@@ -199,8 +200,8 @@ class LagStateTest {
     History history = History.EMPTY;
     long day = 86_400;
     for (long second = 5; second <= day; second += 5) {
-      Sample.Log log = new Sample.Log(0, 10 * second, 10 * second);
-      history = history.after(new Sample(1000 * second, "id", List.of(log), Map.of(), null));
+      LagSample.Log log = new LagSample.Log(0, 10 * second, 10 * second);
+      history = history.after(new LagSample(1000 * second, "id", List.of(log), Map.of(), null));
     }
 
     assertThat(history.marks()).hasSizeLessThanOrEqualTo(History.MOST_MARKS);
@@ -216,9 +217,9 @@ class LagStateTest {
     for (long i = 0; i < 600; i++) {
       long end = 1_000_000_000L + 1000 * i;
       IntStream.range(0, 1000).forEach(p -> commits.put(p, end));
-      List<Sample.Log> logs = Collections.nCopies(1000, new Sample.Log(0, end, end));
-      Sample sample =
-          new Sample(world.now + 5000 * i, "id", logs, Map.of(World.GROUP, commits), null);
+      List<LagSample.Log> logs = Collections.nCopies(1000, new LagSample.Log(0, end, end));
+      LagSample sample =
+          new LagSample(world.now + 5000 * i, "id", logs, Map.of(World.GROUP, commits), null);
       state = state.after(sample, world, World.RULE).state();
     }
 

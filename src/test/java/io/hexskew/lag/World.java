@@ -1,6 +1,6 @@
 package io.hexskew.lag;
 
-import io.hexskew.decode.Stamp;
+import io.hexskew.key.Stamp;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Json;
 import io.hexskew.model.Tumbling;
@@ -27,7 +27,7 @@ final class World implements Stamps {
   private final List<List<Long>> logs = new ArrayList<>();
   long now = Instant.parse("2026-03-02T08:00:00Z").toEpochMilli();
   String topicId = "first";
-  Sample.Retention retention = new Sample.Retention(-1, false);
+  LagSample.Retention retention = new LagSample.Retention(-1, false);
   LagState state;
   int lookUps;
 
@@ -106,15 +106,15 @@ final class World implements Stamps {
   }
 
   GroupLag sample() {
-    List<Sample.Log> offsets =
+    List<LagSample.Log> offsets =
         IntStream.range(0, logs.size())
             .mapToObj(
                 p ->
-                    new Sample.Log(
+                    new LagSample.Log(
                         starts.getOrDefault(p, 0L), openFrom.getOrDefault(p, end(p)), end(p)))
             .toList();
-    Sample sample =
-        new Sample(now, topicId, offsets, Map.of(GROUP, Map.copyOf(commits)), retention);
+    LagSample sample =
+        new LagSample(now, topicId, offsets, Map.of(GROUP, Map.copyOf(commits)), retention);
     return keep(state.after(sample, this, RULE));
   }
 

@@ -3,6 +3,7 @@ package io.hexskew.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.hexskew.rollout.RunProfile;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
@@ -56,7 +57,7 @@ class AustinPlanIT {
 
   private static double ratio(RunFolder run) {
     String topic = Topics.one(run, null).topic();
-    return Profile.of(run, topic, run.windows(topic)).ratio();
+    return RunProfile.of(run, topic, run.windows(topic)).ratio();
   }
 
   private static double moved(RunFolder before, RunFolder after) {

@@ -3,7 +3,7 @@ package io.hexskew.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.routing.CellPartitioner;
 import io.hexskew.run.RunFolder;

@@ -2,12 +2,12 @@ package io.hexskew.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hexskew.decode.Key;
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.count.PartialCounts;
+import io.hexskew.key.Key;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Counts;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
@@ -18,7 +18,7 @@ import io.hexskew.model.Window;
 import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,7 +86,7 @@ public final class RunBuilder {
     return this;
   }
 
-  RunBuilder named(String name) {
+  public RunBuilder named(String name) {
     topic = name;
     return this;
   }
@@ -96,13 +96,13 @@ public final class RunBuilder {
     return add(window, cell, KnownPartitioner.MURMUR2, events);
   }
 
-  RunBuilder add(int window, long cell, KnownPartitioner known, long events) {
+  public RunBuilder add(int window, long cell, KnownPartitioner known, long events) {
     byte[] key = Key.parse(keys.example()).respell(cell);
     return add(window, cell, known.partition(key, cell, partitions), events);
   }
 
   /** Counts records on a given partition; unkeyed ones if the cell is {@link Cells#NONE}. */
-  RunBuilder add(int window, long cell, int partition, long events) {
+  public RunBuilder add(int window, long cell, int partition, long events) {
     Counted counted = counted(window);
     counted.counts[partition] += events;
     if (cell != Cells.NONE) {
@@ -116,7 +116,7 @@ public final class RunBuilder {
     return this;
   }
 
-  RunBuilder incomplete(int window) {
+  public RunBuilder incomplete(int window) {
     counted(window).incomplete = true;
     return this;
   }
@@ -128,13 +128,13 @@ public final class RunBuilder {
   }
 
   /** Ends this topic and starts another. */
-  RunBuilder next(String name) {
+  public RunBuilder next(String name) {
     flush();
     Instant from = windows.get(0).start();
     Instant to = windows.get(windows.size() - 1).end();
     List<Scope.Width> widths = List.of(new Scope.Width(from, partitions));
     scopes.add(new Scope(topic, from, to, false, false, widths, 0, keys, 0, List.of()));
-    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows.size(), 0));
+    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows.size(), 0, null));
     windows.clear();
     return named(name);
   }
@@ -159,15 +159,18 @@ public final class RunBuilder {
     Instant start = Instant.EPOCH.plus(WINDOW.multipliedBy(number));
     long keyed = 0;
     for (List<Long> bucket :
-        counted.cells.keySet().stream().collect(Collectors.groupingBy(Counts::bucketOf)).values()) {
+        counted.cells.keySet().stream()
+            .collect(Collectors.groupingBy(PartialCounts::bucketOf))
+            .values()) {
       keyed += writeCells(start, bucket, counted);
     }
-    Spread spread = new Spread(counted.counts);
+    SkewScores spread = new SkewScores(counted.counts);
     Map<String, Object> window = new HashMap<>();
     window.putAll(Map.of("topic", topic, "start", start, "end", start.plus(WINDOW)));
     window.putAll(Map.of("events", spread.total(), "counts", counted.counts));
     window.putAll(
-        Map.of("cov", spread.cov(), "gini", Spread.gini(counted.counts), "ratio", spread.ratio()));
+        Map.of(
+            "cov", spread.cov(), "gini", SkewScores.gini(counted.counts), "ratio", spread.ratio()));
     window.put("unkeyed", spread.total() - keyed);
     window.put("verdict", counted.incomplete ? Verdict.INCOMPLETE : spread.verdict(Rule.DEFAULT));
     windows.add(Json.MAPPER.convertValue(window, Window.class));

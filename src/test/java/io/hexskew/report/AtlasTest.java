@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

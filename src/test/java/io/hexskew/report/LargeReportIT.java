@@ -3,8 +3,8 @@ package io.hexskew.report;
 import static io.hexskew.report.MadeRun.cells;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;

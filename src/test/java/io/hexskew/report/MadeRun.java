@@ -1,6 +1,6 @@
 package io.hexskew.report;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CellCounts;
@@ -13,11 +13,11 @@ import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.Brief;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
+import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.AlertRule;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,11 +47,11 @@ public final class MadeRun {
 
   /** A window under the default rule, of which nothing is known but its counts. */
   static Window window(String topic, long index, long... counts) {
-    return window(topic, index, new Spread(counts).verdict(Rule.DEFAULT), counts);
+    return window(topic, index, new SkewScores(counts).verdict(Rule.DEFAULT), counts);
   }
 
   static Window window(String topic, long index, Verdict verdict, long... counts) {
-    Spread spread = new Spread(counts);
+    SkewScores spread = new SkewScores(counts);
     return new Window(
         Json.SCHEMA,
         topic,
@@ -61,7 +61,7 @@ public final class MadeRun {
         counts,
         null,
         spread.cov(),
-        Spread.gini(counts),
+        SkewScores.gini(counts),
         spread.ratio(),
         spread.band(),
         spread.disparity(),
@@ -93,8 +93,8 @@ public final class MadeRun {
         .toList();
   }
 
-  static List<Brief> briefs(String verdicts) {
-    return windows("t", verdicts).stream().map(Brief::of).toList();
+  static List<WindowDigest> briefs(String verdicts) {
+    return windows("t", verdicts).stream().map(WindowDigest::of).toList();
   }
 
   /** Adds a topic with these windows, their alerts, and no cells. */
@@ -106,7 +106,9 @@ public final class MadeRun {
     scopes.add(new Scope(topic, START, end, true, true, widths, 0, null, 0, List.of(notes)));
     write(RunLayout.WINDOWS, windows);
     write(RunLayout.ALERTS, alerts);
-    write(RunLayout.DONE, List.of(new RunEnd(Json.SCHEMA, topic, windows.size(), alerts.size())));
+    write(
+        RunLayout.DONE,
+        List.of(new RunEnd(Json.SCHEMA, topic, windows.size(), alerts.size(), null)));
     return this;
   }
 
@@ -154,9 +156,9 @@ public final class MadeRun {
     List<Alert> alerts = new ArrayList<>();
     AlertRule.State state = AlertRule.State.CALM;
     for (Window w : windows) {
-      Spread spread = new Spread(w.counts());
+      SkewScores spread = new SkewScores(w.counts());
       AlertRule.Step step =
-          AlertRule.step(state, Windows.observe(Brief.of(w), Rule.DEFAULT), Rule.DEFAULT);
+          AlertRule.step(state, Windows.observe(WindowDigest.of(w), Rule.DEFAULT), Rule.DEFAULT);
       state = step.state();
       for (AlertRule.Change change : step.changes()) {
         Instant since = Instant.ofEpochMilli(change.since());

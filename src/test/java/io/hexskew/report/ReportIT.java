@@ -3,15 +3,15 @@ package io.hexskew.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Browser;
 import io.hexskew.testing.Cli;
@@ -140,7 +140,7 @@ class ReportIT extends BrowserCase {
         .startsWith(Windows.time(judged.start()))
         .contains(judged.events() + " records", "cov " + Words.decimal(judged.cov(), 2));
     assertThat(browser.text(".chosen"))
-        .startsWith("Partition " + new Spread(judged.counts()).hottest() + ":");
+        .startsWith("Partition " + new SkewScores(judged.counts()).hottest() + ":");
 
     browser.type(".map canvas", Browser.LEFT.repeat(20));
     assertThat(browser.text(".outside")).endsWith("(100%)");

@@ -3,7 +3,7 @@ package io.hexskew.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.Rule;
-import io.hexskew.run.Brief;
+import io.hexskew.run.WindowDigest;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class WhatIfTest {
   /** B has cov 1.56 and ratio 3.7, E has 0.87 and 2.5. */
-  private static final List<Brief> WINDOWS = MadeRun.briefs("BCCCBBBCCCEEECCC");
+  private static final List<WindowDigest> WINDOWS = MadeRun.briefs("BCCCBBBCCCEEECCC");
 
   @Test
   void countsTheIncidentsOfEachThresholdAndK() {
@@ -53,7 +53,8 @@ class WhatIfTest {
   @Test
   void aThresholdThatJudgesNothingGivesNoCount() {
     WhatIf table =
-        WhatIf.of(List.of(Brief.of(MadeRun.window("t", 0, 0, 0, 0, 30))), Rule.DEFAULT).get(0);
+        WhatIf.of(List.of(WindowDigest.of(MadeRun.window("t", 0, 0, 0, 0, 30))), Rule.DEFAULT)
+            .get(0);
 
     assertThat(alerts(table, "0.5")).containsOnly("–");
   }

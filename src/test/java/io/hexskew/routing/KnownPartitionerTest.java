@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
-import io.hexskew.skew.Spread;
+import io.hexskew.skew.SkewScores;
 import io.hexskew.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +65,7 @@ class KnownPartitionerTest {
       assertThat(after).isIn(before, 12);
       counts[after]++;
     }
-    assertThat(new Spread(counts).cov()).isLessThan(0.1);
+    assertThat(new SkewScores(counts).cov()).isLessThan(0.1);
   }
 
   @Test

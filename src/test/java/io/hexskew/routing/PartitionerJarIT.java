@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Needs;

@@ -3,7 +3,7 @@ package io.hexskew.routing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

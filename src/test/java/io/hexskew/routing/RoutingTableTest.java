@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.hexskew.grid.Cells;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import java.io.ByteArrayInputStream;

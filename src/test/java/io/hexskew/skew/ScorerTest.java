@@ -2,20 +2,21 @@ package io.hexskew.skew;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.count.LocalAggregator;
+import io.hexskew.count.PartialCounts;
+import io.hexskew.count.WindowSummary;
+import io.hexskew.flink.source.Reading;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Counts;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.source.Reading;
-import io.hexskew.source.Tally;
 import io.hexskew.testing.History;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ class ScorerTest {
   private static final Scorer SCORER =
       new Scorer("rides", new Tumbling(300_000), Rule.DEFAULT, CountMode.RECORDS);
 
-  private final Tally tally = new Tally();
+  private final LocalAggregator tally = new LocalAggregator();
 
   @Test
   void writesTheDocumentedRecord() {
@@ -58,7 +59,7 @@ class ScorerTest {
     Random random = new Random(seed);
     Map<String, Long> totals = new HashMap<>();
     List<Reading> readings = new ArrayList<>();
-    Tally split = new Tally();
+    LocalAggregator split = new LocalAggregator();
     for (int i = 0; i < 2_000; i++) {
       long cell = History.cell(random.nextInt(1 + random.nextInt(300)));
       totals.merge(Cells.hex(cell), 1L, Long::sum);
@@ -154,13 +155,13 @@ class ScorerTest {
   }
 
   private static Window score(List<Reading> readings, int partitions) {
-    Map<Integer, Counts> buckets =
+    Map<Integer, PartialCounts> buckets =
         readings.stream()
             .map(Reading::counts)
-            .collect(Collectors.toMap(Counts::bucket, rows -> rows, Counts::plus));
-    Summary summary =
+            .collect(Collectors.toMap(PartialCounts::bucket, rows -> rows, PartialCounts::plus));
+    WindowSummary summary =
         buckets.values().stream()
-            .map(rows -> Summary.of(rows, 10))
+            .map(rows -> WindowSummary.of(rows, 10))
             .reduce((a, b) -> a.plus(b, 10))
             .orElseThrow();
     return SCORER.score(summary, partitions, false, Map.of());

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
 import io.hexskew.model.Window;

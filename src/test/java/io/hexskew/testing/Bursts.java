@@ -2,8 +2,8 @@ package io.hexskew.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

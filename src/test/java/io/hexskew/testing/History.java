@@ -1,7 +1,7 @@
 package io.hexskew.testing;
 
-import io.hexskew.grid.Cells;
-import io.hexskew.grid.Geo;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,0 +1,65 @@
+package io.hexskew.cli.options;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Gives a command its flags from {@link Options}, and reads them back as text. */
+public final class Flags implements IModelTransformer {
+  public static final String CONFIG = "--config";
+
+  @Override
+  public CommandSpec transform(CommandSpec command) {
+    command.addOption(
+        OptionSpec.builder(CONFIG)
+            .paramLabel("FILE")
+            .type(Path.class)
+            .description(
+                "A YAML job file of hexskew.* options and Flink settings. Flags win over it.")
+            .build());
+    optionsOf(command).forEach(option -> command.addOption(flag(option)));
+    return command;
+  }
+
+  /** The values of the flags that were given, by option name. */
+  static Map<String, List<String>> given(CommandSpec command) {
+    Map<String, List<String>> given = new HashMap<>();
+    for (Option<?> option : optionsOf(command)) {
+      List<String> values = command.findOption(option.flag()).stringValues();
+      if (!values.isEmpty()) {
+        given.put(
+            option.name(),
+            option.label().isEmpty()
+                ? List.of(String.valueOf(command.findOption(option.flag()).<Boolean>getValue()))
+                : values);
+      }
+    }
+    return given;
+  }
+
+  static List<Option<?>> optionsOf(CommandSpec command) {
+    Option.Verb verb = Option.Verb.valueOf(command.name().toUpperCase(Locale.ROOT));
+    return Options.all().stream().filter(option -> option.verbs().contains(verb)).toList();
+  }
+
+  private static OptionSpec flag(Option<?> option) {
+    boolean isSwitch = option.label().isEmpty();
+    String help =
+        option.description().replace("`", "")
+            + (option.repeats() ? " Repeats." : "")
+            + (option.fallback() == null || isSwitch ? "" : " Default: " + option.fallback() + ".");
+    OptionSpec.Builder flag = OptionSpec.builder(option.flag()).description(help);
+    if (isSwitch) {
+      return flag.type(boolean.class).build();
+    }
+    return flag.paramLabel(option.label())
+        .arity("1")
+        .type(option.repeats() ? String[].class : String.class)
+        .build();
+  }
+}

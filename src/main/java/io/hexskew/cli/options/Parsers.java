@@ -1,0 +1,142 @@
+package io.hexskew.cli.options;
+
+import io.hexskew.model.Words;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads option values. Each parser's complaint completes the sentence "--option takes ...". */
+public final class Parsers {
+  private static final Pattern SPAN_PART =
+      Pattern.compile("\\G\\s*(\\d{1,9})\\s*(ms|s|min|m|h|d|w)\\s*");
+  private static final Duration LONGEST = Duration.ofDays(100 * 366);
+
+  private Parsers() {}
+
+  static String text(String text) {
+    return check(text, !text.isBlank(), "a value that is not empty");
+  }
+
+  static Duration span(String text) {
+    Matcher part = SPAN_PART.matcher(text.toLowerCase(Locale.ROOT));
+    Duration span = Duration.ZERO;
+    int end = -1;
+    while (part.find()) {
+      span = span.plus(unit(part.group(2)).multipliedBy(Long.parseLong(part.group(1))));
+      end = part.end();
+    }
+    return check(
+        span,
+        end == text.length() && span.compareTo(LONGEST) <= 0,
+        "a span with a unit, such as 30s, 5m, 12h or 7d");
+  }
+
+  public static Function<String, Duration> spanOfAtLeast(Duration least) {
+    return text ->
+        check(
+            span(text),
+            span(text).compareTo(least) >= 0,
+            "a span of at least " + Words.span(least));
+  }
+
+  /** An ISO time or date, in UTC unless it says otherwise, or an age. */
+  static Instant time(String text) {
+    try {
+      if (SPAN_PART.matcher(text.toLowerCase(Locale.ROOT)).lookingAt()) {
+        return Instant.now().minus(span(text));
+      }
+      String iso = text.strip().replace(' ', 'T').toUpperCase(Locale.ROOT);
+      if (!iso.contains("T")) {
+        return LocalDate.parse(iso).atStartOfDay(ZoneOffset.UTC).toInstant();
+      }
+      TemporalAccessor time =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
+      return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
+    } catch (DateTimeException | IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "an ISO time or date, such as 2026-03-02T08:00:00Z, or an age, such as 7d", e);
+    }
+  }
+
+  static Function<String, Integer> whole(int least, int most) {
+    return count(least, most).andThen(Math::toIntExact);
+  }
+
+  static Function<String, Long> count(long least, long most) {
+    String expected = "a whole number from " + least + " to " + Words.number(most);
+    return text -> {
+      long value = Long.parseLong(check(text, text.matches("-?\\d{1,18}"), expected));
+      return check(value, value >= least && value <= most, expected);
+    };
+  }
+
+  public static Function<String, BigDecimal> decimal(String least, String most) {
+    String expected = "a number from " + least + " to " + most;
+    return text -> {
+      BigDecimal value =
+          new BigDecimal(
+              check(text, text.matches("\\d{1,18}(\\.\\d{0,18})?|\\.\\d{1,18}"), expected));
+      return check(
+          value,
+          value.compareTo(new BigDecimal(least)) >= 0 && value.compareTo(new BigDecimal(most)) <= 0,
+          expected);
+    };
+  }
+
+  public static Function<String, String> oneOf(String... words) {
+    return text -> {
+      String word = text.toLowerCase(Locale.ROOT);
+      return check(word, List.of(words).contains(word), String.join(" or ", words));
+    };
+  }
+
+  static Boolean truth(String text) {
+    return Boolean.valueOf(oneOf("true", "false").apply(text));
+  }
+
+  static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException("a time zone, such as America/Chicago or +02:00", e);
+    }
+  }
+
+  static Map.Entry<Instant, Integer> partitionsAt(String text) {
+    String[] parts =
+        check(text, text.matches("[^=]+=[^=]+"), "TIME=N, such as 2026-03-02T08:00:00Z=6")
+            .split("=", 2);
+    return Map.entry(time(parts[0]), whole(1, Integer.MAX_VALUE).apply(parts[1]));
+  }
+
+  private static Duration unit(String unit) {
+    return switch (unit) {
+      case "ms" -> Duration.ofMillis(1);
+      case "s" -> Duration.ofSeconds(1);
+      case "m", "min" -> Duration.ofMinutes(1);
+      case "h" -> Duration.ofHours(1);
+      case "d" -> Duration.ofDays(1);
+      default -> Duration.ofDays(7);
+    };
+  }
+
+  private static <T> T check(T value, boolean fine, String expected) {
+    if (!fine) {
+      throw new IllegalArgumentException(expected);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,5 @@
+/** Results, laid out for a terminal. */
+@NullMarked
+package io.hexskew.cli.text;
+
+import org.jspecify.annotations.NullMarked;

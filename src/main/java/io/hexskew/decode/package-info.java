@@ -1,5 +1,0 @@
-/** Keys, values and file rows to cells and times. */
-@NullMarked
-package io.hexskew.decode;
-
-import org.jspecify.annotations.NullMarked;

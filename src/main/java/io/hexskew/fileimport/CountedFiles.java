@@ -1,0 +1,169 @@
+package io.hexskew.fileimport;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.key.Shown;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Scope;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.flink.core.fs.FileSystem;
+
+/**
+ * Files that have been read, placed and counted, before any job starts. So every mistake in them is
+ * told at once, and they need to exist only where the job is submitted.
+ */
+public final class CountedFiles implements Closeable {
+  private static final int FAN_IN = 64;
+  private static final Pattern ENDINGS =
+      Pattern.compile("(?i)(?<=.)(\\.(csv|tsv|txt|jsonl|ndjson|json))?(\\.gz)?$");
+
+  private final WindowSort sort;
+  private final Scope scope;
+
+  private CountedFiles(WindowSort sort, Scope scope) {
+    this.sort = sort;
+    this.scope = scope;
+  }
+
+  /** Reads all the files, telling {@code progress} the name of each as it begins. */
+  public static CountedFiles read(FileRequest request, Consumer<String> progress)
+      throws IOException {
+    request.fields().validate();
+    WindowSort sort = new WindowSort(FAN_IN);
+    try {
+      return new CountedFiles(sort, count(request, sort, progress));
+    } catch (RuntimeException e) {
+      sort.close();
+      throw e;
+    }
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  /** Writes the counts where the cluster can read them, and returns the source that does. */
+  public ReplaySource stage(org.apache.flink.core.fs.Path file) throws IOException {
+    try (OutputStream out = file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE)) {
+      sort.writeTo(out);
+    }
+    return ReplaySource.of(file, scope);
+  }
+
+  /** Frees the temporary files. A staged file stays. */
+  @Override
+  public void close() throws IOException {
+    sort.close();
+  }
+
+  private static Scope count(FileRequest request, WindowSort sort, Consumer<String> progress)
+      throws IOException {
+    List<Path> paths = checked(request.files());
+    List<RowFile> files = new ArrayList<>();
+    List<String> empty = new ArrayList<>();
+    for (Path path : paths) {
+      RowFile file = RowFile.open(path, request);
+      if (file == null) {
+        empty.add(Shown.text(path.toString()));
+      } else {
+        files.add(file);
+      }
+    }
+    String noRows = String.join(", ", empty) + (empty.size() == 1 ? " has" : " have") + " no rows";
+    if (files.isEmpty()) {
+      throw new InputException(noRows + ", so there is nothing to count.");
+    }
+    RowCounts counts = new RowCounts(request, sort);
+    RowReader reader = new RowReader(request, files, counts);
+    for (RowFile file : files) {
+      progress.accept(file.name());
+      reader.read(file);
+    }
+    byte[] key = counts.exampleKey();
+    if (key == null) {
+      throw nothingPlaced(files.get(0), reader, counts);
+    }
+    counts.finish();
+    List<String> notes = new ArrayList<>(reader.notes());
+    if (!empty.isEmpty()) {
+      notes.add(noRows + ".");
+    }
+    Instant from = Instant.ofEpochMilli(reader.from());
+    return new Scope(
+        request.topic() == null ? name(paths) : request.topic(),
+        from,
+        Instant.ofEpochMilli(reader.to()),
+        request.from() == null,
+        request.to() == null,
+        List.of(new Scope.Width(from, request.producing().partitions())),
+        counts.windows().getCount(),
+        new Scope.Keying("hex", key, request.producing().partitioner().label(), counts.explained()),
+        counts.allHaveFiner() ? 1 : 0,
+        notes);
+  }
+
+  /** Sorted, so that the notes do not depend on the order of the flags. */
+  private static List<Path> checked(List<Path> files) throws IOException {
+    Set<Path> seen = new HashSet<>();
+    for (Path file : files) {
+      String name = Shown.text(file.toString());
+      if (!Files.exists(file)) {
+        throw new InputException("There is no file " + name + ".");
+      }
+      if (Files.isDirectory(file)) {
+        throw new InputException(name + " is a folder. Name the files in it, each with --file.");
+      }
+      if (!Files.isRegularFile(file)) {
+        throw new InputException(
+            name
+                + " is a pipe or a device, which cannot be read twice. Save it to a file first; gzip is fine.");
+      }
+      if (!seen.add(file.toRealPath())) {
+        throw new InputException(name + " is named twice, so its rows would count twice.");
+      }
+    }
+    return files.stream().sorted().toList();
+  }
+
+  private static InputException nothingPlaced(RowFile file, RowReader reader, RowCounts counts) {
+    LongSummaryStatistics outside = reader.outside();
+    if (counts.windows().getCount() == 0 && outside.getCount() > 0) {
+      return new InputException(
+          "No row is in a whole window between --from and --to. The rows run from "
+              + Instant.ofEpochMilli(outside.getMin())
+              + " to "
+              + Instant.ofEpochMilli(outside.getMax())
+              + ".");
+    }
+    boolean unseen = !file.fields().containsAll(file.columns().fields());
+    return new InputException(
+        "No row can be placed with "
+            + file.columns()
+            + (unseen
+                ? ": " + file.name() + " has " + Shown.list(file.fields()) + "."
+                : ". " + String.join(" ", reader.remarks())));
+  }
+
+  /** One file's name without its endings; for several, the name of the first one's folder. */
+  private static String name(List<Path> files) {
+    Path first = files.get(0).toAbsolutePath().normalize();
+    Path folder = requireNonNull(first.getParent()).getFileName();
+    return Shown.text(
+        files.size() > 1 && folder != null
+            ? folder.toString()
+            : ENDINGS.matcher(first.getFileName().toString()).replaceFirst(""));
+  }
+}

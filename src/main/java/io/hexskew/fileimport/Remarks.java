@@ -1,0 +1,66 @@
+package io.hexskew.fileimport;
+
+import io.hexskew.key.Shown;
+import io.hexskew.model.Words;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Counts the rows that drew each remark, and remembers where the first few stand. */
+final class Remarks {
+  private static final int LINES = 5;
+  private static final int FILES = 5;
+
+  private final Map<Remark, Found> found = new EnumMap<>(Remark.class);
+
+  private static final class Found {
+    private final Map<String, List<Long>> lines = new LinkedHashMap<>();
+    private final String example;
+    private long rows;
+
+    Found(String example) {
+      this.example = example;
+    }
+  }
+
+  /** The {@code written} text is what could not be read. */
+  void add(Remark remark, String file, Row row, String written) {
+    Found rows = found.computeIfAbsent(remark, unused -> new Found(written));
+    rows.rows++;
+    if (rows.lines.size() < FILES || rows.lines.containsKey(file)) {
+      List<Long> lines = rows.lines.computeIfAbsent(file, unused -> new ArrayList<>());
+      if (lines.size() < LINES) {
+        lines.add(row.line());
+      }
+    }
+  }
+
+  List<String> sentences() {
+    return found.entrySet().stream()
+        .map(entry -> sentence(entry.getKey(), entry.getValue()))
+        .toList();
+  }
+
+  private static String sentence(Remark remark, Found found) {
+    StringJoiner places = new StringJoiner("; ");
+    long listed = 0;
+    for (Map.Entry<String, List<Long>> file : found.lines.entrySet()) {
+      List<String> lines = file.getValue().stream().map(String::valueOf).toList();
+      places.add(
+          file.getKey() + (lines.size() == 1 ? " line " : " lines ") + String.join(", ", lines));
+      listed += lines.size();
+    }
+    return Words.count(found.rows, "row")
+        + (found.rows == 1 ? " was " : " were ")
+        + remark.fate()
+        + ": "
+        + places
+        + (listed < found.rows ? " and " + Words.number(found.rows - listed) + " more" : "")
+        + (found.example.isBlank()
+            ? " (the first is empty)."
+            : " (the first reads " + Shown.excerpt(found.example) + ").");
+  }
+}

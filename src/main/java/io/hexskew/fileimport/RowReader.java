@@ -1,0 +1,135 @@
+package io.hexskew.fileimport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.key.Spot;
+import io.hexskew.key.Stamp;
+import io.hexskew.key.Times;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Words;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Gives each row its window and cell, and keeps account of those that have none. */
+final class RowReader {
+  private final FileRequest request;
+  private final DateOrders orders;
+  private final RowCounts counts;
+  private final long from;
+  private final long to;
+  private final Remarks remarks = new Remarks();
+  private final Set<String> columns = new TreeSet<>();
+  private final LongSummaryStatistics outside = new LongSummaryStatistics();
+  private boolean zoneless;
+
+  RowReader(FileRequest request, List<RowFile> files, RowCounts counts) {
+    this.request = request;
+    this.orders = new DateOrders(files, request.dateOrder());
+    this.counts = counts;
+    from =
+        request.from() == null
+            ? Long.MIN_VALUE
+            : request.windows().ceiling(request.from().toEpochMilli());
+    to =
+        request.to() == null
+            ? Long.MAX_VALUE
+            : request.windows().start(request.to().toEpochMilli());
+  }
+
+  void read(RowFile file) {
+    columns.add(file.columns().toString());
+    file.forEach(row -> read(file, row));
+  }
+
+  /** The start of the first window that is counted. */
+  long from() {
+    return request.from() == null ? counts.windows().getMin() : from;
+  }
+
+  /** The end of the last. */
+  long to() {
+    return request.to() == null ? counts.windows().getMax() + request.windows().size() : to;
+  }
+
+  /** The times of rows outside the range. */
+  LongSummaryStatistics outside() {
+    return outside;
+  }
+
+  /** What became of the rows that were not plain. */
+  List<String> remarks() {
+    return remarks.sentences();
+  }
+
+  /** All that a reader of the results must know about how the rows were read. */
+  List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "Counted "
+            + Words.count(counts.windows().getCount(), "row")
+            + ", with "
+            + String.join("; or ", columns)
+            + ".");
+    notes.addAll(orders.sentences());
+    if (zoneless) {
+      notes.add(
+          "Times with no zone were read as "
+              + (request.zone().normalized().equals(ZoneOffset.UTC)
+                  ? "UTC; --time-zone sets another."
+                  : request.zone() + "."));
+    }
+    if (outside.getCount() > 0) {
+      notes.add("--from and --to leave out " + Words.count(outside.getCount(), "row") + ".");
+    }
+    notes.addAll(remarks());
+    return notes;
+  }
+
+  private void read(RowFile file, Row row) {
+    if (row.fault() != null) {
+      remarks.add(row.fault(), file.name(), row, row.text());
+      return;
+    }
+    String written = file.columns().time(row);
+    Stamp stamp = Times.parse(written);
+    LocalDateTime local =
+        stamp == null
+            ? null
+            : stamp.needsOrder() ? stamp.local(orders.in(file, row)) : stamp.dayFirst();
+    if (stamp == null || local == null) {
+      remarks.add(Remark.NO_TIME, file.name(), row, written);
+      return;
+    }
+    ZoneId zone = stamp.zone() == null ? request.zone() : stamp.zone();
+    long time = local.atZone(zone).toInstant().toEpochMilli();
+    if (time < from || time >= to) {
+      outside.accept(time);
+      return;
+    }
+    zoneless |= stamp.zone() == null;
+    if (stamp.kind() == Stamp.Kind.DATE_ONLY) {
+      remarks.add(Remark.DATE_ONLY, file.name(), row, written);
+    } else if (stamp.zone() == null && zone.getRules().getTransition(local) != null) {
+      remarks.add(Remark.CLOCK_CHANGE, file.name(), row, written);
+    }
+    place(file, row, request.windows().start(time));
+  }
+
+  private void place(RowFile file, Row row, long window) {
+    Integer resolution = request.fields().resolution();
+    Spot spot = file.columns().spot(row);
+    long cell = spot.counted(resolution);
+    if (cell == Cells.NONE) {
+      remarks.add(Remark.NO_PLACE, file.name(), row, file.columns().place(row));
+    } else if (resolution != null && Cells.resolution(cell) < resolution) {
+      remarks.add(Remark.COARSE, file.name(), row, file.columns().place(row));
+    }
+    counts.add(window, spot, cell, row.text().getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,173 @@
+package io.hexskew.flink.operator;
+
+import io.hexskew.lag.Impacts;
+import io.hexskew.model.GroupLag;
+import io.hexskew.model.TopCell;
+import io.hexskew.model.Verdict;
+import io.hexskew.model.Window;
+import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.ScoringConfig;
+import io.hexskew.skew.SkewScores;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One topic's gauges. They show its last window while that is fresh, and NaN otherwise. Cells
+ * appear by rank, never as labels, so the number of series does not depend on the traffic.
+ */
+final class TopicGauges {
+  static final String PREFIX = "h3_partition_skew_";
+
+  private static final long LEAST_SLACK = 3_000;
+  private static final long MOST_SLACK = 60_000;
+
+  private final MetricGroup group;
+  private final Clock clock;
+  private final long windowMillis;
+  private final long freshFor;
+  private int partitionGauges;
+  private volatile @Nullable Shown shown;
+  private volatile double lossNoticed = Double.NaN;
+
+  private record Shown(Window window, AlertRule.State rule) {}
+
+  TopicGauges(MetricGroup operator, String topic, ScoringConfig judging, Clock clock) {
+    this.group = operator.addGroup("topic", topic);
+    this.clock = clock;
+    windowMillis = judging.windows().size();
+    // The next window is due one window and the grace after the last one's end.
+    freshFor =
+        windowMillis
+            + judging.grace().toMillis()
+            + Math.max(LEAST_SLACK, Math.min(windowMillis, MOST_SLACK));
+    registerScores();
+    registerRule();
+    for (int rank = 1; rank <= judging.topCells(); rank++) {
+      registerTopCell(rank);
+    }
+    group.gauge(PREFIX + "stalled", (Gauge<Double>) () -> fresh() == null ? 1.0 : 0.0);
+    group.gauge(PREFIX + "last_window_end_seconds", (Gauge<Double>) this::lastWindowEnd);
+    group.gauge(PREFIX + "loss_noticed_seconds", (Gauge<Double>) () -> lossNoticed);
+  }
+
+  /** A job that catches up passes its incomplete windows between two scrapes, and while stale. */
+  void noticeLoss() {
+    lossNoticed = clock.millis() / 1000.0;
+  }
+
+  void show(@Nullable Window window, AlertRule.State rule) {
+    shown = window == null ? null : new Shown(window, rule);
+    // Flink cannot remove a gauge, so those of partitions that no longer exist read NaN.
+    for (; window != null && partitionGauges < window.counts().length; partitionGauges++) {
+      int p = partitionGauges;
+      register(
+          group.addGroup("partition", String.valueOf(p)),
+          "partition_rate",
+          s ->
+              p < s.window.counts().length
+                  ? s.window.counts()[p] * 1000.0 / windowMillis
+                  : Double.NaN);
+    }
+  }
+
+  private void registerScores() {
+    ofWindow("cov", Window::cov);
+    ofWindow("gini", Window::gini);
+    ofWindow("ratio", Window::ratio);
+    ofWindow("disparity", Window::disparity);
+    ofWindow("bytes_cov", Window::bytesCov);
+    ofWindow("bytes_ratio", Window::bytesRatio);
+    ofWindow("top_cell_share", Window::topCellShare);
+    ofWindow("events", Window::events);
+    ofWindow("active_cells", Window::activeCells);
+    ofWindow("unkeyed", Window::unkeyed);
+    ofWindow("late", Window::late);
+    ofWindow("thin", w -> w.verdict() == Verdict.THIN ? 1 : 0);
+    ofWindow("incomplete", w -> w.verdict() == Verdict.INCOMPLETE ? 1 : 0);
+    ofWindow("hot_partition", w -> w.events() == 0 ? null : new SkewScores(w.counts()).hottest());
+  }
+
+  private void registerRule() {
+    register(group, "streak", s -> s.rule.rows().breach());
+    register(group, "firing", s -> s.rule.firing() ? 1 : 0);
+    register(group, "critical", s -> s.rule.critical() ? 1 : 0);
+    ofWindow("lagging", TopicGauges::lagging);
+  }
+
+  private void registerTopCell(int rank) {
+    MetricGroup ranked = group.addGroup("rank", String.valueOf(rank));
+    Map<String, ToDoubleFunction<TopCell>> figures =
+        Map.of(
+            "cell_share",
+            TopCell::share,
+            "cell_lat",
+            TopCell::lat,
+            "cell_lng",
+            TopCell::lng,
+            "cell_partition",
+            TopCell::partition);
+    figures.forEach(
+        (name, figure) ->
+            register(
+                ranked,
+                name,
+                s -> {
+                  List<TopCell> top = s.window.topCells();
+                  return top == null || top.size() < rank
+                      ? Double.NaN
+                      : figure.applyAsDouble(top.get(rank - 1));
+                }));
+  }
+
+  private static double lagging(Window window) {
+    Collection<GroupLag> groups =
+        window.lag() == null || window.events() == 0 ? List.of() : window.lag().values();
+    return switch (Impacts.on(new SkewScores(window.counts()).hottest(), groups)) {
+      case LAGGING -> 1;
+      case ABSORBED -> 0;
+      case UNKNOWN -> Double.NaN;
+    };
+  }
+
+  private interface Figure {
+    @Nullable Number of(Window window);
+  }
+
+  private void ofWindow(String name, Figure figure) {
+    register(
+        group,
+        name,
+        s -> {
+          Number value = figure.of(s.window);
+          return value == null ? Double.NaN : value.doubleValue();
+        });
+  }
+
+  private void register(MetricGroup in, String name, ToDoubleFunction<Shown> value) {
+    in.gauge(
+        PREFIX + name,
+        (Gauge<Double>)
+            () -> {
+              Shown now = fresh();
+              return now == null ? Double.NaN : value.applyAsDouble(now);
+            });
+  }
+
+  private double lastWindowEnd() {
+    Shown last = shown;
+    return last == null ? Double.NaN : last.window.end().toEpochMilli() / 1000.0;
+  }
+
+  private @Nullable Shown fresh() {
+    Shown last = shown;
+    return last != null && clock.millis() - last.window.end().toEpochMilli() <= freshFor
+        ? last
+        : null;
+  }
+}

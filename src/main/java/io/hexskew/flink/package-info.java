@@ -1,0 +1,5 @@
+/** The job graph. */
+@NullMarked
+package io.hexskew.flink;
+
+import org.jspecify.annotations.NullMarked;

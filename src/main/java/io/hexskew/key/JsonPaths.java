@@ -1,0 +1,146 @@
+package io.hexskew.key;
+
+import static io.hexskew.key.JsonTokens.BAD;
+import static io.hexskew.key.JsonTokens.is;
+import static io.hexskew.key.JsonTokens.space;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import io.hexskew.model.Json;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks the scalars at some dotted paths out of a JSON document, and checks that the rest is well
+ * formed. Not thread-safe.
+ *
+ * <p>It works on the bytes in place because it runs for every record: a general parser, set up anew
+ * for each small value, costs more than finding the cell does.
+ */
+public final class JsonPaths {
+  /** The largest document read, well above the megabyte that a broker accepts by default. */
+  public static final int MAX_BYTES = 16 << 20;
+
+  public static final int MAX_DEPTH = 200;
+
+  private static final int ABSENT = -1;
+
+  private final PathNode root;
+  private final int[] starts;
+  private final int[] ends;
+  private final char[] digits = new char[1000];
+  private byte[] json = new byte[0];
+  private int end;
+
+  /** The paths must be distinct. Their places in the list are their numbers. */
+  public JsonPaths(List<String> paths) {
+    root = PathNode.root(paths);
+    starts = new int[paths.size()];
+    ends = new int[paths.size()];
+  }
+
+  /**
+   * Whether bytes [from, to) are exactly one well-formed value, at most {@link #MAX_DEPTH} deep. If
+   * so, {@link #text} and {@link #degrees} answer for it.
+   */
+  public boolean read(byte[] bytes, int from, int to) {
+    json = bytes;
+    end = to;
+    Arrays.fill(starts, ABSENT);
+    return value(root, from, 0) == to;
+  }
+
+  /** The scalar at a path, without quotes and escapes. Empty where it is null or missing. */
+  public String text(int path) {
+    int start = starts[path];
+    if (start == ABSENT || json[start] == 'n') {
+      return "";
+    }
+    return json[start] == '"'
+        ? unquoted(start, ends[path])
+        : new String(json, start, ends[path] - start, UTF_8);
+  }
+
+  /** The number at a path, or what {@link Degrees} makes of the text there; otherwise NaN. */
+  double degrees(int path) {
+    int start = starts[path];
+    int length = ends[path] - start;
+    if (start == ABSENT || length > digits.length) {
+      return Double.NaN;
+    }
+    if (!Character.isDigit(json[ends[path] - 1])) {
+      return Degrees.parse(text(path));
+    }
+    for (int i = 0; i < length; i++) {
+      digits[i] = (char) json[start + i];
+    }
+    return NumberInput.parseDouble(digits, 0, length, true);
+  }
+
+  /** Steps over a value and the space around it. A null node leads to no path. */
+  private int value(@Nullable PathNode node, int from, int depth) {
+    int at = space(json, from, end);
+    if (at >= end) {
+      return BAD;
+    }
+    if (json[at] == '{' || json[at] == '[') {
+      return depth == MAX_DEPTH ? BAD : space(json, members(node, at, depth + 1), end);
+    }
+    int after = JsonTokens.scalar(json, at, end);
+    if (node != null && node.path() != PathNode.NONE) {
+      starts[node.path()] = at;
+      ends[node.path()] = after;
+    }
+    return space(json, after, end);
+  }
+
+  private int members(@Nullable PathNode node, int open, int depth) {
+    boolean named = json[open] == '{';
+    char close = named ? '}' : ']';
+    int at = space(json, open + 1, end);
+    if (is(json, at, end, close)) {
+      return at + 1;
+    }
+    for (int index = 0; ; index++) {
+      at = named ? field(node, at, depth) : value(node == null ? null : node.at(index), at, depth);
+      if (!is(json, at, end, ',')) {
+        return is(json, at, end, close) ? at + 1 : BAD;
+      }
+      at++;
+    }
+  }
+
+  private int field(@Nullable PathNode node, int from, int depth) {
+    int name = space(json, from, end);
+    int after = is(json, name, end, '"') ? JsonTokens.string(json, name, end) : BAD;
+    int colon = space(json, after, end);
+    if (!is(json, colon, end, ':')) {
+      return BAD;
+    }
+    return value(node == null ? null : child(node, name, after), colon + 1, depth);
+  }
+
+  private @Nullable PathNode child(PathNode node, int from, int to) {
+    if (!hasEscape(from, to)) {
+      return node.named(json, from + 1, to - 1);
+    }
+    byte[] name = unquoted(from, to).getBytes(UTF_8);
+    return node.named(name, 0, name.length);
+  }
+
+  private String unquoted(int from, int to) {
+    return hasEscape(from, to)
+        ? Json.read(new String(json, from, to - from, UTF_8), String.class)
+        : new String(json, from + 1, to - from - 2, UTF_8);
+  }
+
+  private boolean hasEscape(int from, int to) {
+    for (int at = from + 1; at < to - 1; at++) {
+      if (json[at] == '\\') {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,95 @@
+package io.hexskew.key;
+
+import io.hexskew.key.grid.Cells;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the fields that say where a record is. Each list has one entry unless there is doubt. */
+public final class PlaceFields {
+  private static final Pattern LATITUDE = Pattern.compile("latitude|lat");
+  private static final Pattern LONGITUDE = Pattern.compile("longitude|long|lng|lon");
+  private static final Pattern BARE = Pattern.compile("(latitude|lat)(deg|degrees|dd)?");
+
+  /** The fields of one position. */
+  public record Pair(String lat, String lng) {
+    @Override
+    public String toString() {
+      return Shown.text(lat + " and " + lng);
+    }
+  }
+
+  private PlaceFields() {}
+
+  /** The fields that mostly hold valid cells, whatever they are called. */
+  public static List<String> cells(ValueSample sample) {
+    Map<List<Long>, String> distinct = new LinkedHashMap<>();
+    for (String name : sample.names().stream().sorted().toList()) {
+      if (sample.mostly(name, value -> Spot.in(value).cell() != Cells.NONE)) {
+        distinct.putIfAbsent(
+            sample.column(name).stream().map(value -> Spot.in(value).cell()).toList(), name);
+      }
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  /** The positions. A bare {@code lat} wins over {@code dest_lat}, and copies count as one. */
+  public static List<Pair> positions(ValueSample sample) {
+    List<Pair> pairs = pairs(sample.names());
+    List<Pair> bare =
+        pairs.stream().filter(pair -> isBare(pair) && !sample.values(pair.lat).isEmpty()).toList();
+    Map<List<Double>, Pair> distinct = new LinkedHashMap<>();
+    for (Pair pair : bare.isEmpty() ? pairs : bare) {
+      Stream<String> both =
+          Stream.concat(sample.column(pair.lat).stream(), sample.column(pair.lng).stream());
+      distinct.putIfAbsent(both.map(Degrees::parse).toList(), pair);
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  /** GeoJSON points, and names that differ only in saying latitude or longitude. */
+  public static List<Pair> pairs(List<String> names) {
+    Map<String, List<String>> longitudes = new HashMap<>();
+    for (String name : names) {
+      stems(name, LONGITUDE)
+          .forEach(stem -> longitudes.computeIfAbsent(stem, unused -> new ArrayList<>()).add(name));
+    }
+    List<Pair> pairs = new ArrayList<>();
+    for (String name : names) {
+      for (String stem : stems(name, LATITUDE)) {
+        longitudes.getOrDefault(stem, List.of()).stream()
+            .limit(2)
+            .forEach(lng -> pairs.add(new Pair(name, lng)));
+      }
+    }
+    for (String path : ValueCells.GEOJSON) {
+      if (names.contains(path + ".0") && names.contains(path + ".1")) {
+        pairs.add(new Pair(path + ".1", path + ".0"));
+      }
+    }
+    return pairs;
+  }
+
+  /** Whether a topic's values give this position with no field named. */
+  public static boolean isGeoJson(Pair pair) {
+    return ValueCells.GEOJSON.stream().anyMatch(path -> pair.lat.equals(path + ".1"));
+  }
+
+  private static boolean isBare(Pair pair) {
+    return isGeoJson(pair) || BARE.matcher(ValueSample.plainEnd(pair.lat)).matches();
+  }
+
+  /** The name with the word cut out, once for each place where it stands. */
+  private static List<String> stems(String name, Pattern word) {
+    String plain = ValueSample.plain(name);
+    return word.matcher(plain)
+        .results()
+        .limit(3)
+        .map(at -> plain.substring(0, at.start()) + "/" + plain.substring(at.end()))
+        .toList();
+  }
+}

@@ -1,0 +1,42 @@
+package io.hexskew.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Where a record is, as its producer gave it: by a cell, or else by a position. */
+public record Spot(long cell, double lat, double lng) {
+  public static final Spot NOWHERE = at(Double.NaN, Double.NaN);
+
+  public static Spot in(long cell) {
+    return new Spot(cell, Double.NaN, Double.NaN);
+  }
+
+  /** The cell that text spells in any form that a key may have. */
+  public static Spot in(String text) {
+    return in(Key.cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
+  }
+
+  public static Spot at(double lat, double lng) {
+    return new Spot(Cells.NONE, lat, lng);
+  }
+
+  /** The cell to count in, or {@link Cells#NONE}. A given cell that is no finer stays as it is. */
+  public long counted(@Nullable Integer resolution) {
+    if (resolution == null) {
+      return cell;
+    }
+    return cell == Cells.NONE ? Geo.cellAt(lat, lng, resolution) : Cells.parent(cell, resolution);
+  }
+
+  /** The cell {@code steps} finer than the counted one, or {@link Cells#NONE} where not known. */
+  public long finer(@Nullable Integer resolution, int steps) {
+    int finest = cell == Cells.NONE ? Cells.MAX_RESOLUTION : Cells.resolution(cell);
+    return resolution == null || resolution + steps > finest
+        ? Cells.NONE
+        : counted(resolution + steps);
+  }
+}

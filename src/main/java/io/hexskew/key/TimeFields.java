@@ -1,0 +1,109 @@
+package io.hexskew.key;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the field that says when a row happened. */
+public final class TimeFields {
+  private static final Pattern USUAL =
+      Pattern.compile("(event)?(timestamp|time|datetime|date|ts)(utc|ms)?");
+  private static final Pattern LIKELY =
+      Pattern.compile(".*(time|date|epoch|created|recorded).*|ts[it]?|t|utc");
+  private static final Pattern LIKELY_ENDING = Pattern.compile(".*([-_ ](?i:at|ts)|[a-z](At|Ts))");
+
+  /** More columns of dates or of times of day than this are in doubt however they pair up. */
+  private static final int MOST_PAIRED = 3;
+
+  /** A field with the whole time, or one with the date and one with the time of day. */
+  public record When(String field, @Nullable String timeOfDay) {
+    /** As {@code --time-field} takes it. */
+    @Override
+    public String toString() {
+      return Shown.text(timeOfDay == null ? field : field + "+" + timeOfDay);
+    }
+  }
+
+  private TimeFields() {}
+
+  public static boolean isNamedLikeATime(String name) {
+    return LIKELY.matcher(ValueSample.plainEnd(name)).matches()
+        || LIKELY_ENDING.matcher(name).matches();
+  }
+
+  /** One entry unless there is doubt. Fields that give the same times count as one. */
+  public static List<When> find(ValueSample sample) {
+    List<When> found = candidates(sample, TimeFields::isNamedLikeATime);
+    found = prefer(found, when -> !isDateOnly(sample, when));
+    if (found.stream().allMatch(when -> isDateOnly(sample, when))) {
+      found = prefer(candidates(sample, name -> true), when -> !isDateOnly(sample, when));
+    }
+    found = prefer(found, when -> USUAL.matcher(ValueSample.plainEnd(when.field)).matches());
+    Map<List<Object>, When> distinct = new LinkedHashMap<>();
+    for (When when : found) {
+      List<Object> times =
+          new ArrayList<>(sample.column(when.field).stream().map(TimeFields::comparable).toList());
+      times.add(when.timeOfDay == null ? List.of() : sample.column(when.timeOfDay));
+      distinct.putIfAbsent(times, when);
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  private static List<When> candidates(ValueSample sample, Predicate<String> eligible) {
+    List<String> names = sample.names().stream().filter(eligible).sorted().toList();
+    List<String> clocks =
+        names.stream()
+            .filter(name -> sample.mostly(name, Times::isTimeOfDay))
+            .limit(MOST_PAIRED)
+            .toList();
+    List<When> found = new ArrayList<>();
+    for (String name : names) {
+      // An id or a phone number would pass for epoch seconds, so a number needs a telling name.
+      boolean numbers = isNamedLikeATime(name);
+      if (sample.mostly(name, value -> isTime(Times.parse(value), numbers, value))) {
+        When alone = new When(name, null);
+        found.add(alone);
+        if (isDateOnly(sample, alone)) {
+          clocks.forEach(clock -> found.add(new When(name, clock)));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean isTime(@Nullable Stamp stamp, boolean numbers, String value) {
+    if (stamp == null || stamp.kind() == Stamp.Kind.SMALL_NUMBER) {
+      return false;
+    }
+    return numbers
+        || (stamp.kind() != Stamp.Kind.EPOCH && !value.chars().allMatch(Character::isDigit));
+  }
+
+  private static boolean isDateOnly(ValueSample sample, When when) {
+    return when.timeOfDay == null
+        && sample.mostly(
+            when.field,
+            value -> {
+              Stamp stamp = Times.parse(value);
+              return stamp != null && stamp.kind() == Stamp.Kind.DATE_ONLY;
+            });
+  }
+
+  /** The second since 1970 where the text says that much, else the text. */
+  private static Object comparable(String value) {
+    Stamp stamp = Times.parse(value);
+    if (stamp == null || stamp.zone() == null || stamp.dayFirst() == null || stamp.needsOrder()) {
+      return value;
+    }
+    return stamp.dayFirst().atZone(stamp.zone()).toEpochSecond();
+  }
+
+  private static List<When> prefer(List<When> found, Predicate<When> better) {
+    List<When> best = found.stream().filter(better).toList();
+    return best.isEmpty() ? found : best;
+  }
+}

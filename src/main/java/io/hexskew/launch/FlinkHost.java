@@ -1,0 +1,95 @@
+package io.hexskew.launch;
+
+import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.flink.SkewJob;
+import java.time.Duration;
+import java.util.Set;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The Flink that runs a job: the cluster that it was submitted to, or else one in this process. */
+public final class FlinkHost {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private FlinkHost() {}
+
+  public static boolean isEmbedded() {
+    return StreamExecutionEnvironment.getExecutionEnvironment() instanceof LocalStreamEnvironment;
+  }
+
+  /** The cluster's configuration; empty for an embedded run. */
+  public static ReadableConfig configuration() {
+    return StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration();
+  }
+
+  /** Whether the job is to start from a savepoint or checkpoint. */
+  public static boolean isRestoring(Settings settings) {
+    return settings.flink().contains(StateRecoveryOptions.SAVEPOINT_PATH)
+        || configuration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent();
+  }
+
+  public static int parallelism(Settings settings) {
+    if (settings.has(Options.PARALLELISM)) {
+      return settings.get(Options.PARALLELISM);
+    }
+    int own =
+        isEmbedded()
+            ? Runtime.getRuntime().availableProcessors()
+            : configuration().get(CoreOptions.DEFAULT_PARALLELISM);
+    return Math.min(
+        settings.flink().get(CoreOptions.DEFAULT_PARALLELISM, own), SkewJob.MAX_PARALLELISM);
+  }
+
+  /**
+   * An environment with, in rising rank: {@code defaults}, the cluster's settings, the job file's,
+   * and those that the job depends on.
+   */
+  public static StreamExecutionEnvironment environment(
+      Settings settings, Configuration defaults, int topics) {
+    int parallelism = parallelism(settings);
+    Configuration config = isEmbedded() ? embedded(parallelism, topics) : new Configuration();
+    Set<String> clusterKeys = configuration().toMap().keySet();
+    defaults
+        .toMap()
+        .forEach(
+            (key, value) -> {
+              if (!clusterKeys.contains(key)) {
+                config.setString(key, value);
+              }
+            });
+    config.addAll(settings.flink());
+    config.addAll(SkewJob.requiredSettings());
+    config.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+    return StreamExecutionEnvironment.getExecutionEnvironment(config);
+  }
+
+  private static Configuration embedded(int parallelism, int topics) {
+    // Each channel of the first shuffle wants a few buffers at either end.
+    long networkMegabytes = 32 + (long) topics * (parallelism * parallelism / 8 + 2 * parallelism);
+    return new Configuration()
+        .set(RestOptions.ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+        .set(RestOptions.BIND_PORT, "0")
+        // Flink will not close for this long where nobody asks how a savepoint went.
+        .set(RestOptions.ASYNC_OPERATION_STORE_DURATION, Duration.ofSeconds(15))
+        .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+        .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+        .set(WebOptions.SUBMIT_ENABLE, false)
+        .set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(networkMegabytes))
+        .set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(networkMegabytes))
+        // Heartbeats carry the progress bar's figures.
+        .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofMillis(500))
+        .set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+  }
+}

@@ -1,0 +1,74 @@
+package io.hexskew.preflight;
+
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic's retention settings, and what they say about how far back its partitions are whole.
+ *
+ * @param millis negative for no limit
+ * @param bytes per partition; negative for no limit
+ */
+record Retention(long millis, long bytes, boolean compacted) {
+  /**
+   * A partition that should have had this many records in a span did not just happen to have none.
+   */
+  private static final int UNLIKELY_SILENCE = 20;
+
+  /**
+   * Records are taken to be at most this large when asking whether a partition hit its size limit.
+   */
+  private static final long LARGE_RECORD = 64 << 10;
+
+  /**
+   * No record stamped {@code time} or later has been removed from {@code partition}, or any other.
+   */
+  record Whole(long time, int partition) {}
+
+  static Retention of(Config config) {
+    return new Retention(
+        Long.parseLong(config.get(TopicConfig.RETENTION_MS_CONFIG).value()),
+        Long.parseLong(config.get(TopicConfig.RETENTION_BYTES_CONFIG).value()),
+        config
+            .get(TopicConfig.CLEANUP_POLICY_CONFIG)
+            .value()
+            .contains(TopicConfig.CLEANUP_POLICY_COMPACT));
+  }
+
+  /** Null where nothing was ever removed. */
+  @Nullable Whole whole(List<PartitionLog> logs, Duration grace, long now) {
+    Whole whole = null;
+    for (int p = 0; p < logs.size(); p++) {
+      PartitionLog log = logs.get(p);
+      if (log.trimmed()) {
+        long byFirstRecord = Math.min(log.firstTime(), now) + grace.toMillis() + 1;
+        long time =
+            merelyExpired(log, logs, now) ? Math.min(byFirstRecord, now - millis) : byFirstRecord;
+        whole = whole == null || time > whole.time() ? new Whole(time, p) : whole;
+      }
+    }
+    return whole;
+  }
+
+  /**
+   * Whether age alone explains what a partition lacks, so that it is whole since the cut-off
+   * however recent its first record. Size limits and deletions hit busy partitions; where in doubt,
+   * no.
+   */
+  private boolean merelyExpired(PartitionLog log, List<PartitionLog> logs, long now) {
+    if (millis < 0
+        || (bytes >= 0 && log.held() * LARGE_RECORD >= bytes && log.held() > UNLIKELY_SILENCE)) {
+      return false;
+    }
+    double meanWritten = logs.stream().mapToLong(PartitionLog::end).average().orElseThrow();
+    boolean allExpire = logs.stream().allMatch(other -> other.trimmed() || other.end() == 0);
+    double silentShare =
+        (double) (Math.min(log.firstTime(), now) - (now - millis)) / Math.max(1, millis);
+    boolean silencePlausible = log.held() * silentShare < UNLIKELY_SILENCE;
+    return log.end() < meanWritten / 10
+        || (silencePlausible && (allExpire || log.end() < meanWritten / 2));
+  }
+}

@@ -1,5 +1,0 @@
-/** What a sample of a topic's recent records says about how it is keyed and partitioned. */
-@NullMarked
-package io.hexskew.source.inspect;
-
-import org.jspecify.annotations.NullMarked;

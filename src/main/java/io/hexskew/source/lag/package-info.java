@@ -1,5 +1,0 @@
-/** Samples consumer groups' offsets. It fetches no record, and joins and writes to no group. */
-@NullMarked
-package io.hexskew.source.lag;
-
-import org.jspecify.annotations.NullMarked;

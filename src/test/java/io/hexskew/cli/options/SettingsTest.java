@@ -1,0 +1,172 @@
+package io.hexskew.cli.options;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.hexskew.cli.WatchCommand;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Words;
+import io.hexskew.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+class SettingsTest {
+  @TempDir Path folder;
+
+  @Test
+  void flagsWinOverTheFileAndTheFileOverFlink() throws IOException {
+    Map<String, String> flink =
+        Map.of(
+            "hexskew.window",
+            "1m",
+            "hexskew.grace",
+            "1s",
+            "hexskew.consecutive",
+            "7",
+            "hexskew.topic",
+            "[a, b]");
+    Settings settings =
+        settings(
+            flink,
+            "--window",
+            "3m",
+            "--config",
+            file("hexskew.window: 2m\nhexskew:\n  grace: 1h30m\nrest.port: 1"),
+            "--exactly-once");
+
+    assertThat(settings.get(Options.WINDOW)).hasMinutes(3);
+    assertThat(settings.get(Options.GRACE)).hasMinutes(90);
+    assertThat(settings.get(Options.CONSECUTIVE)).isEqualTo(7);
+    assertThat(settings.all(Options.TOPIC)).containsExactly("a", "b");
+    assertThat(settings.get(Options.EXACTLY_ONCE)).isTrue();
+    assertThat(settings.flink().toMap()).isEqualTo(Map.of("rest.port", "1"));
+  }
+
+  @Test
+  void defaultsAreThoseOfTheRule() {
+    assertThat(settings(Map.of()).rule()).isEqualTo(Rule.DEFAULT);
+  }
+
+  @Test
+  void aFlagCanSwitchOffWhatTheFileSwitchesOn() throws IOException {
+    assertThat(
+            settings(
+                    Map.of(),
+                    "--config",
+                    file("hexskew.exactly-once: true"),
+                    "--exactly-once=false")
+                .get(Options.EXACTLY_ONCE))
+        .isFalse();
+  }
+
+  @Test
+  void anUnknownKeyInFlinksConfigurationIsAnError() {
+    assertThatThrownBy(() -> settings(Map.of("hexskew.windw", "1m")))
+        .hasMessageContaining("hexskew.windw in Flink's configuration");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      hexskew.windw: 1m          | Unknown option hexskew.windw
+      window: 1m                 | Write window as hexskew.window
+      hexskew.window: [1m, 2m]   | takes one value
+      hexskew.window: 5          | a span with a unit
+      'hexskew.window: "1m'      | not valid YAML
+      just text                  | must hold lines
+      """)
+  void aBadJobFileIsNamed(String content, String message) throws IOException {
+    assertThat(Cli.run("watch", "--config", file(content)).refused())
+        .contains(message)
+        .hasLineCount(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      watch --window 0s                                   | at least 1s
+      watch --threshold NaN                               | --threshold takes a number
+      watch --consecutive 0                               | from 1 to
+      watch --from yesterday                              | ISO time or date
+      watch --count bytes                                 | records or offsets
+      watch --windw 1m                                    | Unknown option
+      watch --to 1d                                       | Unknown option
+      watch                                               | Missing --topic
+      watch --topic t                                     | Missing --bootstrap-servers
+      watch --topic t --kafka-config nowhere              | Cannot read --kafka-config nowhere
+      backfill --topic t                                  | Missing --out
+      backfill --out target/unused                        | --topic or --file
+      backfill --out target/unused --from 1d --to 2d      | No whole window
+      backfill --out target/unused --topic t --partitions 3 | only to --file
+      backfill --out pom.xml --topic t                    | not an empty folder
+      backfill --out src --topic t                        | not an empty folder
+      """)
+  void aBadCommandLineIsNamed(String line, String message) {
+    assertThat(Cli.run(List.of(line.split(" "))).refused()).contains(message).hasLineCount(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-03-02",
+        "2026-03-02T00:00",
+        "2026-03-02 00:00:00",
+        "2026-03-02T01:00:00+01:00",
+        "2026-03-02t00:00:00.000z"
+      })
+  void timesAreReadInUtc(String text) {
+    assertThat(Parsers.time(text)).isEqualTo(Instant.parse("2026-03-02T00:00:00Z"));
+  }
+
+  @Test
+  void theOptionsPageMatchesTheCode() throws IOException {
+    List<String> rows = Options.all().stream().map(SettingsTest::row).toList();
+    List<String> documented =
+        Files.readAllLines(Path.of("docs/options.md")).stream()
+            .filter(line -> line.startsWith("| `--"))
+            .toList();
+
+    assertThat(documented)
+        .as("docs/options.md should list:%n%s%n", String.join("\n", rows))
+        .isEqualTo(rows);
+  }
+
+  private static String row(Option<?> option) {
+    return "| `"
+        + (option.flag() + " " + option.label()).strip()
+        + "` | "
+        + (option.fallback() == null ? "" : option.fallback())
+        + " | "
+        + option.verbs().stream().map(Words::name).collect(Collectors.joining(", "))
+        + " | "
+        + option.description()
+        + (option.repeats() ? " Repeats." : "")
+        + " |";
+  }
+
+  private Path file(String content) throws IOException {
+    return Files.writeString(folder.resolve("job.yaml"), content);
+  }
+
+  private static Settings settings(Map<String, String> flink, Object... args) {
+    CommandLine command = new CommandLine(new WatchCommand());
+    command.parseArgs(Cli.words(args).toArray(String[]::new));
+    return Settings.of(command.getCommandSpec(), Configuration.fromMap(flink));
+  }
+}

@@ -1,0 +1,155 @@
+package io.hexskew.fileimport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.count.PartialCounts;
+import io.hexskew.flink.source.Reading;
+import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.key.CellFields;
+import io.hexskew.key.DateOrder;
+import io.hexskew.model.Scope;
+import io.hexskew.model.Tumbling;
+import io.hexskew.routing.KnownPartitioner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+
+/** Reads files and replays them with no job, checking the contract of a source as it goes. */
+final class Replay implements ReaderOutput<Reading> {
+  static final Tumbling WINDOWS = new Tumbling(300_000);
+
+  final Scope scope;
+  final ReplaySource source;
+
+  /** Amounts by window, cell and partition. */
+  final Map<List<Long>, Long> rows = new HashMap<>();
+
+  long watermark = Long.MIN_VALUE;
+
+  /** A request to vary. */
+  static final class Ask {
+    CellFields fields = new CellFields(null, null, null, 7);
+    String timeField;
+    ZoneId zone = ZoneOffset.UTC;
+    DateOrder order;
+    Producing producing = new Producing(12, KnownPartitioner.MURMUR2, null);
+    Instant from;
+    Instant to;
+
+    Replay stage(Path scratch, List<Path> files) throws IOException {
+      FileRequest request =
+          new FileRequest(
+              files, null, fields, timeField, zone, order, producing, WINDOWS, from, to);
+      try (CountedFiles counted = CountedFiles.read(request, name -> {})) {
+        Path staged = Files.createTempDirectory(scratch, "run").resolve(".counts");
+        return new Replay(
+            counted.scope(), counted.stage(new org.apache.flink.core.fs.Path(staged.toUri())));
+      }
+    }
+
+    Replay read(Path scratch, List<Path> files) throws Exception {
+      Replay replay = stage(scratch, files);
+      replay.play(List.of(new ReplaySource.Rest(0)), Integer.MAX_VALUE);
+      assertThat(replay.watermark).isEqualTo(replay.scope.to().toEpochMilli() - 1);
+      return replay;
+    }
+  }
+
+  private Replay(Scope scope, ReplaySource source) {
+    this.scope = scope;
+    this.source = source;
+  }
+
+  /** Runs a new reader for at most so many polls, and returns its state. */
+  List<ReplaySource.Rest> play(List<ReplaySource.Rest> state, int polls) throws Exception {
+    try (SourceReader<Reading, ReplaySource.Rest> reader = source.createReader(null)) {
+      reader.addSplits(state);
+      reader.notifyNoMoreSplits();
+      InputStatus status = InputStatus.MORE_AVAILABLE;
+      for (int i = 0; i < polls && status == InputStatus.MORE_AVAILABLE; i++) {
+        status = reader.pollNext(this);
+      }
+      return reader.snapshotState(1);
+    }
+  }
+
+  /** All but the bytes, which follow the spelling of the rows. */
+  Map<List<Long>, Long> records() {
+    Map<List<Long>, Long> records = new HashMap<>(rows);
+    records.keySet().removeIf(row -> row.get(1) == PartialCounts.BYTES);
+    return records;
+  }
+
+  /** Records by one part of a row: 0 its window, 1 its cell, 2 its partition. */
+  SortedMap<Long, Long> by(int part) {
+    SortedMap<Long, Long> sums = new TreeMap<>();
+    records()
+        .forEach(
+            (row, amount) -> {
+              if (row.get(2) != PartialCounts.FINER) {
+                sums.merge(row.get(part), amount, Long::sum);
+              }
+            });
+    return sums;
+  }
+
+  long events() {
+    return by(0).values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  String notes() {
+    return String.join("\n", scope.notes());
+  }
+
+  @Override
+  public void collect(Reading reading, long window) {
+    assertThat(window + WINDOWS.size()).isGreaterThan(watermark + 1);
+    PartialCounts counts = reading.counts();
+    for (int i = 0; i < counts.size(); i++) {
+      rows.merge(
+          List.of(window, counts.cells()[i], (long) counts.partitions()[i]),
+          counts.amounts()[i],
+          Long::sum);
+    }
+  }
+
+  @Override
+  public void collect(Reading reading) {
+    throw new AssertionError("Counts must carry their window");
+  }
+
+  @Override
+  public void emitWatermark(Watermark mark) {
+    assertThat(mark.getTimestamp()).isGreaterThanOrEqualTo(watermark);
+    watermark = mark.getTimestamp();
+  }
+
+  @Override
+  public void markIdle() {
+    throw new AssertionError("An idle reader would let windows close early");
+  }
+
+  @Override
+  public void markActive() {}
+
+  @Override
+  public SourceOutput<Reading> createOutputForSplit(String split) {
+    return this;
+  }
+
+  @Override
+  public void releaseOutputForSplit(String split) {}
+}
