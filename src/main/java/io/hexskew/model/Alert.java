@@ -33,6 +33,7 @@ public record Alert(
   /** Why an incident resolved. */
   public enum Reason {
     CLEARED,
-    QUIET
+    QUIET,
+    DELETED
   }
 }

@@ -1,5 +1,7 @@
 package io.hexskew.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of the alert rule. Limits are decimals so that ties are decided exactly.
  *
  * @param minEvents null to derive it from the partition count
+ * @param lastingSpan zero leaves the k-in-a-row test alone, on records, as it was in format 1
  */
 public record Rule(
     BigDecimal threshold,
@@ -18,8 +21,11 @@ public record Rule(
     BigDecimal clearFactor,
     @Nullable Long minEvents,
     Duration quietTimeout,
-    boolean requireLag)
+    boolean requireLag,
+    Duration lastingSpan,
+    BigDecimal lastingRatio)
     implements Serializable {
+  private static final BigDecimal LASTING_RATIO = BigDecimal.valueOf(2);
 
   public static final Rule DEFAULT =
       new Rule(
@@ -29,7 +35,46 @@ public record Rule(
           new BigDecimal("0.8"),
           null,
           Duration.ofHours(12),
-          false);
+          false,
+          Duration.ofHours(24),
+          LASTING_RATIO);
+
+  /** A format 1 run names neither setting of the lasting test, and was judged without it. */
+  public Rule {
+    lastingSpan = requireNonNullElse(lastingSpan, Duration.ZERO);
+    lastingRatio = requireNonNullElse(lastingRatio, LASTING_RATIO);
+  }
+
+  public boolean testsLasting() {
+    return !lastingSpan.isZero();
+  }
+
+  /** The same rule with other limits for the k-in-a-row test. */
+  public Rule withAcute(BigDecimal threshold, BigDecimal ratioThreshold, int consecutive) {
+    return new Rule(
+        threshold,
+        ratioThreshold,
+        consecutive,
+        clearFactor,
+        minEvents,
+        quietTimeout,
+        requireLag,
+        lastingSpan,
+        lastingRatio);
+  }
+
+  public Rule withLasting(Duration lastingSpan, BigDecimal lastingRatio) {
+    return new Rule(
+        threshold,
+        ratioThreshold,
+        consecutive,
+        clearFactor,
+        minEvents,
+        quietTimeout,
+        requireLag,
+        lastingSpan,
+        lastingRatio);
+  }
 
   /** With fewer events than this on so many partitions, chance alone can breach. */
   public long minEventsOn(int partitions) {

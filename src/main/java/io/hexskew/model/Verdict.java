@@ -6,5 +6,10 @@ public enum Verdict {
   THIN,
   BREACH,
   CLEAR,
-  ELEVATED
+  ELEVATED;
+
+  /** Whether a window with this verdict was judged: its scores mean something. */
+  public boolean judged() {
+    return this != INCOMPLETE && this != THIN;
+  }
 }

@@ -30,6 +30,13 @@ public record Window(
     @Nullable Long unkeyed,
     @Nullable Long late,
     Verdict verdict,
+    @Nullable Incompleteness incomplete,
     @Nullable List<TopCell> topCells,
     @Nullable Diagnosis diagnosis,
-    @Nullable Map<String, GroupLag> lag) {}
+    @Nullable Map<String, GroupLag> lag) {
+
+  /** Format 1 gives no reason for an incomplete window, and knows only this one. */
+  public boolean lostRecords() {
+    return verdict == Verdict.INCOMPLETE && incomplete != Incompleteness.WRONG_CLOCKS;
+  }
+}

@@ -55,14 +55,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
   }
 
   private static Rule with(Rule rule, BigDecimal threshold, BigDecimal ratioThreshold, int k) {
-    return new Rule(
-        threshold,
-        ratioThreshold,
-        k,
-        rule.clearFactor(),
-        rule.minEvents(),
-        rule.quietTimeout(),
-        rule.requireLag());
+    return rule.withAcute(threshold, ratioThreshold, k);
   }
 
   private static WhatIf table(

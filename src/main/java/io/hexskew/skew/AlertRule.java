@@ -46,6 +46,13 @@ public final class AlertRule {
     return new Step(state, changes);
   }
 
+  /** Closes the open incident, if there is one, for a reason that no window shows. */
+  static Step close(State before, Alert.Reason reason) {
+    return new Step(
+        State.CALM,
+        before.firing() ? List.of(change(Alert.Status.RESOLVED, before, reason)) : List.of());
+  }
+
   /** Every change that these windows, in order, bring to a calm topic. */
   public static List<Change> replay(Iterable<Observation> windows, Rule rule) {
     List<Change> changes = new ArrayList<>();

@@ -106,6 +106,7 @@ public record Incident(int partition, Cause cause) {
     String lasted = Words.span(Duration.between(since, window.end()));
     return switch (reason) {
       case CLEARED -> skew + " has cleared, " + lasted + " after it began.";
+      case DELETED -> skew + " is closed, because the topic was deleted.";
       case QUIET ->
           skew
               + " is closed "

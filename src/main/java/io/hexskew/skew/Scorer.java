@@ -7,6 +7,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.GroupLag;
+import io.hexskew.model.Incompleteness;
 import io.hexskew.model.Json;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
@@ -27,12 +28,15 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
 
   /** {@code lag} is by group, and empty where none is watched. */
   public Window score(
-      WindowSummary summary, int partitions, boolean incomplete, Map<String, GroupLag> lag) {
+      WindowSummary summary,
+      int partitions,
+      @Nullable Incompleteness incomplete,
+      Map<String, GroupLag> lag) {
     long[] counts = summary.each(partitions, WindowSummary.Load::events);
     long[] bytes = summary.each(partitions, WindowSummary.Load::bytes);
     SkewScores events = new SkewScores(counts);
     SkewScores volume = new SkewScores(bytes);
-    Verdict verdict = incomplete ? Verdict.INCOMPLETE : events.verdict(rule);
+    Verdict verdict = incomplete != null ? Verdict.INCOMPLETE : events.verdict(rule);
     List<TopCell> top =
         Stream.of(summary.top())
             .map(busy -> located(busy.cell(), busy.partition(), busy.events(), events))
@@ -57,6 +61,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         ifRead(summary.total(WindowSummary.Load::unkeyed)),
         ifRead(summary.total(WindowSummary.Load::late)),
         verdict,
+        incomplete,
         ifRead(top),
         verdict == Verdict.BREACH ? diagnose(summary, partitions, events) : null,
         lag.isEmpty() ? null : lag);

@@ -1,25 +1,27 @@
 package io.hexskew.skew;
 
-import io.hexskew.model.Notice;
+import io.hexskew.model.Alert;
 import io.hexskew.model.Scope;
+import io.hexskew.model.Window;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the scoring operator remembers of a topic, apart from evidence about open windows.
  *
- * @param gaps spans of windows, not all published yet, that have lost records
- * @param withheld the alerts, in JSON, of an incident from before launch that may yet turn out over
- * @param lastWindow in JSON, so that gauges have values right after a restore; null before the
- *     first window and once the topic is deleted
+ * @param withheld the alerts of an incident from before launch that may yet turn out over
+ * @param lastWindow so that gauges have values right after a restore; null before the first
+ * @param missing the topic does not exist at present
  */
 public record ScorerState(
     WindowSchedule.Position position,
     PartitionCounts widths,
     AlertRule.State rule,
     Incident incident,
-    Notice.Gap[] gaps,
-    String[] withheld,
-    @Nullable String lastWindow,
+    Blindspots blindspots,
+    List<Alert> withheld,
+    @Nullable Window lastWindow,
+    boolean missing,
     long windows,
     long alerts) {
 
@@ -29,9 +31,10 @@ public record ScorerState(
         PartitionCounts.of(scope.widths()),
         AlertRule.State.CALM,
         Incident.NONE,
-        new Notice.Gap[0],
-        new String[0],
+        Blindspots.NONE,
+        List.of(),
         null,
+        false,
         0,
         0);
   }

@@ -1,7 +1,6 @@
 package io.hexskew.skew;
 
 import io.hexskew.count.WindowSummary;
-import io.hexskew.flink.sink.Line;
 import io.hexskew.lag.Impacts;
 import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
@@ -12,12 +11,10 @@ import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.RunLayout;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes one topic's windows in order and runs the alert rule on them. Knows no Flink. */
@@ -26,51 +23,56 @@ public final class WindowEvaluator {
   private final ScoringConfig judging;
   private final Scorer scorer;
   private final WindowSchedule calendar;
-  private final List<Notice.Gap> gaps;
-  private final List<String> withheld;
+  private final List<Alert> withheld;
+  private Blindspots blindspots;
   private WindowSchedule.Position position;
   private PartitionCounts widths;
   private AlertRule.State rule;
   private Incident incident;
   private @Nullable Window last;
-  private @Nullable String lastJson;
+  private boolean missing;
   private long windows;
   private long alerts;
 
-  public WindowEvaluator(Scope scope, ScoringConfig judging, ScorerState ledger) {
+  /** A scored window and the alerts that are to be sent with it, in order. */
+  public record Published(Window window, List<Alert> alerts) {}
+
+  public WindowEvaluator(Scope scope, ScoringConfig judging, ScorerState state) {
     this.topic = scope.topic();
     this.judging = judging;
     scorer = new Scorer(topic, judging.windows(), judging.rule(), judging.count());
     long launched = judging.launched() == null ? Long.MAX_VALUE : judging.launched().toEpochMilli();
     calendar =
         new WindowSchedule(judging.windows(), scope, judging.rule().quietTimeout(), launched);
-    gaps = new ArrayList<>(List.of(ledger.gaps()));
-    withheld = new ArrayList<>(List.of(ledger.withheld()));
-    position = ledger.position();
-    widths = ledger.widths();
-    rule = ledger.rule();
-    incident = ledger.incident();
-    lastJson = ledger.lastWindow();
-    last = lastJson == null ? null : Json.read(lastJson, Window.class);
-    windows = ledger.windows();
-    alerts = ledger.alerts();
+    blindspots = state.blindspots();
+    withheld = new ArrayList<>(state.withheld());
+    position = state.position();
+    widths = state.widths();
+    rule = state.rule();
+    incident = state.incident();
+    last = state.lastWindow();
+    missing = state.missing();
+    windows = state.windows();
+    alerts = state.alerts();
   }
 
-  public ScorerState ledger() {
+  public ScorerState state() {
     return new ScorerState(
         position,
         widths,
         rule,
         incident,
-        gaps.toArray(Notice.Gap[]::new),
-        withheld.toArray(String[]::new),
-        lastJson,
+        blindspots,
+        List.copyOf(withheld),
+        last,
+        missing,
         windows,
         alerts);
   }
 
+  /** Null before the first window, and while the topic does not exist. */
   public @Nullable Window lastWindow() {
-    return last;
+    return missing ? null : last;
   }
 
   public AlertRule.State rule() {
@@ -78,16 +80,35 @@ public final class WindowEvaluator {
   }
 
   public void lost(Notice.Gap gap) {
-    gaps.add(gap);
+    blindspots = blindspots.with(gap);
   }
+
+  public void doubted(Notice.Doubt doubt) {
+    blindspots = blindspots.with(doubt);
+  }
+
+  public void learned(Notice.PastDay day) {}
 
   public void resized(Notice.Resized resized) {
     widths = widths.with(resized);
   }
 
+  /** The topic is gone and may come back, so an open incident stays open. */
   public void missing() {
-    last = null;
-    lastJson = null;
+    missing = true;
+  }
+
+  /** The topic is gone for good. Returns the alert that resolves its incident, if one is open. */
+  public List<Alert> deleted() {
+    missing = true;
+    AlertRule.Step step = AlertRule.close(rule, Alert.Reason.DELETED);
+    rule = step.state();
+    Window window = last;
+    return window == null
+        ? List.of()
+        : announce(
+            step.changes().stream().map(c -> incident.alert(c, window, Impact.UNKNOWN)).toList(),
+            window);
   }
 
   /** See {@link WindowSchedule#due}. */
@@ -99,25 +120,30 @@ public final class WindowEvaluator {
     return calendar.due(position, closed, filled, longLost || rule.rows().quiet(judging.rule()));
   }
 
-  /** Scores the window that is due, and hands it and its alerts to {@code out}. */
-  public Window publish(WindowSummary summary, Map<String, GroupLag> lag, Consumer<Line> out) {
+  /** Scores the window that is due. {@code lag} is by group. */
+  public Published publish(WindowSummary summary, Map<String, GroupLag> lag) {
     long start = summary.window();
-    gaps.removeIf(gap -> gap.to() <= start);
-    boolean incomplete = gaps.stream().anyMatch(gap -> gap.from() <= start);
+    long end = judging.windows().end(start);
     widths = widths.at(start, summary.loads().length);
+    int partitions = Math.max(widths.current(), summary.loads().length);
+    long events = summary.total(WindowSummary.Load::events);
     Window window =
-        scorer.score(summary, Math.max(widths.current(), summary.loads().length), incomplete, lag);
+        scorer.score(
+            summary,
+            partitions,
+            blindspots.of(start, end, events, partitions, judging.rule()),
+            lag);
+    blindspots = blindspots.from(end);
     position = position.after(window);
     last = window;
-    lastJson = Json.write(window);
+    missing = false;
     windows++;
-    out.accept(new Line(RunLayout.WINDOWS, topic, lastJson));
-    announce(step(window, lag.values()), window, out);
-    return window;
+    return new Published(window, announce(step(window, lag.values()), window));
   }
 
-  public Line closingLine() {
-    return Line.of(RunLayout.DONE, topic, new RunEnd(Json.SCHEMA, topic, windows, alerts, null));
+  /** The record that ends the topic's run; {@code problem} says why it ends early, if it does. */
+  public RunEnd end(@Nullable String problem) {
+    return new RunEnd(Json.SCHEMA, topic, windows, alerts, problem);
   }
 
   private List<Alert> step(Window window, Collection<GroupLag> lag) {
@@ -140,29 +166,27 @@ public final class WindowEvaluator {
   }
 
   /** Nobody is paged for an incident that was over before launch, unless they asked for history. */
-  private void announce(List<Alert> raised, Window window, Consumer<Line> out) {
+  private List<Alert> announce(List<Alert> raised, Window window) {
     boolean history =
         judging.launched() != null
             && !judging.announceHistory()
             && window.end().isBefore(judging.launched());
+    List<Alert> sent = new ArrayList<>();
     for (Alert alert : raised) {
       boolean unheardOf = alert.status() == Alert.Status.FIRING || !withheld.isEmpty();
       if (!unheardOf) {
-        send(Json.write(alert), out);
+        sent.add(alert);
       } else if (alert.status() == Alert.Status.RESOLVED) {
         withheld.clear();
       } else {
-        withheld.add(Json.write(alert));
+        withheld.add(alert);
       }
     }
     if (!history) {
-      withheld.forEach(alert -> send(alert, out));
+      sent.addAll(withheld);
       withheld.clear();
     }
-  }
-
-  private void send(String alert, Consumer<Line> out) {
-    alerts++;
-    out.accept(new Line(RunLayout.ALERTS, topic, alert));
+    alerts += sent.size();
+    return sent;
   }
 }

@@ -74,6 +74,7 @@ public final class MadeRun {
         verdict,
         null,
         null,
+        null,
         null);
   }
 

@@ -41,7 +41,9 @@ class WhatIfTest {
             new BigDecimal("0.8"),
             null,
             Duration.ofHours(12),
-            false);
+            false,
+            Duration.ZERO,
+            Rule.DEFAULT.lastingRatio());
 
     for (WhatIf table : WhatIf.of(MadeRun.briefs("BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))

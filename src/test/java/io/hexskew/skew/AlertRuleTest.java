@@ -146,6 +146,8 @@ class AlertRuleTest {
         BigDecimal.ONE,
         null,
         Duration.ofMillis(QUIET_WINDOWS),
-        requireLag);
+        requireLag,
+        Duration.ZERO,
+        Rule.DEFAULT.lastingRatio());
   }
 }

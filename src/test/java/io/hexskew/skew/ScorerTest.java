@@ -164,6 +164,6 @@ class ScorerTest {
             .map(rows -> WindowSummary.of(rows, 10))
             .reduce((a, b) -> a.plus(b, 10))
             .orElseThrow();
-    return SCORER.score(summary, partitions, false, Map.of());
+    return SCORER.score(summary, partitions, null, Map.of());
   }
 }

@@ -56,7 +56,9 @@ class SkewScoresTest {
             BigDecimal.ONE,
             null,
             Duration.ofHours(1),
-            false);
+            false,
+            Duration.ZERO,
+            Rule.DEFAULT.lastingRatio());
 
     assertThat(List.of(Rule.DEFAULT.minEventsOn(12), low.minEventsOn(9), low.minEventsOn(10)))
         .containsExactly(60L, 500L, 556L);

@@ -86,7 +86,7 @@ class WindowScheduleTest {
         PartialCounts rows =
             new PartialCounts(
                 start, 0, new long[] {PartialCounts.UNKEYED}, new int[1], new long[] {events});
-        position = position.after(scorer.score(WindowSummary.of(rows, 1), 1, false, Map.of()));
+        position = position.after(scorer.score(WindowSummary.of(rows, 1), 1, null, Map.of()));
         thin = events > 0 && start % 2 == 0 ? 0 : thin + 1;
         published.add(start);
       }

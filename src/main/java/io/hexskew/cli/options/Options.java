@@ -130,6 +130,24 @@ public final class Options {
                   JOBS,
                   "This long a run of thin windows resolves an alert.")
               .orElse(Words.span(Rule.DEFAULT.quietTimeout())));
+  public static final Option<Duration> LASTING_SPAN =
+      add(
+          of(
+                  "lasting-span",
+                  "SPAN",
+                  Parsers.zeroOrSpan(Duration.ofHours(1), Duration.ofDays(30)),
+                  JOBS,
+                  "Skew in most of the judged hours of this span is `lasting`. 0 leaves only the k-in-a-row test, on records.")
+              .orElse(Words.span(Rule.DEFAULT.lastingSpan())));
+  public static final Option<BigDecimal> LASTING_RATIO =
+      add(
+          of(
+                  "lasting-ratio",
+                  "X",
+                  Parsers.decimal("1.1", "1000000"),
+                  JOBS,
+                  "The fair shares of records or bytes from which one partition's load is `lasting` skew.")
+              .orElse(Rule.DEFAULT.lastingRatio().toString()));
   public static final Option<Integer> TOP_CELLS =
       add(
           of("top-cells", "N", Parsers.whole(1, 1000), JOBS, "Cells named in each window.")

@@ -52,6 +52,16 @@ public final class Parsers {
             "a span of at least " + Words.span(least));
   }
 
+  /** A span in a range, or a 0 that turns something off and needs no unit. */
+  static Function<String, Duration> zeroOrSpan(Duration least, Duration most) {
+    String expected = "0, or a span from " + Words.span(least) + " to " + Words.span(most);
+    return text -> {
+      Duration span = text.strip().equals("0") ? Duration.ZERO : span(text);
+      boolean inRange = span.compareTo(least) >= 0 && span.compareTo(most) <= 0;
+      return check(span, span.isZero() || inRange, expected);
+    };
+  }
+
   /** An ISO time or date, in UTC unless it says otherwise, or an age. */
   static Instant time(String text) {
     try {

@@ -111,7 +111,9 @@ public final class Settings {
         get(Options.CLEAR_FACTOR),
         find(Options.MIN_EVENTS),
         get(Options.QUIET_TIMEOUT),
-        get(Options.REQUIRE_LAG));
+        get(Options.REQUIRE_LAG),
+        get(Options.LASTING_SPAN),
+        get(Options.LASTING_RATIO));
   }
 
   public CellFields fields() {

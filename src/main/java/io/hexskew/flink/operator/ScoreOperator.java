@@ -9,7 +9,6 @@ import io.hexskew.model.GroupLag;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
-import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.run.RunLayout;
@@ -55,7 +54,7 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
   private final Scope scope;
   private final ScoringConfig judging;
   private final LongCounter progress = new LongCounter();
-  private transient ValueState<ScorerState> ledger;
+  private transient ValueState<String> ledger;
   private transient MapState<Long, WindowSummary> summaries;
   private transient MapState<Long, Map<String, String>> lag;
   private transient WindowEvaluator judge;
@@ -71,7 +70,7 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
   public void open() throws Exception {
     // The topic is the only key that this operator ever sees.
     setCurrentKey(scope.topic());
-    ledger = getRuntimeContext().getState(new ValueStateDescriptor<>("ledger", ScorerState.class));
+    ledger = getRuntimeContext().getState(new ValueStateDescriptor<>("ledger", String.class));
     summaries =
         getRuntimeContext()
             .getMapState(new MapStateDescriptor<>("summaries", Long.class, WindowSummary.class));
@@ -81,7 +80,11 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
                 new MapStateDescriptor<>("lag", Types.LONG, Types.MAP(Types.STRING, Types.STRING)));
     judge =
         new WindowEvaluator(
-            scope, judging, Objects.requireNonNullElse(ledger.value(), ScorerState.opening(scope)));
+            scope,
+            judging,
+            ledger.value() == null
+                ? ScorerState.opening(scope)
+                : Json.read(ledger.value(), ScorerState.class));
     getRuntimeContext().addAccumulator(PROGRESS, progress);
     // A backfill shows the past, which must not pass for the present.
     gauges =
@@ -115,7 +118,7 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
     }
     if (closed == to && !ended) {
       ended = true;
-      emit(judge.closingLine());
+      emit(Line.of(RunLayout.DONE, scope.topic(), judge.end(null)));
     }
     save();
   }
@@ -140,9 +143,12 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
 
   private void publish(WindowSummary summary) throws Exception {
     summaries.remove(summary.window());
-    Window window = judge.publish(summary, takeLag(summary.window()), this::emit);
+    WindowEvaluator.Published published = judge.publish(summary, takeLag(summary.window()));
+    Window window = published.window();
+    emit(Line.of(RunLayout.WINDOWS, scope.topic(), window));
+    published.alerts().forEach(alert -> emit(Line.of(RunLayout.ALERTS, scope.topic(), alert)));
     progress.add(window.events());
-    if (gauges != null && window.verdict() == Verdict.INCOMPLETE) {
+    if (gauges != null && window.lostRecords()) {
       gauges.noticeLoss();
     }
   }
@@ -175,7 +181,7 @@ public final class ScoreOperator extends AbstractStreamOperator<Line>
   }
 
   private void save() throws IOException {
-    ledger.update(judge.ledger());
+    ledger.update(Json.write(judge.state()));
     if (gauges != null) {
       gauges.show(judge.lastWindow(), judge.rule());
     }
