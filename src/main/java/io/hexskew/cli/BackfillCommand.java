@@ -1,8 +1,11 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.CountOptions;
+import io.hexskew.cli.options.FileOptions;
 import io.hexskew.cli.options.Flags;
+import io.hexskew.cli.options.KafkaOptions;
 import io.hexskew.cli.options.Option;
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.RunSummary;
 import io.hexskew.cli.text.ThresholdWarnings;
@@ -63,16 +66,16 @@ final class BackfillCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Settings settings = Settings.of(spec);
-    OutFolder out = new OutFolder(settings.get(Options.OUT));
+    OutFolder out = new OutFolder(settings.get(OutputOptions.OUT));
     checkCombination(settings);
-    Manifest resumed = FlinkHost.isRestoring(settings) ? out.unfinished() : null;
+    Manifest resumed = settings.host().isRestoring() ? out.unfinished() : null;
     if (resumed == null) {
       out.requireUnused();
     }
     List<Outputs> outputs = outputs(settings, out);
     RoutingTable routing = settings.routing();
     List<Feed> feeds =
-        settings.has(Options.FILE)
+        settings.has(FileOptions.FILE)
             ? List.of(
                 FileFeed.stage(
                     settings, out, resumed == null ? null : resumed.topics().get(0), err()))
@@ -80,10 +83,10 @@ final class BackfillCommand implements Callable<Integer> {
     Manifest manifest =
         new Manifest(
             Json.SCHEMA,
-            settings.get(Options.WINDOW),
-            settings.get(Options.GRACE),
+            settings.get(CountOptions.WINDOW),
+            settings.get(CountOptions.GRACE),
             settings.rule(),
-            settings.get(Options.COUNT),
+            settings.get(CountOptions.COUNT),
             routing == null ? null : routing.version(),
             feeds.stream().map(Feed::scope).toList());
     if (resumed == null) {
@@ -119,8 +122,8 @@ final class BackfillCommand implements Callable<Integer> {
   }
 
   private static void checkCombination(Settings settings) {
-    Instant from = settings.find(Options.FROM);
-    Instant to = settings.find(Options.TO);
+    Instant from = settings.find(CountOptions.FROM);
+    Instant to = settings.find(CountOptions.TO);
     Tumbling windows = settings.windows();
     if (from != null
         && to != null
@@ -128,38 +131,38 @@ final class BackfillCommand implements Callable<Integer> {
       throw new InputException(
           "No whole window lies between --from " + from + " and --to " + to + ".");
     }
-    if (!settings.has(Options.FILE) && !settings.has(Options.TOPIC)) {
+    if (!settings.has(FileOptions.FILE) && !settings.has(KafkaOptions.TOPIC)) {
       throw new InputException("Name what to read: --topic or --file.");
     }
     List<Option<?>> misplaced =
-        settings.has(Options.FILE)
-            ? List.of(Options.PARTITIONS_AT)
+        settings.has(FileOptions.FILE)
+            ? List.of(CountOptions.PARTITIONS_AT)
             : List.of(
-                Options.TIME_FIELD,
-                Options.TIME_ZONE,
-                Options.DATE_ORDER,
-                Options.PARTITIONS,
-                Options.PARTITIONER);
+                FileOptions.TIME_FIELD,
+                FileOptions.TIME_ZONE,
+                FileOptions.DATE_ORDER,
+                FileOptions.PARTITIONS,
+                FileOptions.PARTITIONER);
     for (Option<?> option : misplaced) {
       if (settings.has(option)) {
         throw new InputException(
             option.flag()
                 + " does not apply to "
-                + (settings.has(Options.FILE) ? "files." : "a topic, only to --file."));
+                + (settings.has(FileOptions.FILE) ? "files." : "a topic, only to --file."));
       }
     }
-    if (settings.has(Options.FILE) && settings.get(Options.COUNT) == CountMode.OFFSETS) {
+    if (settings.has(FileOptions.FILE) && settings.get(CountOptions.COUNT) == CountMode.OFFSETS) {
       throw new InputException("--count offsets does not apply to files.");
     }
   }
 
   private static List<Outputs> outputs(Settings settings, OutFolder out) {
     Outputs folder = new RunOutputs(out.path());
-    if (!settings.has(Options.ALERT_TOPIC) && !settings.has(Options.WINDOW_TOPIC)) {
+    if (!settings.has(OutputOptions.ALERT_TOPIC) && !settings.has(OutputOptions.WINDOW_TOPIC)) {
       return List.of(folder);
     }
     try (KafkaSide kafka = new KafkaSide(settings)) {
-      return List.of(folder, kafka.outputs(settings.has(Options.ALERT_TOPIC)));
+      return List.of(folder, kafka.outputs(settings.has(OutputOptions.ALERT_TOPIC)));
     }
   }
 
@@ -168,7 +171,7 @@ final class BackfillCommand implements Callable<Integer> {
     try (KafkaSide kafka = new KafkaSide(settings)) {
       RangeRequest request = kafka.request(null, resumed != null);
       List<Feed> feeds = new ArrayList<>();
-      for (String topic : settings.all(Options.TOPIC)) {
+      for (String topic : settings.all(KafkaOptions.TOPIC)) {
         TopicPreflight.Result survey = kafka.survey(topic, request);
         Scope scope = routing == null ? survey.scope() : survey.scope().on(routing.partitions());
         if (resumed != null) {
@@ -192,14 +195,14 @@ final class BackfillCommand implements Callable<Integer> {
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
             .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, out.checkpoints().toString())
             .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, RESTARTS);
-    StreamExecutionEnvironment env = FlinkHost.environment(settings, defaults, feeds.size());
+    StreamExecutionEnvironment env = settings.host().environment(defaults);
     ScoringConfig judging =
         new ScoringConfig(
             settings.windows(),
-            settings.get(Options.GRACE),
+            settings.get(CountOptions.GRACE),
             settings.rule(),
-            settings.get(Options.TOP_CELLS),
-            settings.get(Options.COUNT),
+            settings.get(OutputOptions.TOP_CELLS),
+            settings.get(CountOptions.COUNT),
             null,
             true);
     SkewJob.build(env, feeds, judging, outputs);

@@ -2,7 +2,9 @@ package io.hexskew.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.CountOptions;
+import io.hexskew.cli.options.FileOptions;
+import io.hexskew.cli.options.KafkaOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.fileimport.CountedFiles;
 import io.hexskew.fileimport.FileRequest;
@@ -74,7 +76,7 @@ final class FileFeed {
   }
 
   private static FileRequest request(Settings settings, PrintWriter err) {
-    if (settings.all(Options.TOPIC).size() > 1) {
+    if (settings.all(KafkaOptions.TOPIC).size() > 1) {
       throw new InputException("Files make one topic, so give --topic once or not at all.");
     }
     RoutingTable table = settings.routing();
@@ -86,21 +88,21 @@ final class FileFeed {
               + Words.count(table.partitions(), "partition")
               + ".");
     }
-    String order = settings.find(Options.DATE_ORDER);
+    String order = settings.find(FileOptions.DATE_ORDER);
     return new FileRequest(
-        settings.all(Options.FILE),
-        settings.find(Options.TOPIC),
+        settings.all(FileOptions.FILE),
+        settings.find(KafkaOptions.TOPIC),
         table == null ? settings.fields() : atResolutionOf(table, settings.fields()),
-        settings.find(Options.TIME_FIELD),
-        settings.get(Options.TIME_ZONE),
+        settings.find(FileOptions.TIME_FIELD),
+        settings.get(FileOptions.TIME_ZONE),
         order == null ? null : DateOrder.valueOf(order.toUpperCase(Locale.ROOT)),
         new Producing(
-            table == null ? settings.get(Options.PARTITIONS) : table.partitions(),
-            settings.get(Options.PARTITIONER),
+            table == null ? settings.get(FileOptions.PARTITIONS) : table.partitions(),
+            settings.get(FileOptions.PARTITIONER),
             table),
         settings.windows(),
-        settings.find(Options.FROM),
-        settings.find(Options.TO));
+        settings.find(CountOptions.FROM),
+        settings.find(CountOptions.TO));
   }
 
   /**

@@ -1,8 +1,10 @@
 package io.hexskew.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.hexskew.cli.options.CountOptions;
 import io.hexskew.cli.options.Flags;
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.InspectAdvice;
 import io.hexskew.cli.text.InspectText;
@@ -14,7 +16,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -26,9 +27,6 @@ import picocli.CommandLine.Spec;
 final class InspectCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @CommandLine.Option(names = "--json", description = "Print one line of JSON for each topic.")
-  private boolean json;
-
   record JsonLine(
       int schema, @JsonUnwrapped Inspection found, @JsonUnwrapped InspectAdvice advice) {}
 
@@ -38,12 +36,12 @@ final class InspectCommand implements Callable<Integer> {
     CellFields fields = settings.fields();
     PrintWriter out = spec.commandLine().getOut();
     String gap = "";
-    for (String topic : settings.required(Options.TOPIC)) {
+    for (String topic : settings.required(KafkaOptions.TOPIC)) {
       Inspection found = Inspector.inspect(settings.kafka(), topic, fields);
       InspectAdvice advice =
-          InspectAdvice.on(found, connection(), fields, settings.get(Options.GRACE));
+          InspectAdvice.on(found, connection(), fields, settings.get(CountOptions.GRACE));
       out.print(
-          json
+          settings.get(OutputOptions.JSON)
               ? Json.write(new JsonLine(Json.SCHEMA, found, advice)) + "\n"
               : gap + InspectText.of(found, advice));
       out.flush();
@@ -56,7 +54,10 @@ final class InspectCommand implements Callable<Integer> {
   private List<String> connection() {
     List<String> words = new ArrayList<>();
     for (String flag :
-        List.of(Flags.CONFIG, Options.BOOTSTRAP_SERVERS.flag(), Options.KAFKA_CONFIG.flag())) {
+        List.of(
+            Flags.CONFIG,
+            KafkaOptions.BOOTSTRAP_SERVERS.flag(),
+            KafkaOptions.KAFKA_CONFIG.flag())) {
       spec.findOption(flag).stringValues().forEach(value -> InspectAdvice.flag(words, flag, value));
     }
     return words;

@@ -1,6 +1,9 @@
 package io.hexskew.cli;
 
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.CountOptions;
+import io.hexskew.cli.options.FileOptions;
+import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.flink.Feed;
 import io.hexskew.flink.sink.Outputs;
@@ -12,7 +15,6 @@ import io.hexskew.kafka.KafkaErrors;
 import io.hexskew.kafka.OutputTopics;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.ValueCells;
-import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
@@ -57,8 +59,8 @@ final class KafkaSide implements AutoCloseable {
   /** {@code lookBack} is null for a backfill. */
   RangeRequest request(@Nullable Integer lookBack, boolean resuming) {
     CellFields fields = settings.fields();
-    CountMode count = settings.get(Options.COUNT);
-    if (count == CountMode.OFFSETS && (!fields.isEmpty() || settings.has(Options.ROUTING))) {
+    CountMode count = settings.get(CountOptions.COUNT);
+    if (count == CountMode.OFFSETS && (!fields.isEmpty() || settings.has(FileOptions.ROUTING))) {
       throw new InputException(
           "--count offsets reads no records, so it cannot take cells from their values or apply --routing.");
     }
@@ -67,19 +69,19 @@ final class KafkaSide implements AutoCloseable {
     }
     NavigableMap<Instant, Integer> partitionsAt = new TreeMap<>();
     settings
-        .all(Options.PARTITIONS_AT)
+        .all(CountOptions.PARTITIONS_AT)
         .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
     return new RangeRequest(
         settings.windows(),
-        settings.get(Options.GRACE),
+        settings.get(CountOptions.GRACE),
         count,
         fields,
-        settings.find(Options.FROM),
-        settings.find(Options.TO),
+        settings.find(CountOptions.FROM),
+        settings.find(CountOptions.TO),
         lookBack,
         resuming,
         partitionsAt,
-        FlinkHost.parallelism(settings),
+        settings.host().parallelism(),
         Instant.now());
   }
 
@@ -106,17 +108,17 @@ final class KafkaSide implements AutoCloseable {
   Outputs outputs(boolean alerts) {
     Map<String, String> destinations = new TreeMap<>();
     if (alerts) {
-      destinations.put(RunLayout.ALERTS, settings.get(Options.ALERT_TOPIC));
+      destinations.put(RunLayout.ALERTS, settings.get(OutputOptions.ALERT_TOPIC));
     }
-    if (settings.has(Options.WINDOW_TOPIC)) {
-      destinations.put(RunLayout.WINDOWS, settings.get(Options.WINDOW_TOPIC));
+    if (settings.has(OutputOptions.WINDOW_TOPIC)) {
+      destinations.put(RunLayout.WINDOWS, settings.get(OutputOptions.WINDOW_TOPIC));
     }
     if (destinations.size() > Set.copyOf(destinations.values()).size()) {
       throw new InputException(
           "Alerts and windows need a topic each: --alert-topic and --window-topic are the same.");
     }
     for (String topic : destinations.values()) {
-      if (settings.all(Options.TOPIC).contains(topic)) {
+      if (settings.all(KafkaOptions.TOPIC).contains(topic)) {
         throw new InputException(
             "hexskew never writes to a topic that it judges, and "
                 + topic
@@ -124,7 +126,7 @@ final class KafkaSide implements AutoCloseable {
       }
     }
     destinations.values().forEach(topic -> OutputTopics.ensure(admin, access, topic));
-    return new TopicOutputs(access, destinations, settings.get(Options.EXACTLY_ONCE));
+    return new TopicOutputs(access, destinations, settings.get(OutputOptions.EXACTLY_ONCE));
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.hexskew.cli;
 
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.LagOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.kafka.lag.LagReader;
 import io.hexskew.kafka.lag.LagSpec;
@@ -20,14 +20,15 @@ final class LagSetup {
 
   /** Null where no group is watched. */
   static @Nullable LagRule rule(Settings settings) {
-    List<String> groups = settings.all(Options.CONSUMER_GROUP);
-    if (groups.isEmpty() && settings.get(Options.REQUIRE_LAG)) {
+    List<String> groups = settings.all(LagOptions.CONSUMER_GROUP);
+    if (groups.isEmpty() && settings.get(LagOptions.REQUIRE_LAG)) {
       throw new InputException(
           "--require-lag needs a group whose lag is judged. Name one with --consumer-group.");
     }
     return groups.isEmpty()
         ? null
-        : new LagRule(groups, settings.get(Options.LAG_THRESHOLD).toMillis(), settings.windows());
+        : new LagRule(
+            groups, settings.get(LagOptions.LAG_THRESHOLD).toMillis(), settings.windows());
   }
 
   /** Says which groups cannot be judged yet. That is no reason not to watch for skew. */

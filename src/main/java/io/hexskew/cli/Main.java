@@ -38,7 +38,7 @@ public final class Main {
     if (FlinkHost.isEmbedded()) {
       System.exit(run(out, new PrintWriter(System.err, true, UTF_8), args));
     }
-    if (isUnderFlinkRun()) {
+    if (FlinkHost.isUnderFlinkRun()) {
       int status = run(out, new PrintWriter(System.err, true, UTF_8), args);
       if (status != 0) {
         System.exit(status);
@@ -68,16 +68,6 @@ public final class Main {
     out.flush();
     err.flush();
     return status;
-  }
-
-  /** Whether this process is Flink's command-line client. */
-  public static boolean isUnderFlinkRun() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        frame.getClassName().equals("org.apache.flink.client.cli.CliFrontend")));
   }
 
   @SuppressWarnings("SystemConsoleNull") // On Java 17 it is null without a terminal.

@@ -1,7 +1,10 @@
 package io.hexskew.cli;
 
+import io.hexskew.cli.options.CountOptions;
 import io.hexskew.cli.options.Flags;
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.HostOptions;
+import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.ThresholdWarnings;
 import io.hexskew.flink.Feed;
@@ -50,29 +53,28 @@ public final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Settings settings = Settings.of(spec);
-    List<String> topics = settings.required(Options.TOPIC);
+    List<String> topics = settings.required(KafkaOptions.TOPIC);
     LagRule lag = LagSetup.rule(settings);
     Configuration defaults = defaults(settings);
     if (!FlinkHost.isEmbedded()) {
-      watch(settings, lag, defaults, FlinkHost.isRestoring(settings));
+      watch(settings, lag, defaults, settings.host().isRestoring());
       return 0;
     }
     try (StateFolder state = lockState(settings, topics)) {
       defaults.addAll(state.prepare());
-      defaults.addAll(reporter(settings.get(Options.METRICS_PORT)));
+      defaults.addAll(reporter(settings.get(HostOptions.METRICS_PORT)));
       err()
           .println(
               "State is in "
                   + state.path()
                   + "; gauges are on port "
-                  + settings.get(Options.METRICS_PORT)
+                  + settings.get(HostOptions.METRICS_PORT)
                   + ".");
       watch(
           settings,
           lag,
           defaults,
-          defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH)
-              || FlinkHost.isRestoring(settings));
+          defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH) || settings.host().isRestoring());
     }
     return 0;
   }
@@ -80,9 +82,9 @@ public final class WatchCommand implements Callable<Integer> {
   private void watch(
       Settings settings, @Nullable LagRule lag, Configuration defaults, boolean resuming)
       throws Exception {
-    List<String> topics = settings.required(Options.TOPIC);
+    List<String> topics = settings.required(KafkaOptions.TOPIC);
     Rule rule = settings.rule();
-    StreamExecutionEnvironment env = FlinkHost.environment(settings, defaults, topics.size());
+    StreamExecutionEnvironment env = settings.host().environment(defaults);
     try (KafkaSide kafka = new KafkaSide(settings)) {
       RangeRequest request = kafka.request(rule.consecutive(), resuming);
       List<Feed> feeds = new ArrayList<>();
@@ -101,21 +103,21 @@ public final class WatchCommand implements Callable<Integer> {
         err()
             .println(
                 "Resuming from saved state"
-                    + (settings.has(Options.FROM) ? ", which wins over --from." : "."));
+                    + (settings.has(CountOptions.FROM) ? ", which wins over --from." : "."));
       }
       ScoringConfig judging =
           new ScoringConfig(
               request.windows(),
               request.grace(),
               rule,
-              settings.get(Options.TOP_CELLS),
+              settings.get(OutputOptions.TOP_CELLS),
               request.count(),
               Instant.ofEpochMilli(request.finished()),
-              settings.has(Options.ALERT_TOPIC));
+              settings.has(OutputOptions.ALERT_TOPIC));
       SkewJob.build(env, feeds, judging, List.of(kafka.outputs(true)));
     }
     Submission job = Submission.of(env, "hexskew watch " + String.join(" ", topics));
-    err().println("Alerts go to topic " + settings.get(Options.ALERT_TOPIC) + ".");
+    err().println("Alerts go to topic " + settings.get(OutputOptions.ALERT_TOPIC) + ".");
     if (Submission.isAttended()) {
       job.awaitEnd(null);
     }
@@ -136,7 +138,7 @@ public final class WatchCommand implements Callable<Integer> {
 
   private static StateFolder lockState(Settings settings, List<String> topics) {
     try (KafkaSide kafka = new KafkaSide(settings)) {
-      return StateFolder.lock(settings.find(Options.STATE_DIR), kafka.clusterId(), topics);
+      return StateFolder.lock(settings.find(HostOptions.STATE_DIR), kafka.clusterId(), topics);
     }
   }
 
@@ -144,7 +146,7 @@ public final class WatchCommand implements Callable<Integer> {
     return new Configuration()
         .set(
             CheckpointingOptions.CHECKPOINTING_INTERVAL,
-            Collections.min(List.of(CHECKPOINT_INTERVAL, settings.get(Options.WINDOW))))
+            Collections.min(List.of(CHECKPOINT_INTERVAL, settings.get(CountOptions.WINDOW))))
         .set(
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);

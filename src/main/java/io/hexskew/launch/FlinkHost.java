@@ -1,7 +1,5 @@
 package io.hexskew.launch;
 
-import io.hexskew.cli.options.Options;
-import io.hexskew.cli.options.Settings;
 import io.hexskew.flink.SkewJob;
 import java.time.Duration;
 import java.util.Set;
@@ -17,12 +15,33 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /** The Flink that runs a job: the cluster that it was submitted to, or else one in this process. */
 public final class FlinkHost {
   private static final String LOOPBACK = "127.0.0.1";
 
-  private FlinkHost() {}
+  private final Configuration jobSettings;
+  private final @Nullable Integer parallelism;
+
+  /**
+   * @param jobSettings the user's settings for Flink, which win over the cluster's
+   * @param parallelism null to leave it to those settings
+   */
+  public FlinkHost(Configuration jobSettings, @Nullable Integer parallelism) {
+    this.jobSettings = new Configuration(jobSettings);
+    this.parallelism = parallelism;
+  }
+
+  /** Whether this process is Flink's command-line client. */
+  public static boolean isUnderFlinkRun() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame ->
+                        frame.getClassName().equals("org.apache.flink.client.cli.CliFrontend")));
+  }
 
   public static boolean isEmbedded() {
     return StreamExecutionEnvironment.getExecutionEnvironment() instanceof LocalStreamEnvironment;
@@ -34,31 +53,28 @@ public final class FlinkHost {
   }
 
   /** Whether the job is to start from a savepoint or checkpoint. */
-  public static boolean isRestoring(Settings settings) {
-    return settings.flink().contains(StateRecoveryOptions.SAVEPOINT_PATH)
+  public boolean isRestoring() {
+    return jobSettings.contains(StateRecoveryOptions.SAVEPOINT_PATH)
         || configuration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent();
   }
 
-  public static int parallelism(Settings settings) {
-    if (settings.has(Options.PARALLELISM)) {
-      return settings.get(Options.PARALLELISM);
+  public int parallelism() {
+    if (parallelism != null) {
+      return parallelism;
     }
     int own =
         isEmbedded()
             ? Runtime.getRuntime().availableProcessors()
             : configuration().get(CoreOptions.DEFAULT_PARALLELISM);
-    return Math.min(
-        settings.flink().get(CoreOptions.DEFAULT_PARALLELISM, own), SkewJob.MAX_PARALLELISM);
+    return Math.min(jobSettings.get(CoreOptions.DEFAULT_PARALLELISM, own), SkewJob.MAX_PARALLELISM);
   }
 
   /**
    * An environment with, in rising rank: {@code defaults}, the cluster's settings, the job file's,
    * and those that the job depends on.
    */
-  public static StreamExecutionEnvironment environment(
-      Settings settings, Configuration defaults, int topics) {
-    int parallelism = parallelism(settings);
-    Configuration config = isEmbedded() ? embedded(parallelism, topics) : new Configuration();
+  public StreamExecutionEnvironment environment(Configuration defaults) {
+    Configuration config = isEmbedded() ? embedded(parallelism()) : new Configuration();
     Set<String> clusterKeys = configuration().toMap().keySet();
     defaults
         .toMap()
@@ -68,15 +84,15 @@ public final class FlinkHost {
                 config.setString(key, value);
               }
             });
-    config.addAll(settings.flink());
+    config.addAll(jobSettings);
     config.addAll(SkewJob.requiredSettings());
-    config.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+    config.set(CoreOptions.DEFAULT_PARALLELISM, parallelism());
     return StreamExecutionEnvironment.getExecutionEnvironment(config);
   }
 
-  private static Configuration embedded(int parallelism, int topics) {
-    // Each channel of the first shuffle wants a few buffers at either end.
-    long networkMegabytes = 32 + (long) topics * (parallelism * parallelism / 8 + 2 * parallelism);
+  private static Configuration embedded(int parallelism) {
+    // Each channel of a shuffle wants a few buffers at either end.
+    long networkMegabytes = 32 + 4L * (parallelism * parallelism / 8 + 2 * parallelism);
     return new Configuration()
         .set(RestOptions.ADDRESS, LOOPBACK)
         .set(RestOptions.BIND_ADDRESS, LOOPBACK)

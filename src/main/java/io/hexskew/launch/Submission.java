@@ -1,6 +1,5 @@
 package io.hexskew.launch;
 
-import io.hexskew.cli.Main;
 import io.hexskew.flink.operator.ScoreOperator;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +87,8 @@ public final class Submission {
    */
   public static boolean isAttended() {
     return FlinkHost.isEmbedded()
-        || (Main.isUnderFlinkRun() && FlinkHost.configuration().get(DeploymentOptions.ATTACHED));
+        || (FlinkHost.isUnderFlinkRun()
+            && FlinkHost.configuration().get(DeploymentOptions.ATTACHED));
   }
 
   /**

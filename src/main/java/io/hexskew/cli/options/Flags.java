@@ -3,33 +3,34 @@ package io.hexskew.cli.options;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Gives a command its flags from {@link Options}, and reads them back as text. */
+/** Gives a command its flags from the declared options, and reads them back as text. */
 public final class Flags implements IModelTransformer {
   public static final String CONFIG = "--config";
 
   @Override
   public CommandSpec transform(CommandSpec command) {
-    command.addOption(
-        OptionSpec.builder(CONFIG)
-            .paramLabel("FILE")
-            .type(Path.class)
-            .description(
-                "A YAML job file of hexskew.* options and Flink settings. Flags win over it.")
-            .build());
-    optionsOf(command).forEach(option -> command.addOption(flag(option)));
+    if (Verb.of(command).takesJobFile()) {
+      command.addOption(
+          OptionSpec.builder(CONFIG)
+              .paramLabel("FILE")
+              .type(Path.class)
+              .description(
+                  "A YAML job file of hexskew.* options and Flink settings. Flags win over it.")
+              .build());
+    }
+    Verb.of(command).options().forEach(option -> command.addOption(flag(option)));
     return command;
   }
 
   /** The values of the flags that were given, by option name. */
   static Map<String, List<String>> given(CommandSpec command) {
     Map<String, List<String>> given = new HashMap<>();
-    for (Option<?> option : optionsOf(command)) {
+    for (Option<?> option : Verb.of(command).options()) {
       List<String> values = command.findOption(option.flag()).stringValues();
       if (!values.isEmpty()) {
         given.put(
@@ -42,18 +43,14 @@ public final class Flags implements IModelTransformer {
     return given;
   }
 
-  static List<Option<?>> optionsOf(CommandSpec command) {
-    Option.Verb verb = Option.Verb.valueOf(command.name().toUpperCase(Locale.ROOT));
-    return Options.all().stream().filter(option -> option.verbs().contains(verb)).toList();
-  }
-
   private static OptionSpec flag(Option<?> option) {
     boolean isSwitch = option.label().isEmpty();
     String help =
         option.description().replace("`", "")
             + (option.repeats() ? " Repeats." : "")
             + (option.fallback() == null || isSwitch ? "" : " Default: " + option.fallback() + ".");
-    OptionSpec.Builder flag = OptionSpec.builder(option.flag()).description(help);
+    OptionSpec.Builder flag =
+        OptionSpec.builder(option.flag()).description(help.replace("%", "%%"));
     if (isSwitch) {
       return flag.type(boolean.class).build();
     }

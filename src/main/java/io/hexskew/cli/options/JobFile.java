@@ -1,61 +1,216 @@
 package io.hexskew.cli.options;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import io.hexskew.model.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ReadableConfig;
 
-/** Reads a YAML job file into dotted keys. Like Flink's own, it may be flat or nested. */
-final class JobFile {
-  private JobFile() {}
+/**
+ * What a YAML job file or Flink's configuration says, as it was typed. Like Flink's own, a file may
+ * be flat or nested.
+ *
+ * @param options each option's values, by its name; a list has several
+ * @param flink the settings for Flink itself
+ */
+record JobFile(
+    Map<String, List<String>> options, List<Entry> overrides, Map<String, String> flink) {
+  private static final String OVERRIDES = Option.PREFIX + "overrides";
+  private static final String TOPICS = "topics";
 
-  /** Each key's values as they were typed; a list has several. */
-  static Map<String, List<String>> read(Path file) {
-    Map<String, List<String>> entries = new LinkedHashMap<>();
-    try (JsonParser yaml =
-        new YAMLFactory()
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .createParser(Files.newInputStream(file))) {
-      for (JsonToken token = yaml.nextToken(); token != null; token = yaml.nextToken()) {
-        if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
-          entries
-              .computeIfAbsent(key(yaml.getParsingContext()), unused -> new ArrayList<>())
-              .add(yaml.getText());
-        }
-      }
-    } catch (JsonProcessingException e) {
-      // The parser's own message quotes the line, which may hold a secret.
-      int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-      throw new InputException(
-          file + " is not valid YAML, or repeats a key, near line " + line + ".");
+  /** One of {@code hexskew.overrides}. An option with no values goes back to its default. */
+  record Entry(Pattern topics, Map<String, List<String>> options) {}
+
+  static JobFile read(Path file) {
+    JsonNode root;
+    try {
+      root = parse(Files.readAllBytes(file), file.toString());
     } catch (IOException e) {
       throw new InputException(
           "Cannot read the job file " + file + ": it is missing or not readable.");
     }
-    if (entries.containsKey("")) {
+    if (!root.isObject() && !root.isNull()) {
       throw new InputException(file + " must hold lines such as \"hexskew.window: 10m\".");
     }
-    return entries;
+    JobFile read = new JobFile(new HashMap<>(), new ArrayList<>(), new HashMap<>());
+    flatten("", root)
+        .forEach(
+            (key, value) -> {
+              if (key.equals(OVERRIDES)) {
+                read.overrides.addAll(entries(value, file.toString()));
+              } else if (!texts(value).isEmpty()) {
+                if (key.startsWith(Option.PREFIX) || !key.contains(".")) {
+                  read.options.put(known(key, file.toString()).name(), texts(value));
+                } else {
+                  read.flink.put(key, String.join(";", texts(value)));
+                }
+              }
+            });
+    return read;
   }
 
-  private static String key(JsonStreamContext place) {
-    Deque<String> names = new ArrayDeque<>();
-    for (JsonStreamContext at = place; at != null; at = at.getParent()) {
-      if (at.inObject()) {
-        names.addFirst(at.getCurrentName());
+  static JobFile of(ReadableConfig cluster) {
+    String where = "Flink's configuration";
+    JobFile read = new JobFile(new HashMap<>(), new ArrayList<>(), Map.of());
+    cluster
+        .toMap()
+        .forEach(
+            (key, text) -> {
+              if (key.equals(OVERRIDES)) {
+                read.overrides.addAll(entries(JsonNodeFactory.instance.textNode(text), where));
+              } else if (key.startsWith(Option.PREFIX)) {
+                read.options.put(
+                    known(key, where).name(),
+                    cluster.get(ConfigOptions.key(key).stringType().asList().noDefaultValue()));
+              }
+            });
+    return read;
+  }
+
+  JobFile over(JobFile weaker) {
+    Map<String, List<String>> both = new HashMap<>(weaker.options);
+    both.putAll(options);
+    return new JobFile(both, overrides.isEmpty() ? weaker.overrides : overrides, flink);
+  }
+
+  private static List<Entry> entries(JsonNode value, String where) {
+    String named = OVERRIDES + " in " + where;
+    JsonNode list = value.isTextual() ? parse(value.asText().getBytes(UTF_8), named) : value;
+    if (!list.isNull()
+        && !(list.isArray()
+            && list.valueStream().allMatch(entry -> entry.path(TOPICS).isTextual()))) {
+      throw new InputException(
+          named + " must be a list, each entry with one \"topics: REGEX\" and its options.");
+    }
+    return list.valueStream().map(entry -> entry(entry, named)).toList();
+  }
+
+  private static Entry entry(JsonNode entry, String where) {
+    Map<String, List<String>> options = new HashMap<>();
+    flatten("", entry)
+        .forEach(
+            (key, value) -> {
+              if (!key.equals(TOPICS)) {
+                Option<?> option =
+                    known(key.startsWith(Option.PREFIX) ? key : Option.PREFIX + key, where);
+                if (!option.overridable()) {
+                  throw new InputException(
+                      option.name()
+                          + " is the same for all topics of a job, so it cannot stand under "
+                          + where
+                          + ".");
+                }
+                options.put(option.name(), texts(value));
+              }
+            });
+    String topics = entry.path(TOPICS).asText();
+    try {
+      return new Entry(Parsers.pattern(topics), options);
+    } catch (IllegalArgumentException e) {
+      throw new InputException(
+          TOPICS + " under " + where + " takes " + e.getMessage() + ", not \"" + topics + "\".");
+    }
+  }
+
+  private static Option<?> known(String key, String where) {
+    List<Option<?>> options =
+        Stream.of(Verb.values())
+            .filter(Verb::takesJobFile)
+            .flatMap(verb -> verb.options().stream())
+            .toList();
+    for (Option<?> option : options) {
+      if (option.key().equals(key)) {
+        return option;
       }
     }
-    return String.join(".", names);
+    if (OVERRIDES.equals(Option.PREFIX + key)
+        || options.stream().anyMatch(option -> option.name().equals(key))) {
+      throw new InputException(
+          "Write " + key + " as " + Option.PREFIX + key + " in " + where + ".");
+    }
+    throw new InputException(
+        "Unknown option " + key + " in " + where + ". docs/options.md lists them all.");
+  }
+
+  private static Map<String, JsonNode> flatten(String prefix, JsonNode mapping) {
+    Map<String, JsonNode> flat = new LinkedHashMap<>();
+    mapping.forEachEntry(
+        (name, value) ->
+            (value.isObject() && !OVERRIDES.equals(prefix + name)
+                    ? flatten(prefix + name + ".", value)
+                    : Map.of(prefix + name, value))
+                .forEach(
+                    (key, leaf) ->
+                        flat.merge(
+                            key,
+                            leaf,
+                            (one, other) ->
+                                JsonNodeFactory.instance.arrayNode().add(one).add(other))));
+    return flat;
+  }
+
+  private static List<String> texts(JsonNode value) {
+    return value.isTextual()
+        ? List.of(value.asText())
+        : value.valueStream().flatMap(element -> texts(element).stream()).toList();
+  }
+
+  private static JsonNode parse(byte[] yaml, String where) {
+    try (JsonParser parser =
+        new YAMLFactory()
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .createParser(yaml)) {
+      parser.nextToken();
+      return tree(parser);
+    } catch (IOException e) {
+      // The parser's own message quotes the line, which may hold a secret.
+      int line =
+          e instanceof JsonProcessingException at && at.getLocation() != null
+              ? at.getLocation().getLineNr()
+              : 1;
+      throw new InputException(
+          where + " is not valid YAML, or repeats a key, near line " + line + ".");
+    }
+  }
+
+  /** Unlike Jackson's own tree, this keeps scalars as typed: a topic named 007 is not 7. */
+  private static JsonNode tree(JsonParser yaml) throws IOException {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (yaml.hasToken(JsonToken.START_OBJECT)) {
+      ObjectNode mapping = nodes.objectNode();
+      for (String name = yaml.nextFieldName(); name != null; name = yaml.nextFieldName()) {
+        yaml.nextToken();
+        mapping.set(name, tree(yaml));
+      }
+      return mapping;
+    }
+    if (yaml.hasToken(JsonToken.START_ARRAY)) {
+      ArrayNode list = nodes.arrayNode();
+      while (yaml.nextToken() != JsonToken.END_ARRAY) {
+        list.add(tree(yaml));
+      }
+      return list;
+    }
+    return !yaml.hasCurrentToken() || yaml.hasToken(JsonToken.VALUE_NULL)
+        ? nodes.nullNode()
+        : nodes.textNode(yaml.getText());
   }
 }

@@ -17,9 +17,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Reads option values. Each parser's complaint completes the sentence "--option takes ...". */
-public final class Parsers {
+final class Parsers {
   private static final Pattern SPAN_PART =
       Pattern.compile("\\G\\s*(\\d{1,9})\\s*(ms|s|min|m|h|d|w)\\s*");
   private static final Duration LONGEST = Duration.ofDays(100 * 366);
@@ -44,7 +46,7 @@ public final class Parsers {
         "a span with a unit, such as 30s, 5m, 12h or 7d");
   }
 
-  public static Function<String, Duration> spanOfAtLeast(Duration least) {
+  static Function<String, Duration> spanOfAtLeast(Duration least) {
     return text ->
         check(
             span(text),
@@ -93,7 +95,7 @@ public final class Parsers {
     };
   }
 
-  public static Function<String, BigDecimal> decimal(String least, String most) {
+  static Function<String, BigDecimal> decimal(String least, String most) {
     String expected = "a number from " + least + " to " + most;
     return text -> {
       BigDecimal value =
@@ -106,11 +108,39 @@ public final class Parsers {
     };
   }
 
-  public static Function<String, String> oneOf(String... words) {
+  static Function<String, String> oneOf(String... words) {
     return text -> {
       String word = text.toLowerCase(Locale.ROOT);
       return check(word, List.of(words).contains(word), String.join(" or ", words));
     };
+  }
+
+  /** The constants of an enum, in the words that results use for them. */
+  static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+    E[] constants = type.getEnumConstants();
+    List<String> words = Stream.of(constants).map(Words::name).toList();
+    return oneOf(words.toArray(String[]::new)).andThen(word -> constants[words.indexOf(word)]);
+  }
+
+  /** A bare 20 is refused: read as 2,000% it would let every rollout pass. */
+  static Double share(String text) {
+    if (text.matches("\\d{1,6}(\\.\\d{1,9})?%")) {
+      return Double.parseDouble(text.replace("%", "")) / 100;
+    }
+    return Double.valueOf(
+        check(
+            text,
+            text.matches("0|0?\\.\\d{1,9}"),
+            "a percentage such as 20%, or a share under 1 such as 0.2"));
+  }
+
+  static Pattern pattern(String text) {
+    try {
+      return Pattern.compile(text(text));
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException(
+          "a regular expression, such as rides.* (" + e.getDescription() + ")", e);
+    }
   }
 
   static Boolean truth(String text) {

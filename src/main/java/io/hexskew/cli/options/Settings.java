@@ -8,12 +8,11 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.routing.RoutingTable;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.configuration.ConfigOptions;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -22,46 +21,63 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The options in force for a command: flags over the job file over Flink's configuration. */
 public final class Settings {
-  private final Map<Option<?>, List<String>> given = new HashMap<>();
-  private final Configuration flink = new Configuration();
+  /** An entry of {@code hexskew.overrides}, applied to the settings of the whole job. */
+  public record TopicOverride(Pattern topics, Settings settings) {}
 
-  private Settings() {}
+  /** The fields that say where a position is. Naming one form in an override drops the other. */
+  private static final Map<Option<?>, List<Option<?>>> REPLACES =
+      Map.of(
+          KeyOptions.CELL_FIELD,
+              List.of(KeyOptions.LAT_FIELD, KeyOptions.LNG_FIELD, KeyOptions.RESOLUTION),
+          KeyOptions.LAT_FIELD, List.of(KeyOptions.CELL_FIELD));
+
+  private final Map<Option<?>, List<?>> given;
+  private final Configuration flink;
+  private final List<TopicOverride> overrides;
+
+  private Settings(
+      Map<Option<?>, List<?>> given, Configuration flink, List<TopicOverride> overrides) {
+    this.given = given;
+    this.flink = flink;
+    this.overrides = overrides;
+  }
 
   public static Settings of(CommandSpec command) {
-    return of(command, FlinkHost.configuration());
+    return of(
+        command, Verb.of(command).takesJobFile() ? FlinkHost.configuration() : new Configuration());
   }
 
   public static Settings of(CommandSpec command, ReadableConfig cluster) {
-    Settings settings = new Settings();
-    Map<String, List<String>> texts = new HashMap<>();
-    for (String key : cluster.toMap().keySet()) {
-      if (key.startsWith(Option.PREFIX)) {
-        texts.put(
-            known(key, "Flink's configuration"),
-            cluster.get(ConfigOptions.key(key).stringType().asList().noDefaultValue()));
-      }
+    Verb verb = Verb.of(command);
+    JobFile file = JobFile.of(cluster);
+    Path path = verb.takesJobFile() ? command.findOption(Flags.CONFIG).getValue() : null;
+    if (path != null) {
+      file = JobFile.read(path).over(file);
     }
-    Path file = command.findOption(Flags.CONFIG).getValue();
-    if (file != null) {
-      JobFile.read(file)
-          .forEach(
-              (key, values) -> {
-                if (key.startsWith(Option.PREFIX) || !key.contains(".")) {
-                  texts.put(known(key, file.toString()), values);
-                } else {
-                  settings.flink.setString(key, String.join(";", values));
-                }
-              });
-    }
+    Map<String, List<String>> texts = new HashMap<>(file.options());
     texts.putAll(Flags.given(command));
-    // One job file may serve several commands; each takes the options that are its own.
-    for (Option<?> option : Flags.optionsOf(command)) {
-      if (texts.containsKey(option.name())) {
-        settings.given.put(option, texts.get(option.name()));
-        settings.check(option);
-      }
-    }
-    return settings;
+    Settings job =
+        new Settings(Map.of(), Configuration.fromMap(file.flink()), List.of()).with(verb, texts);
+    return new Settings(
+        job.given,
+        job.flink,
+        file.overrides().stream().map(entry -> job.overriddenBy(verb, entry)).toList());
+  }
+
+  /**
+   * In the order written. A topic takes the first whose pattern matches its whole name, and no
+   * other; where none does, it takes these settings.
+   */
+  public List<TopicOverride> overrides() {
+    return overrides;
+  }
+
+  public Settings forTopic(String topic) {
+    return overrides.stream()
+        .filter(override -> override.topics().matcher(topic).matches())
+        .map(TopicOverride::settings)
+        .findFirst()
+        .orElse(this);
   }
 
   /** Whether the user named the option, rather than leaving it at its default. */
@@ -69,11 +85,10 @@ public final class Settings {
     return given.containsKey(option);
   }
 
+  @SuppressWarnings("unchecked") // The values are those of the option's own parser.
   public <T> List<T> all(Option<T> option) {
-    List<String> texts =
-        given.getOrDefault(
-            option, option.fallback() == null ? List.of() : List.of(option.fallback()));
-    return texts.stream().map(text -> parse(option, text)).distinct().toList();
+    List<?> values = given.get(option);
+    return values == null ? option.defaults() : (List<T>) values;
   }
 
   public <T> @Nullable T find(Option<T> option) {
@@ -99,77 +114,83 @@ public final class Settings {
     return new Configuration(flink);
   }
 
+  public FlinkHost host() {
+    return new FlinkHost(flink, find(HostOptions.PARALLELISM));
+  }
+
   public Tumbling windows() {
-    return Tumbling.of(get(Options.WINDOW));
+    return Tumbling.of(get(CountOptions.WINDOW));
   }
 
   public Rule rule() {
     return new Rule(
-        get(Options.THRESHOLD),
-        get(Options.RATIO_THRESHOLD),
-        get(Options.CONSECUTIVE),
-        get(Options.CLEAR_FACTOR),
-        find(Options.MIN_EVENTS),
-        get(Options.QUIET_TIMEOUT),
-        get(Options.REQUIRE_LAG),
-        get(Options.LASTING_SPAN),
-        get(Options.LASTING_RATIO));
+        get(RuleOptions.THRESHOLD),
+        get(RuleOptions.RATIO_THRESHOLD),
+        get(RuleOptions.CONSECUTIVE),
+        get(RuleOptions.CLEAR_FACTOR),
+        find(RuleOptions.MIN_EVENTS),
+        get(RuleOptions.QUIET_TIMEOUT),
+        get(LagOptions.REQUIRE_LAG),
+        get(RuleOptions.LASTING_SPAN),
+        get(RuleOptions.LASTING_RATIO));
   }
 
   public CellFields fields() {
     CellFields fields =
         new CellFields(
-            find(Options.CELL_FIELD),
-            find(Options.LAT_FIELD),
-            find(Options.LNG_FIELD),
-            find(Options.RESOLUTION));
+            find(KeyOptions.CELL_FIELD),
+            find(KeyOptions.LAT_FIELD),
+            find(KeyOptions.LNG_FIELD),
+            find(KeyOptions.RESOLUTION));
     fields.validate();
     return fields;
   }
 
   public @Nullable RoutingTable routing() {
-    return has(Options.ROUTING) ? RoutingTable.load(get(Options.ROUTING)) : null;
+    return has(FileOptions.ROUTING) ? RoutingTable.load(get(FileOptions.ROUTING)) : null;
   }
 
   public KafkaAccess kafka() {
     Map<String, String> properties =
         new HashMap<>(
-            has(Options.KAFKA_CONFIG) ? ClientFile.read(get(Options.KAFKA_CONFIG)) : Map.of());
-    if (has(Options.BOOTSTRAP_SERVERS)
+            has(KafkaOptions.KAFKA_CONFIG)
+                ? ClientFile.read(get(KafkaOptions.KAFKA_CONFIG))
+                : Map.of());
+    if (has(KafkaOptions.BOOTSTRAP_SERVERS)
         || !properties.containsKey(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG)) {
-      properties.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, get(Options.BOOTSTRAP_SERVERS));
+      properties.put(
+          CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, get(KafkaOptions.BOOTSTRAP_SERVERS));
     }
     return new KafkaAccess(properties);
   }
 
-  private void check(Option<?> option) {
-    if (all(option).size() > 1 && !option.repeats()) {
-      throw new InputException(option.key() + " takes one value, not a list.");
+  /** One job file may serve several commands; each takes the options that are its own. */
+  private Settings with(Verb verb, Map<String, List<String>> texts) {
+    Map<Option<?>, List<?>> values = new HashMap<>(given);
+    REPLACES.forEach(
+        (option, replaced) -> {
+          if (!texts.getOrDefault(option.name(), List.of()).isEmpty()) {
+            replaced.forEach(values::remove);
+          }
+        });
+    for (Option<?> option : verb.options()) {
+      List<String> named = texts.get(option.name());
+      if (named != null && named.isEmpty()) {
+        values.remove(option);
+      } else if (named != null) {
+        values.put(option, option.parse(named));
+      }
     }
+    return new Settings(values, flink, List.of());
   }
 
-  private static <T> T parse(Option<T> option, String text) {
+  private TopicOverride overriddenBy(Verb verb, JobFile.Entry entry) {
     try {
-      return option.parser().apply(text);
-    } catch (InvalidPathException e) {
-      throw new InputException(option.flag() + " takes a path: " + e.getReason() + ".");
-    } catch (IllegalArgumentException e) {
-      throw new InputException(
-          option.flag() + " takes " + e.getMessage() + ", not \"" + text + "\".");
+      Settings settings = with(verb, entry.options());
+      CellFields unused = settings.fields();
+      return new TopicOverride(entry.topics(), settings);
+    } catch (InputException e) {
+      throw new InputException("In the override for " + entry.topics() + ": " + e.getMessage());
     }
-  }
-
-  /** The name of the option that a key stands for. */
-  private static String known(String key, String where) {
-    for (Option<?> option : Options.all()) {
-      if (option.key().equals(key)) {
-        return option.name();
-      }
-      if (option.name().equals(key)) {
-        throw new InputException("Write " + key + " as " + option.key() + " in " + where + ".");
-      }
-    }
-    throw new InputException(
-        "Unknown option " + key + " in " + where + ". docs/options.md lists them all.");
   }
 }

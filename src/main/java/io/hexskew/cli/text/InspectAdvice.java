@@ -1,6 +1,8 @@
 package io.hexskew.cli.text;
 
-import io.hexskew.cli.options.Options;
+import io.hexskew.cli.options.CountOptions;
+import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.KeyOptions;
 import io.hexskew.inspect.Inspection;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.key.CellFields;
@@ -33,7 +35,7 @@ public record InspectAdvice(List<String> notes, String watch) {
     List<String> notes = new ArrayList<>();
     List<String> words = new ArrayList<>(List.of("hexskew", "watch"));
     words.addAll(connection);
-    flag(words, Options.TOPIC.flag(), found.topic());
+    flag(words, KafkaOptions.TOPIC.flag(), found.topic());
     if (!found.complete()) {
       notes.add(
           "The sample was cut short by its limit of time or size, so some partitions may be missing from it.");
@@ -58,10 +60,10 @@ public record InspectAdvice(List<String> notes, String watch) {
               : "No cell or position was found in most records, so they will count as unkeyed: skew is still scored, but not placed on the map."
                   + " If the values are JSON, name their --cell-field, or --lat-field and --lng-field.");
     } else if (fields != null) {
-      flag(words, Options.CELL_FIELD.flag(), fields.cell());
-      flag(words, Options.LAT_FIELD.flag(), fields.lat());
-      flag(words, Options.LNG_FIELD.flag(), fields.lng());
-      flag(words, Options.RESOLUTION.flag(), fields.resolution());
+      flag(words, KeyOptions.CELL_FIELD.flag(), fields.cell());
+      flag(words, KeyOptions.LAT_FIELD.flag(), fields.lat());
+      flag(words, KeyOptions.LNG_FIELD.flag(), fields.lng());
+      flag(words, KeyOptions.RESOLUTION.flag(), fields.resolution());
     }
     if (values != null && values.resolutionChosen()) {
       notes.add(
@@ -123,7 +125,10 @@ public record InspectAdvice(List<String> notes, String watch) {
           "Over 1% of records are further out of order than the grace of "
               + Words.span(grace)
               + ", so the command allows more.");
-      flag(words, Options.GRACE.flag(), disorder.plusMinutes(1).minusMillis(1).toMinutes() + "m");
+      flag(
+          words,
+          CountOptions.GRACE.flag(),
+          disorder.plusMinutes(1).minusMillis(1).toMinutes() + "m");
     }
     if (times.missing() + times.ahead() > 0) {
       notes.add("Some timestamps are missing or far ahead. Check the producers' clocks.");

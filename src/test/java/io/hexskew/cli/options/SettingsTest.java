@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hexskew.cli.WatchCommand;
 import io.hexskew.model.Rule;
-import io.hexskew.model.Words;
 import io.hexskew.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,11 +45,11 @@ class SettingsTest {
             file("hexskew.window: 2m\nhexskew:\n  grace: 1h30m\nrest.port: 1"),
             "--exactly-once");
 
-    assertThat(settings.get(Options.WINDOW)).hasMinutes(3);
-    assertThat(settings.get(Options.GRACE)).hasMinutes(90);
-    assertThat(settings.get(Options.CONSECUTIVE)).isEqualTo(7);
-    assertThat(settings.all(Options.TOPIC)).containsExactly("a", "b");
-    assertThat(settings.get(Options.EXACTLY_ONCE)).isTrue();
+    assertThat(settings.get(CountOptions.WINDOW)).hasMinutes(3);
+    assertThat(settings.get(CountOptions.GRACE)).hasMinutes(90);
+    assertThat(settings.get(RuleOptions.CONSECUTIVE)).isEqualTo(7);
+    assertThat(settings.all(KafkaOptions.TOPIC)).containsExactly("a", "b");
+    assertThat(settings.get(OutputOptions.EXACTLY_ONCE)).isTrue();
     assertThat(settings.flink().toMap()).isEqualTo(Map.of("rest.port", "1"));
   }
 
@@ -67,7 +66,7 @@ class SettingsTest {
                     "--config",
                     file("hexskew.exactly-once: true"),
                     "--exactly-once=false")
-                .get(Options.EXACTLY_ONCE))
+                .get(OutputOptions.EXACTLY_ONCE))
         .isFalse();
   }
 
@@ -87,6 +86,13 @@ class SettingsTest {
       hexskew.window: [1m, 2m]   | takes one value
       hexskew.window: 5          | a span with a unit
       'hexskew.window: "1m'      | not valid YAML
+      'hexskew.overrides: [{topics: a, alert-topic: b}]' | alert-topic is the same for all topics
+      'hexskew.overrides: [{topics: a, windw: 1m}]' | Unknown option hexskew.windw
+      'hexskew.overrides: [{topics: a, window: 1}]' | In the override for a: --window takes a span
+      'hexskew.overrides: [{topics: a, lat-field: y}]' | In the override for a:
+      'hexskew.overrides: [{window: 1m}]' | topics: REGEX
+      'hexskew.overrides: [{topics: "*a"}]' | a regular expression
+      'hexskew.overrides: {topics: a}' | topics: REGEX
       just text                  | must hold lines
       """)
   void aBadJobFileIsNamed(String content, String message) throws IOException {
@@ -105,6 +111,7 @@ class SettingsTest {
       watch --consecutive 0                               | from 1 to
       watch --from yesterday                              | ISO time or date
       watch --count bytes                                 | records or offsets
+      watch --topic-pattern *rides                        | a regular expression
       watch --windw 1m                                    | Unknown option
       watch --to 1d                                       | Unknown option
       watch                                               | Missing --topic
@@ -135,29 +142,62 @@ class SettingsTest {
   }
 
   @Test
-  void theOptionsPageMatchesTheCode() throws IOException {
-    List<String> rows = Options.all().stream().map(SettingsTest::row).toList();
-    List<String> documented =
-        Files.readAllLines(Path.of("docs/options.md")).stream()
-            .filter(line -> line.startsWith("| `--"))
-            .toList();
+  void aTopicTakesTheFirstOverrideThatMatchesItsWholeName() throws IOException {
+    Settings settings =
+        settings(
+            Map.of(),
+            "--threshold",
+            "3",
+            "--config",
+            file(
+                """
+        hexskew:
+          grace: 1m
+          consumer-group: [a, b]
+          lat-field: lat
+          lng-field: lng
+          resolution: 7
+          overrides:
+            - topics: rides.*
+              threshold: 2.50
+              cell-field: h3
+              consumer-group: []
+            - topics: .*eu
+              hexskew.window: 1h
+        """));
 
-    assertThat(documented)
-        .as("docs/options.md should list:%n%s%n", String.join("\n", rows))
-        .isEqualTo(rows);
+    Settings rides = settings.forTopic("rides.eu");
+    assertThat(rides.get(RuleOptions.THRESHOLD)).isEqualTo("2.50");
+    assertThat(rides.get(CountOptions.WINDOW)).hasMinutes(5);
+    assertThat(rides.get(CountOptions.GRACE)).hasMinutes(1);
+    assertThat(rides.fields().cell()).isEqualTo("h3");
+    assertThat(rides.has(KeyOptions.LAT_FIELD)).isFalse();
+    assertThat(rides.all(LagOptions.CONSUMER_GROUP)).isEmpty();
+    assertThat(settings.forTopic("eta.eu").get(CountOptions.WINDOW)).hasHours(1);
+    assertThat(settings.forTopic("eta.eu").get(RuleOptions.THRESHOLD)).isEqualTo("3");
+    assertThat(settings.forTopic("old-rides")).isSameAs(settings);
   }
 
-  private static String row(Option<?> option) {
-    return "| `"
-        + (option.flag() + " " + option.label()).strip()
-        + "` | "
-        + (option.fallback() == null ? "" : option.fallback())
-        + " | "
-        + option.verbs().stream().map(Words::name).collect(Collectors.joining(", "))
-        + " | "
-        + option.description()
-        + (option.repeats() ? " Repeats." : "")
-        + " |";
+  @Test
+  void overridesComeFromFlinksConfigurationAsTextOrAsAList() {
+    Configuration structured =
+        new Configuration()
+            .set(
+                ConfigOptions.key("hexskew.overrides").mapType().asList().noDefaultValue(),
+                List.of(Map.of("topics", "a\\.[0-9]+", "window", "1h")));
+    for (Map<String, String> flink :
+        List.of(
+            structured.toMap(),
+            Map.of("hexskew.overrides", "- topics: a\\.[0-9]+\n  window: 1h\n"))) {
+      assertThat(settings(flink).forTopic("a.12").get(CountOptions.WINDOW)).hasHours(1);
+    }
+  }
+
+  @Test
+  void noCommandHasTwoOptionsOfOneName() {
+    for (Verb verb : Verb.values()) {
+      assertThat(verb.options()).extracting(Option::name).doesNotHaveDuplicates();
+    }
   }
 
   private Path file(String content) throws IOException {

@@ -1,0 +1,60 @@
+package io.hexskew.cli.options;
+
+import static io.hexskew.cli.options.Verb.BACKFILL;
+import static io.hexskew.cli.options.Verb.WATCH;
+
+import io.hexskew.model.CountMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+
+/** Which records are counted, how, and into which windows. */
+public final class CountOptions {
+  static final OptionGroup GROUP = new OptionGroup("Range and counting");
+
+  public static final Option<Duration> WINDOW =
+      GROUP.add(
+          Option.of("window", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
+              .perTopic()
+              .takenBy(WATCH, BACKFILL)
+              .describedAs(
+                  "The size of the tumbling windows, aligned to the epoch, on the record's timestamp.")
+              .orElse("5m"));
+  public static final Option<Duration> GRACE =
+      GROUP.add(
+          Option.of("grace", "SPAN", Parsers::span)
+              .perTopic()
+              .takenBy(WATCH, BACKFILL)
+              .describedAs("How long a window waits for records that are out of order.")
+              .orElse("30s"));
+  public static final Option<CountMode> COUNT =
+      GROUP.add(
+          Option.of("count", "MODE", Parsers.oneOf(CountMode.class))
+              .perTopic()
+              .takenBy(WATCH, BACKFILL)
+              .describedAs(
+                  "`offsets` fetches no record, so it knows no cells, bytes or cause, and transaction markers inflate its counts.")
+              .orElse("records"));
+  public static final Option<Instant> FROM =
+      GROUP.add(
+          Option.of("from", "TIME", Parsers::time)
+              .takenBy(WATCH, BACKFILL)
+              .describedAs(
+                  "An ISO time or date, or an age such as `7d`. Without it, `watch` starts `consecutive` windows back and `backfill` where every partition is whole."));
+  public static final Option<Instant> TO =
+      GROUP.add(
+          Option.of("to", "TIME", Parsers::time)
+              .takenBy(BACKFILL)
+              .describedAs(
+                  "Where the range ends. Without it, at the last finished window with a record."));
+  public static final Option<Map.Entry<Instant, Integer>> PARTITIONS_AT =
+      GROUP.add(
+          Option.of("partitions-at", "TIME=N", Parsers::partitionsAt)
+              .repeating()
+              .perTopic()
+              .takenBy(WATCH, BACKFILL)
+              .describedAs(
+                  "The topic had N partitions at TIME, and so until a record reached a higher one."));
+
+  private CountOptions() {}
+}

@@ -1,0 +1,44 @@
+package io.hexskew.cli.options;
+
+import static io.hexskew.cli.options.Verb.WATCH;
+
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** Whose lag is judged, and how. */
+public final class LagOptions {
+  static final OptionGroup GROUP = new OptionGroup("Consumer lag");
+
+  public static final Option<String> CONSUMER_GROUP =
+      GROUP.add(
+          Option.of("consumer-group", "GROUP", Parsers::text)
+              .repeating()
+              .perTopic()
+              .takenBy(WATCH)
+              .describedAs("A group whose lag is judged. It is never joined or written to."));
+  public static final Option<Pattern> CONSUMER_GROUP_PATTERN =
+      GROUP.add(
+          Option.of("consumer-group-pattern", "REGEX", Parsers::pattern)
+              .repeating()
+              .perTopic()
+              .takenBy(WATCH)
+              .describedAs(
+                  "Also judge each group whose whole name matches, on the topics that it has committed to."));
+  public static final Option<Duration> LAG_THRESHOLD =
+      GROUP.add(
+          Option.of("lag-threshold", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
+              .perTopic()
+              .takenBy(WATCH)
+              .describedAs(
+                  "A partition straggles when it is further behind than this just after a commit.")
+              .orElse("60s"));
+  public static final Option<Boolean> REQUIRE_LAG =
+      GROUP.add(
+          Option.toggle("require-lag")
+              .perTopic()
+              .takenBy(WATCH)
+              .describedAs("Hold back an alert while its impact is `absorbed`.")
+              .orElse("false"));
+
+  private LagOptions() {}
+}
