@@ -42,10 +42,12 @@ public final class CellPartitioner implements Partitioner {
 
   private @Nullable RoutingTable table;
   private Set<String> topics = Set.of();
+  private StockPartitioner stock = new StockPartitioner(Map.of());
 
   @Override
   public void configure(Map<String, ?> configs) {
     Map<String, Object> settings = SETTINGS.parse(configs);
+    stock = new StockPartitioner(configs);
     topics =
         ((List<?>) requireNonNull(settings.get(TOPICS)))
             .stream().map(String::valueOf).collect(Collectors.toUnmodifiableSet());
@@ -70,13 +72,14 @@ public final class CellPartitioner implements Partitioner {
       byte @Nullable [] valueBytes,
       Cluster cluster) {
     RoutingTable routing = requireNonNull(table, "The producer did not configure its partitioner");
-    int partitions = cluster.partitionsForTopic(topic).size();
-    if (topics.isEmpty() || topics.contains(topic)) {
-      if (partitions == routing.partitions()) {
-        return routing.partition(keyBytes, valueBytes);
-      }
-      warnOnce(topic, partitions, routing);
+    if (keyBytes == null || !(topics.isEmpty() || topics.contains(topic))) {
+      return stock.partition(topic, keyBytes, valueBytes, cluster);
     }
+    int partitions = cluster.partitionsForTopic(topic).size();
+    if (partitions == routing.partitions()) {
+      return routing.partition(keyBytes, valueBytes);
+    }
+    warnOnce(topic, partitions, routing);
     return routing.fallback(keyBytes, valueBytes, partitions);
   }
 

@@ -37,15 +37,14 @@ class PartitionerJarIT {
             fits + "=87489e346ffffff",
             fits + "=87489e342ffffff#vehicle-19",
             fits + "=85283473fffffff",
-            fits + "=",
             grown + "=87489e346ffffff");
 
     assertThat(status).as(Files.readString(folder.resolve("err"))).isZero();
     int hashed =
         KnownPartitioner.MURMUR2.partition("87489e346ffffff".getBytes(UTF_8), Cells.NONE, 13);
     assertThat(Files.readAllLines(folder.resolve("out")))
-        .containsExactly("3", "9", "11", "4", "" + hashed);
-    assertThat(kafka.written(fits) + kafka.written(grown)).isEqualTo(5);
+        .containsExactly("3", "9", "11", "" + hashed);
+    assertThat(kafka.written(fits) + kafka.written(grown)).isEqualTo(4);
   }
 
   @Test
