@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.cli.options.CountOptions;
 import io.hexskew.cli.options.FileOptions;
 import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.Option;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.fileimport.CountedFiles;
 import io.hexskew.fileimport.FileRequest;
@@ -19,9 +20,11 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.routing.RoutingTable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
+import org.apache.flink.core.fs.FileSystem.WriteMode;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -51,13 +54,14 @@ final class FileFeed {
     }
     try (CountedFiles files =
         CountedFiles.read(request(settings, err), name -> err.println("Reading " + name))) {
-      try {
-        return feed(files.scope(), files.stage(staged));
+      try (OutputStream counts = staged.getFileSystem().create(staged, WriteMode.NO_OVERWRITE)) {
+        files.writeTo(counts);
       } catch (IOException e) {
         cleanUp(out);
         throw new InputException(
             "Cannot write into --out " + out.path() + ": " + e.getMessage() + ".");
       }
+      return feed(files.scope(), ReplaySource.of(staged, files.scope()));
     }
   }
 
@@ -97,12 +101,18 @@ final class FileFeed {
         settings.get(FileOptions.TIME_ZONE),
         order == null ? null : DateOrder.valueOf(order.toUpperCase(Locale.ROOT)),
         new Producing(
-            table == null ? settings.get(FileOptions.PARTITIONS) : table.partitions(),
-            settings.get(FileOptions.PARTITIONER),
+            table == null
+                ? given(settings, FileOptions.PARTITIONS)
+                : Integer.valueOf(table.partitions()),
+            given(settings, FileOptions.PARTITIONER),
             table),
         settings.windows(),
         settings.find(CountOptions.FROM),
         settings.find(CountOptions.TO));
+  }
+
+  private static <T> @Nullable T given(Settings settings, Option<T> option) {
+    return settings.has(option) ? settings.get(option) : null;
   }
 
   /**

@@ -2,7 +2,6 @@ package io.hexskew.fileimport;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.Shown;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
@@ -19,7 +18,6 @@ import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.apache.flink.core.fs.FileSystem;
 
 /**
  * Files that have been read, placed and counted, before any job starts. So every mistake in them is
@@ -55,15 +53,12 @@ public final class CountedFiles implements Closeable {
     return scope;
   }
 
-  /** Writes the counts where the cluster can read them, and returns the source that does. */
-  public ReplaySource stage(org.apache.flink.core.fs.Path file) throws IOException {
-    try (OutputStream out = file.getFileSystem().create(file, FileSystem.WriteMode.NO_OVERWRITE)) {
-      sort.writeTo(out);
-    }
-    return ReplaySource.of(file, scope);
+  /** Writes the counts as a {@link CountsFile}, oldest window first. */
+  public void writeTo(OutputStream out) throws IOException {
+    sort.writeTo(out);
   }
 
-  /** Frees the temporary files. A staged file stays. */
+  /** Frees the temporary files. */
   @Override
   public void close() throws IOException {
     sort.close();
@@ -87,16 +82,16 @@ public final class CountedFiles implements Closeable {
       throw new InputException(noRows + ", so there is nothing to count.");
     }
     RowCounts counts = new RowCounts(request, sort);
-    RowReader reader = new RowReader(request, files, counts);
+    RowPlacement placement = new RowPlacement(request.producing(), areDumps(files, request));
+    RowReader reader = new RowReader(request, files, counts, placement);
     for (RowFile file : files) {
       progress.accept(file.name());
       reader.read(file);
     }
-    byte[] key = counts.exampleKey();
-    if (key == null) {
-      throw nothingPlaced(files.get(0), reader, counts);
+    if (counts.windows().getCount() == 0) {
+      throw nothingPlaced(files.get(0), reader);
     }
-    counts.finish();
+    counts.spill();
     List<String> notes = new ArrayList<>(reader.notes());
     if (!empty.isEmpty()) {
       notes.add(noRows + ".");
@@ -108,11 +103,21 @@ public final class CountedFiles implements Closeable {
         Instant.ofEpochMilli(reader.to()),
         request.from() == null,
         request.to() == null,
-        List.of(new Scope.Width(from, request.producing().partitions())),
+        List.of(new Scope.Width(from, placement.partitions())),
         counts.windows().getCount(),
-        new Scope.Keying("hex", key, request.producing().partitioner().label(), counts.explained()),
+        placement.keying(),
         counts.allHaveFiner() ? 1 : 0,
         notes);
+  }
+
+  private static boolean areDumps(List<RowFile> files, FileRequest request) {
+    List<RowFile> dumps = files.stream().filter(file -> file.columns().dump() != null).toList();
+    if (!dumps.isEmpty() && dumps.size() < files.size() && !request.producing().placesDumpsAnew()) {
+      throw new InputException(
+          dumps.get(0).name()
+              + " records its partitions and other files do not. Read it alone, or place all rows anew with --partitioner.");
+    }
+    return !dumps.isEmpty();
   }
 
   /** Sorted, so that the notes do not depend on the order of the flags. */
@@ -138,9 +143,9 @@ public final class CountedFiles implements Closeable {
     return files.stream().sorted().toList();
   }
 
-  private static InputException nothingPlaced(RowFile file, RowReader reader, RowCounts counts) {
+  private static InputException nothingPlaced(RowFile file, RowReader reader) {
     LongSummaryStatistics outside = reader.outside();
-    if (counts.windows().getCount() == 0 && outside.getCount() > 0) {
+    if (outside.getCount() > 0) {
       return new InputException(
           "No row is in a whole window between --from and --to. The rows run from "
               + Instant.ofEpochMilli(outside.getMin())

@@ -12,6 +12,7 @@ import io.hexskew.key.ValueSample;
 import io.hexskew.key.grid.Cells;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,6 +44,14 @@ record CsvHeader(int line, char separator, List<String> names) {
               + " such as time,lat,lng, between commas, semicolons, tabs or bars");
     }
     return best;
+  }
+
+  /** The column at which a dotted path starts; the path itself where there is none. */
+  String columnOf(String path) {
+    return names.stream()
+        .filter(name -> path.equals(name) || path.startsWith(name + "."))
+        .max(Comparator.comparingInt(String::length))
+        .orElse(path);
   }
 
   /** Naming a place counts most, then naming a time, then the number of words. */

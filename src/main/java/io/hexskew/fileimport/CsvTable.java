@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.hexskew.key.JsonPaths;
 import io.hexskew.key.Shown;
 import io.hexskew.key.ValueSample;
 import io.hexskew.model.Words;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Separated values below a header. */
 record CsvTable(Path file, CsvHeader header) implements Table {
@@ -41,7 +43,7 @@ record CsvTable(Path file, CsvHeader header) implements Table {
             row.putIfAbsent(names.get(i), values.get(i));
           }
           row.remove("");
-          sample.add(row);
+          sample.addColumns(row);
           return !sample.isFull();
         });
     return sample;
@@ -54,7 +56,7 @@ record CsvTable(Path file, CsvHeader header) implements Table {
 
   @Override
   public void read(List<String> fields, Consumer<Row> action) throws IOException {
-    int[] columns = fields.stream().mapToInt(header.names()::indexOf).toArray();
+    List<Function<List<String>, String>> pickers = fields.stream().map(this::picker).toList();
     for (String field : fields) {
       if (header.names().indexOf(field) != header.names().lastIndexOf(field)) {
         throw new IOException(
@@ -64,13 +66,25 @@ record CsvTable(Path file, CsvHeader header) implements Table {
     String separator = String.valueOf(header.separator());
     scan(
         (line, values) -> {
-          String[] picked = new String[columns.length];
-          Arrays.setAll(picked, i -> columns[i] < values.size() ? values.get(columns[i]) : "");
+          String[] picked = new String[fields.size()];
+          Arrays.setAll(picked, i -> pickers.get(i).apply(values));
           // An unquoted separator shifts the columns after it, so none of them can be trusted.
           Remark fault = isBlankFrom(header.names().size(), values) ? null : Remark.TOO_MANY_FIELDS;
-          action.accept(new Row(line, String.join(separator, values), picked, fault));
+          action.accept(new Row(line, String.join(separator, values), fields, picked, fault));
           return true;
         });
+  }
+
+  /** A field is a column, or a path into the JSON or the pair of numbers that a column holds. */
+  private Function<List<String>, String> picker(String field) {
+    String column = header.columnOf(field);
+    int at = header.names().indexOf(column);
+    Function<List<String>, String> whole = row -> at >= 0 && at < row.size() ? row.get(at) : "";
+    if (column.equals(field)) {
+      return whole;
+    }
+    JsonPaths inside = new JsonPaths(List.of(field.substring(column.length() + 1)));
+    return whole.andThen(text -> inside.readQuoted(text) ? inside.text(0) : "");
   }
 
   static CsvParser parser(Reader text, char separator) throws IOException {

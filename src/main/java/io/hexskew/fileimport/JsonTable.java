@@ -10,21 +10,31 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** JSON Lines, whose fields are dotted paths. */
-record JsonTable(Path file) implements Table {
+/** Rows of JSON, whose fields are dotted paths. */
+record JsonTable(Path file, Layout layout) implements Table {
+  /** What a row is. */
+  enum Layout {
+    LINES,
+    /** Each outermost value, or each item where that is an array. */
+    VALUES,
+    /** Each feature of a GeoJSON collection. */
+    FEATURES
+  }
+
+  interface RowAction {
+    /** Returns whether to go on. */
+    boolean accept(long line, String json);
+  }
+
   @Override
   public ValueSample sample() throws IOException {
     ValueSample sample = new ValueSample(List.of());
-    try (TextFile text = TextFile.open(file)) {
-      long number = 1;
-      for (String line = text.readLine();
-          line != null && !sample.isFull();
-          line = text.readLine()) {
-        sample.addJson(line);
-        text.beginRow(++number);
-      }
-    }
-    if (sample.isEmpty()) {
+    scan(
+        (line, json) -> {
+          sample.addJson(json);
+          return !sample.isFull();
+        });
+    if (sample.isEmpty() && layout == Layout.LINES) {
       throw new IOException(
           "none of its lines is a JSON object with fields, at most "
               + JsonPaths.MAX_DEPTH
@@ -41,21 +51,34 @@ record JsonTable(Path file) implements Table {
   @Override
   public void read(List<String> fields, Consumer<Row> action) throws IOException {
     JsonPaths paths = new JsonPaths(fields);
+    scan(
+        (line, json) -> {
+          action.accept(row(line, json, paths, fields));
+          return true;
+        });
+  }
+
+  private void scan(RowAction action) throws IOException {
+    if (layout != Layout.LINES) {
+      JsonDocument.scan(file, layout, action);
+      return;
+    }
     try (TextFile text = TextFile.open(file)) {
       long number = 1;
       for (String line = text.readLine(); line != null; line = text.readLine()) {
-        if (!line.isBlank()) {
-          action.accept(row(number, line, paths, new String[fields.size()]));
+        if (!line.isBlank() && !action.accept(number, line)) {
+          return;
         }
         text.beginRow(++number);
       }
     }
   }
 
-  private static Row row(long number, String line, JsonPaths paths, String[] values) {
+  private static Row row(long number, String line, JsonPaths paths, List<String> fields) {
+    String[] values = new String[fields.size()];
     byte[] json = line.getBytes(UTF_8);
     boolean wellFormed = paths.read(json, 0, json.length);
     Arrays.setAll(values, path -> wellFormed ? paths.text(path) : "");
-    return new Row(number, line, values, wellFormed ? null : Remark.NOT_JSON);
+    return new Row(number, line, fields, values, wellFormed ? null : Remark.NOT_JSON);
   }
 }

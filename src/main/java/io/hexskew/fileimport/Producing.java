@@ -5,9 +5,19 @@ import io.hexskew.routing.RoutingTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The producer that is imagined for files: it keys each row by its cell in lower-case hex.
+ * How the rows of files are placed, as far as the user said.
  *
- * @param table in a shadow run, what places rows instead of the partitioner
+ * @param partitions null for as many as a dump shows, or else {@link #USUAL_PARTITIONS}
+ * @param partitioner null to leave a dump's rows where they are, and to place others by murmur2
+ * @param table in a shadow run, what places rows instead of either
  */
 public record Producing(
-    int partitions, KnownPartitioner partitioner, @Nullable RoutingTable table) {}
+    @Nullable Integer partitions,
+    @Nullable KnownPartitioner partitioner,
+    @Nullable RoutingTable table) {
+  static final int USUAL_PARTITIONS = 12;
+
+  boolean placesDumpsAnew() {
+    return partitioner != null || table != null;
+  }
+}

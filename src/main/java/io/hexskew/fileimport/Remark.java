@@ -5,7 +5,8 @@ enum Remark {
   NOT_JSON("left out for malformed JSON"),
   TOO_MANY_FIELDS("left out for having more fields than the header"),
   NO_TIME("left out for lack of a readable time"),
-  NO_PLACE("counted as unkeyed for lack of a readable position or cell"),
+  NO_PLACE("left out for lack of a readable position or cell"),
+  NO_PARTITION("left out for lack of a partition number"),
   COARSE("counted in a cell that is coarser than --resolution"),
   DATE_ONLY("counted at midnight for lack of a time of day"),
   CLOCK_CHANGE(

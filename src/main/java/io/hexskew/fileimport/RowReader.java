@@ -2,10 +2,12 @@ package io.hexskew.fileimport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.key.Shown;
 import io.hexskew.key.Spot;
 import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -15,20 +17,24 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each row its window and cell, and keeps account of those that have none. */
+/** Gives each row its window, partition and cell, and keeps account of those that have none. */
 final class RowReader {
   private final FileRequest request;
   private final DateOrders orders;
   private final RowCounts counts;
+  private final RowPlacement placement;
   private final long from;
   private final long to;
   private final Remarks remarks = new Remarks();
   private final Set<String> columns = new TreeSet<>();
   private final LongSummaryStatistics outside = new LongSummaryStatistics();
   private boolean zoneless;
+  private @Nullable String dumpedTopic;
 
-  RowReader(FileRequest request, List<RowFile> files, RowCounts counts) {
+  RowReader(FileRequest request, List<RowFile> files, RowCounts counts, RowPlacement placement) {
+    this.placement = placement;
     this.request = request;
     this.orders = new DateOrders(files, request.dateOrder());
     this.counts = counts;
@@ -76,6 +82,7 @@ final class RowReader {
             + ", with "
             + String.join("; or ", columns)
             + ".");
+    notes.add(placement.sentence());
     notes.addAll(orders.sentences());
     if (zoneless) {
       notes.add(
@@ -125,11 +132,41 @@ final class RowReader {
     Integer resolution = request.fields().resolution();
     Spot spot = file.columns().spot(row);
     long cell = spot.counted(resolution);
-    if (cell == Cells.NONE) {
-      remarks.add(Remark.NO_PLACE, file.name(), row, file.columns().place(row));
-    } else if (resolution != null && Cells.resolution(cell) < resolution) {
+    if (cell != Cells.NONE && resolution != null && Cells.resolution(cell) < resolution) {
       remarks.add(Remark.COARSE, file.name(), row, file.columns().place(row));
     }
-    counts.add(window, spot, cell, row.text().getBytes(UTF_8));
+    DumpColumns dump = file.columns().dump();
+    if (dump != null) {
+      checkTopic(file, row.get(dump.topic()));
+    }
+    String payload = dump == null ? "" : row.get(dump.value());
+    byte[] value = (payload.isEmpty() ? row.text() : payload).getBytes(UTF_8);
+    if (dump != null && placement.isRecorded()) {
+      String partition = row.get(dump.partition());
+      if (!DumpColumns.PARTITION.matcher(partition).matches()) {
+        remarks.add(Remark.NO_PARTITION, file.name(), row, partition);
+        return;
+      }
+      byte[] key = row.get(dump.key()).getBytes(UTF_8);
+      int recorded = placement.keep(key, Integer.parseInt(partition));
+      counts.add(window, recorded, spot, cell, key.length + value.length);
+    } else if (cell == Cells.NONE) {
+      remarks.add(Remark.NO_PLACE, file.name(), row, file.columns().place(row));
+    } else {
+      byte[] key = Cells.hex(cell).getBytes(UTF_8);
+      counts.add(
+          window, placement.simulate(key, cell, value), spot, cell, key.length + value.length);
+    }
+  }
+
+  /** Partition 3 of one topic is not partition 3 of another. */
+  private void checkTopic(RowFile file, String topic) {
+    if (dumpedTopic == null && !topic.isEmpty()) {
+      dumpedTopic = topic;
+    } else if (dumpedTopic != null && !topic.isEmpty() && !topic.equals(dumpedTopic)) {
+      throw new InputException(
+          "%s has records of %s after those of %s. Read one topic's dump at a time."
+              .formatted(file.name(), Shown.excerpt(topic), Shown.excerpt(dumpedTopic)));
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.hexskew.fileimport;
 
+import io.hexskew.key.Shown;
 import io.hexskew.key.ValueSample;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,8 +15,8 @@ sealed interface Table permits CsvTable, JsonTable {
   /** How far down a header may stand. */
   int HEAD_LINES = 100;
 
-  Pattern JSON_START = Pattern.compile("\\{.*|\\[\\s*(\\{.*)?", Pattern.DOTALL);
-  Pattern JSON_NAME = Pattern.compile("(?i).*\\.(jsonl|ndjson|json)(\\.gz)?");
+  Pattern JSON_START = Pattern.compile("\\{|\\[\\s*[{\\]]");
+  Pattern JSON_NAME = Pattern.compile("(?i).*\\.(jsonl|ndjson|json|geojson)(\\.gz)?");
 
   /** The first rows. Empty if there are no rows. */
   ValueSample sample() throws IOException;
@@ -26,26 +27,42 @@ sealed interface Table permits CsvTable, JsonTable {
   /** Visits each row that is not blank. The fields must be distinct. */
   void read(List<String> fields, Consumer<Row> action) throws IOException;
 
-  /** Tells the format by the first lines. Null for a file with nothing in it. */
+  /** Tells the format by how the file starts. Null for a file with nothing in it. */
   static @Nullable Table open(Path file, FileRequest request) throws IOException {
-    List<String> head = head(file);
-    String first =
-        head.stream().map(String::strip).filter(line -> !line.isEmpty()).findFirst().orElse("");
-    if (first.isEmpty()) {
+    String start = start(file);
+    if (start.isEmpty()) {
       return null;
     }
-    if (head.stream().limit(2).anyMatch(line -> line.indexOf(0) >= 0)
-        || first.startsWith("PAR1\u0015")) {
-      throw new IOException("it is not UTF-8 text. Save it as CSV in UTF-8, or as JSON Lines");
+    if (start.startsWith("PAR1\u0015")) {
+      throw new IOException("it is Parquet. Convert it to CSV, as with " + conversion(file));
     }
-    if (!JSON_START.matcher(first).matches() && !JSON_NAME.matcher(file.toString()).matches()) {
-      return new CsvTable(file, CsvHeader.find(head, request));
+    if (start.lines().limit(2).anyMatch(line -> line.indexOf(0) >= 0)) {
+      throw new IOException("it is not UTF-8 text. Save it as CSV or JSON, in UTF-8");
     }
-    if (first.startsWith("[") || first.equals("{")) {
-      throw new IOException(
-          "it is one JSON document, not JSON Lines. Write one object a line, as jq -c '.[]' does for an array");
+    return JSON_START.matcher(start).lookingAt() || JSON_NAME.matcher(file.toString()).matches()
+        ? new JsonTable(file, JsonDocument.layout(file))
+        : new CsvTable(file, CsvHeader.find(head(file), request));
+  }
+
+  private static String conversion(Path parquet) {
+    String name = parquet.toString().replace("'", "''");
+    String query = "COPY (FROM read_parquet('" + name + "')) TO '" + name + ".csv'";
+    boolean plain = name.matches("[\\w ./-]+");
+    return "duckdb -c " + (plain ? '"' + query + '"' : Shown.shellWord(query));
+  }
+
+  /** The first characters after any space. */
+  private static String start(Path file) throws IOException {
+    try (TextFile text = TextFile.open(file)) {
+      char[] piece = new char[1 << 12];
+      for (int read = text.read(piece); read > 0; read = text.read(piece)) {
+        String start = new String(piece, 0, read).stripLeading();
+        if (!start.isEmpty()) {
+          return start;
+        }
+      }
+      return "";
     }
-    return new JsonTable(file);
   }
 
   /** Up to {@link #HEAD_LINES} lines after any blank ones, which are kept for the numbering. */

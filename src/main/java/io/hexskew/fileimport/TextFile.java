@@ -72,7 +72,7 @@ final class TextFile extends BufferedReader {
                 + " is longer than "
                 + (LONGEST_ROW >> 20)
                 + " MiB."
-                + " Look for a quote that is never closed, or for JSON that is not one object a line");
+                + " Look for a quote that is never closed, or for JSON that wraps its rows in an object");
       }
       int read = super.read(into, from, length);
       taken += read;

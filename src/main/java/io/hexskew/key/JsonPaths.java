@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the scalars at some dotted paths out of a JSON document, and checks that the rest is well
- * formed. Not thread-safe.
+ * formed. A path leads on into JSON that is quoted inside a string, and into a pair of numbers in
+ * one as if it were an array. Not thread-safe.
  *
  * <p>It works on the bytes in place because it runs for every record: a general parser, set up anew
  * for each small value, costs more than finding the cell does.
@@ -27,6 +28,7 @@ public final class JsonPaths {
   private static final int ABSENT = -1;
 
   private final PathNode root;
+  private final byte[][] sources;
   private final int[] starts;
   private final int[] ends;
   private final char[] digits = new char[1000];
@@ -36,6 +38,7 @@ public final class JsonPaths {
   /** The paths must be distinct. Their places in the list are their numbers. */
   public JsonPaths(List<String> paths) {
     root = PathNode.root(paths);
+    sources = new byte[paths.size()][];
     starts = new int[paths.size()];
     ends = new int[paths.size()];
   }
@@ -51,15 +54,27 @@ public final class JsonPaths {
     return value(root, from, 0) == to;
   }
 
+  /** The same for the text of a string. */
+  public boolean readQuoted(String text) {
+    byte[] quoted = Json.write(text).getBytes(UTF_8);
+    return read(quoted, 0, quoted.length);
+  }
+
   /** The scalar at a path, without quotes and escapes. Empty where it is null or missing. */
   public String text(int path) {
     int start = starts[path];
-    if (start == ABSENT || json[start] == 'n') {
+    byte[] source = sources[path];
+    if (start == ABSENT || source[start] == 'n') {
       return "";
     }
-    return json[start] == '"'
-        ? unquoted(start, ends[path])
-        : new String(json, start, ends[path] - start, UTF_8);
+    return source[start] == '"'
+        ? unquoted(source, start, ends[path])
+        : new String(source, start, ends[path] - start, UTF_8);
+  }
+
+  /** Whether a string's text is worth reading as JSON. */
+  static boolean isQuotedJson(String text) {
+    return text.startsWith("{") || text.startsWith("[");
   }
 
   /** The number at a path, or what {@link Degrees} makes of the text there; otherwise NaN. */
@@ -69,11 +84,11 @@ public final class JsonPaths {
     if (start == ABSENT || length > digits.length) {
       return Double.NaN;
     }
-    if (!Character.isDigit(json[ends[path] - 1])) {
+    if (!Character.isDigit(sources[path][ends[path] - 1])) {
       return Degrees.parse(text(path));
     }
     for (int i = 0; i < length; i++) {
-      digits[i] = (char) json[start + i];
+      digits[i] = (char) sources[path][start + i];
     }
     return NumberInput.parseDouble(digits, 0, length, true);
   }
@@ -89,10 +104,33 @@ public final class JsonPaths {
     }
     int after = JsonTokens.scalar(json, at, end);
     if (node != null && node.path() != PathNode.NONE) {
+      sources[node.path()] = json;
       starts[node.path()] = at;
       ends[node.path()] = after;
     }
+    if (node != null && node.leadsOn() && json[at] == '"' && after != BAD) {
+      quoted(node, unquoted(json, at, after), depth);
+    }
     return space(json, after, end);
+  }
+
+  /** A string that is not well-formed inside is only a string, and spoils nothing around it. */
+  private void quoted(PathNode node, String text, int depth) {
+    List<String> pair = Degrees.pair(text);
+    if (pair.isEmpty() && !isQuotedJson(text)) {
+      return;
+    }
+    byte[] outer = json;
+    int outerEnd = end;
+    json = (pair.isEmpty() ? text : Json.write(pair)).getBytes(UTF_8);
+    end = json.length;
+    if (value(node, 0, depth) != end) {
+      for (int path = 0; path < starts.length; path++) {
+        starts[path] = sources[path] == json ? ABSENT : starts[path];
+      }
+    }
+    json = outer;
+    end = outerEnd;
   }
 
   private int members(@Nullable PathNode node, int open, int depth) {
@@ -122,20 +160,20 @@ public final class JsonPaths {
   }
 
   private @Nullable PathNode child(PathNode node, int from, int to) {
-    if (!hasEscape(from, to)) {
+    if (!hasEscape(json, from, to)) {
       return node.named(json, from + 1, to - 1);
     }
-    byte[] name = unquoted(from, to).getBytes(UTF_8);
+    byte[] name = unquoted(json, from, to).getBytes(UTF_8);
     return node.named(name, 0, name.length);
   }
 
-  private String unquoted(int from, int to) {
-    return hasEscape(from, to)
+  private static String unquoted(byte[] json, int from, int to) {
+    return hasEscape(json, from, to)
         ? Json.read(new String(json, from, to - from, UTF_8), String.class)
         : new String(json, from + 1, to - from - 2, UTF_8);
   }
 
-  private boolean hasEscape(int from, int to) {
+  private static boolean hasEscape(byte[] json, int from, int to) {
     for (int at = from + 1; at < to - 1; at++) {
       if (json[at] == '\\') {
         return true;

@@ -66,6 +66,10 @@ final class PathNode {
     return path;
   }
 
+  boolean leadsOn() {
+    return edges.length > 0;
+  }
+
   /** Where the field leads whose name is bytes [from, to). */
   @Nullable PathNode named(byte[] bytes, int from, int to) {
     for (Edge edge : edges) {

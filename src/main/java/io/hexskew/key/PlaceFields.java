@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that say where a record is. Each list has one entry unless there is doubt. */
 public final class PlaceFields {
@@ -66,12 +67,48 @@ public final class PlaceFields {
             .forEach(lng -> pairs.add(new Pair(name, lng)));
       }
     }
-    for (String path : ValueCells.GEOJSON) {
-      if (names.contains(path + ".0") && names.contains(path + ".1")) {
-        pairs.add(new Pair(path + ".1", path + ".0"));
+    for (String name : names) {
+      String path = name.substring(0, Math.max(0, name.length() - ".0".length()));
+      boolean point = ValueCells.GEOJSON.contains(path) || path.endsWith(".geometry.coordinates");
+      if (point && name.endsWith(".0") && names.contains(path + ".1")) {
+        pairs.add(new Pair(path + ".1", name));
       }
     }
     return pairs;
+  }
+
+  /** The fields that mostly hold two numbers, in either order. */
+  public static List<String> joined(ValueSample sample) {
+    return sample.names().stream()
+        .filter(name -> sample.mostly(name, value -> !Degrees.pair(value).isEmpty()))
+        .toList();
+  }
+
+  /** The halves of such a field, where numbers too large for latitudes prove their order. */
+  public static @Nullable Pair ordered(ValueSample sample, String joined) {
+    boolean[] tooLarge = new boolean[2];
+    for (int half = 0; half < 2; half++) {
+      int at = half;
+      tooLarge[half] =
+          sample.mostly(
+              joined,
+              value ->
+                  Degrees.pair(value).stream().skip(at).limit(1).anyMatch(PlaceFields::isOver90));
+    }
+    return tooLarge[0] == tooLarge[1]
+        ? null
+        : new Pair(joined + (tooLarge[0] ? ".1" : ".0"), joined + (tooLarge[0] ? ".0" : ".1"));
+  }
+
+  /** Whether a field holds numbers of the size of H3 cells that are no cells. */
+  public static boolean holdsRoundedCells(ValueSample sample, String name) {
+    return sample.mostly(
+        name,
+        value -> (long) Degrees.parse(value) >>> 56 == 0x08 && Spot.in(value).cell() == Cells.NONE);
+  }
+
+  private static boolean isOver90(String degrees) {
+    return Math.abs(Degrees.parse(degrees)) > 90;
   }
 
   /** Whether a topic's values give this position with no field named. */

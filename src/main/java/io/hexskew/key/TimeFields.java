@@ -16,6 +16,9 @@ public final class TimeFields {
       Pattern.compile(".*(time|date|epoch|created|recorded).*|ts[it]?|t|utc");
   private static final Pattern LIKELY_ENDING = Pattern.compile(".*([-_ ](?i:at|ts)|[a-z](At|Ts))");
 
+  private static final Pattern HHMM = Pattern.compile("([01]?\\d|2[0-3])?[0-5]\\d|\\d");
+  private static final Pattern HHMMSS = Pattern.compile("([01]\\d|2[0-3])([0-5]\\d){2}");
+
   /** More columns of dates or of times of day than this are in doubt however they pair up. */
   private static final int MOST_PAIRED = 3;
 
@@ -37,10 +40,15 @@ public final class TimeFields {
 
   /** One entry unless there is doubt. Fields that give the same times count as one. */
   public static List<When> find(ValueSample sample) {
-    List<When> found = candidates(sample, TimeFields::isNamedLikeATime);
+    return find(sample, name -> true);
+  }
+
+  /** The same among some of the fields. */
+  public static List<When> find(ValueSample sample, Predicate<String> eligible) {
+    List<When> found = candidates(sample, eligible.and(TimeFields::isNamedLikeATime));
     found = prefer(found, when -> !isDateOnly(sample, when));
     if (found.stream().allMatch(when -> isDateOnly(sample, when))) {
-      found = prefer(candidates(sample, name -> true), when -> !isDateOnly(sample, when));
+      found = prefer(candidates(sample, eligible), when -> !isDateOnly(sample, when));
     }
     found = prefer(found, when -> USUAL.matcher(ValueSample.plainEnd(when.field)).matches());
     Map<List<Object>, When> distinct = new LinkedHashMap<>();
@@ -69,10 +77,22 @@ public final class TimeFields {
         found.add(alone);
         if (isDateOnly(sample, alone)) {
           clocks.forEach(clock -> found.add(new When(name, clock)));
+          names.stream()
+              .filter(other -> isDigitsOfTheDay(sample, other, name))
+              .forEach(clock -> found.add(new When(name, clock)));
         }
       }
     }
     return found;
+  }
+
+  /** 1415 could be anything, so only {@code acq_time} beside {@code acq_date} is a time of day. */
+  private static boolean isDigitsOfTheDay(ValueSample sample, String name, String date) {
+    List<String> values = sample.values(name);
+    return ValueSample.plain(name).equals(ValueSample.plain(date).replace("date", "time"))
+        && values.stream().anyMatch(value -> value.length() > 2)
+        && (values.stream().allMatch(HHMM.asMatchPredicate())
+            || values.stream().allMatch(HHMMSS.asMatchPredicate()));
   }
 
   private static boolean isTime(@Nullable Stamp stamp, boolean numbers, String value) {

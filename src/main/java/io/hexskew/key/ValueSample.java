@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Some rows or values by field, from which to tell what each field holds. */
 public final class ValueSample {
@@ -30,7 +31,7 @@ public final class ValueSample {
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]+");
 
   /** As lenient and as deep as {@link JsonPaths}. */
-  private static final JsonFactory JSON =
+  public static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -69,23 +70,49 @@ public final class ValueSample {
         });
   }
 
+  /** Adds a row of columns, with the scalars of any that holds JSON. */
+  public void addColumns(Map<String, String> columns) {
+    Map<String, String> row = new LinkedHashMap<>(columns);
+    columns.forEach(
+        (name, text) -> {
+          if (JsonPaths.isQuotedJson(text)) {
+            scalars(text, name).forEach(row::putIfAbsent);
+          }
+        });
+    add(row);
+  }
+
   /** Adds a document's scalars under their dotted paths, or nothing if it is malformed. */
   public void addJson(String json) {
-    Map<String, String> row = new LinkedHashMap<>();
-    try (JsonParser parser = JSON.createParser(json)) {
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        String path = token.isScalarValue() ? path(parser.getParsingContext()) : "";
-        if (!path.isEmpty()
-            && (filled.containsKey(path) || filled.size() + row.size() < MOST_JSON_FIELDS)) {
-          row.put(path, token == JsonToken.VALUE_NULL ? "" : parser.getText());
-        }
-      }
-    } catch (IOException malformed) {
-      return;
-    }
+    Map<String, String> row = scalars(json, "");
     if (!row.isEmpty()) {
       add(row);
     }
+  }
+
+  /** With those of JSON that is quoted inside a string. */
+  private Map<String, String> scalars(String json, String prefix) {
+    Map<String, String> row = new LinkedHashMap<>();
+    try (JsonParser parser = JSON.createParser(json)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        String steps = token.isScalarValue() ? path(parser.getParsingContext()) : null;
+        if (steps == null) {
+          continue;
+        }
+        String path = prefix.isEmpty() || steps.isEmpty() ? prefix + steps : prefix + "." + steps;
+        String text = token == JsonToken.VALUE_NULL ? "" : parser.getText();
+        if (!path.isEmpty()
+            && (filled.containsKey(path) || filled.size() + row.size() < MOST_JSON_FIELDS)) {
+          row.put(path, text);
+        }
+        if (JsonPaths.isQuotedJson(text)) {
+          row.putAll(scalars(text, path));
+        }
+      }
+    } catch (IOException malformed) {
+      return Map.of();
+    }
+    return row;
   }
 
   public boolean isEmpty() {
@@ -116,15 +143,15 @@ public final class ValueSample {
     return rows.stream().map(row -> row.getOrDefault(name, "")).toList();
   }
 
-  /** Empty for a scalar that is of no interest. */
-  private static String path(JsonStreamContext leaf) {
+  /** Null for a scalar that is of no interest. */
+  private static @Nullable String path(JsonStreamContext leaf) {
     Deque<String> steps = new ArrayDeque<>();
     int length = 0;
     for (JsonStreamContext at = leaf; !at.inRoot(); at = at.getParent()) {
       steps.addFirst(at.inArray() ? String.valueOf(at.getCurrentIndex()) : at.getCurrentName());
       length += steps.getFirst().length() + 1;
       if (length > LONGEST_JSON_PATH || (at.inArray() && at.getCurrentIndex() >= JSON_ITEMS)) {
-        return "";
+        return null;
       }
     }
     return String.join(".", steps);

@@ -79,10 +79,13 @@ class FileBackfillIT {
                 7)
             .ok();
     assertThat(result.out())
-        .contains("146 rows were counted as unkeyed", "helsinki-transit.jsonl lines ");
+        .contains(
+            "The placement is simulated",
+            "146 rows were left out",
+            "helsinki-transit.jsonl lines ");
     List<Window> windows = RunFolder.open(out).windows("helsinki-transit");
-    assertThat(windows.stream().mapToLong(Window::events).sum()).isEqualTo(5000);
-    assertThat(windows.stream().mapToLong(Window::unkeyed).sum()).isEqualTo(146);
+    assertThat(windows.stream().mapToLong(Window::events).sum()).isEqualTo(5000 - 146);
+    assertThat(out.resolve("report.html")).content().contains("The placement is simulated");
   }
 
   @Test

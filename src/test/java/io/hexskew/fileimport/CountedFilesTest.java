@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hexskew.count.PartialCounts;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
 import io.hexskew.key.grid.Cells;
@@ -51,6 +50,11 @@ class CountedFilesTest {
         "Zeitpunkt;Telefon;lat;lon\n31.01.2024 12:00;1512555010;30,25;-97,75",
         "ts,travel_time,lat,lon,note\n1706702400000,35,30.25,-97.75,\"a, \"\"b\"\"\nc\"",
         "sep=;\ntime;lat;lng;note, a, b, c, d\n@;30.25;-97.75",
+        "time,pos\n@,'(-97.75, 30.25)'",
+        "time,body\n@,'{''lat'':30.25,''lon'':262.25}'",
+        "[\n {\n  'time': '@',\n  'lat': 30.25, 'lon': -97.75\n }\n]",
+        "{\n 'time': '@',\n 'features': [{'a': 1}],\n 'lat': 30.25, 'lon': -97.75\n}",
+        "{'features':[{'geometry':{'coordinates':[-97.75,30.25]},'properties':{'time':'@'},'type':'Feature'}],'type':'FeatureCollection'}",
         "time,where\n@,CELL",
         "{'time':'@','data':{'geometry':{'type':'Point','coordinates':[-97.75,30.25]}}}",
         "{'a':{'createdAt':1706702400,'speed':NaN,'pos':{'lat':'30.25','lon':-97.75}}}"
@@ -79,7 +83,11 @@ class CountedFilesTest {
         "`time,lat,lng\n01/02/2024,30.25,-97.75` => \"01/02/2024\" on line 2 may have the day or the month first. Say which with --date-order",
         "`time,lat,lng\n13/02/2024,1,2\n02/13/2024,1,2` => \"13/02/2024\" on line 2, and with the month first, as \"02/13/2024\" on line 3",
         "`time,lat,lng\n@,1,2\n@,\"1,2\n@,1,2` => a quote in the row at line 3",
-        "`[{'time':'@','lat':1,'lng':2}]` => one JSON document",
+        "`[{'time':'@','lat':1,'lng':2},\n{'time'` => malformed or cut short at line 2",
+        "`[]` => has no rows",
+        "`date,travel_time,lat,lng\n13/13/2024,1415,1,2` => Found no times",
+        "`time,h3\n@,608543704398954500` => went through floating point",
+        "`topic,partition,key,time\na,0,k,@\nb,0,k,@` => records of \"b\" after those of \"a\"",
         "`{'time':'@',` => none of its lines is a JSON object"
       })
   void namesTheCause(String text, String cause) {
@@ -136,11 +144,11 @@ class CountedFilesTest {
         read(
             "Title\n\ntime,lat,lng,note\n@,1,2,\"two\nlines\"\n\nx\033[2J,1,2\n@,91,2\n@,,\n@,1,2,a,b\n@,1,2\n"
                 .replace("\n", end));
-    assertThat(replay.events()).isEqualTo(4);
+    assertThat(replay.events()).isEqualTo(2);
     assertThat(replay.notes().replace(folder + "/", ""))
         .contains(
             "1 row was left out for lack of a readable time: rows.txt line 7 (the first reads \"x\\u001b[2J\").",
-            "2 rows were counted as unkeyed for lack of a readable position or cell: rows.txt lines 8, 9",
+            "2 rows were left out for lack of a readable position or cell: rows.txt lines 8, 9",
             "more fields than the header: rows.txt line 10");
   }
 
@@ -153,20 +161,39 @@ class CountedFilesTest {
   }
 
   @Test
-  void spreadsUnkeyedRowsEvenlyWithTheirBytes() throws Exception {
-    Replay replay = read("time,lat,lng\n@,1,2\n" + "@,,\n".repeat(30));
-    assertThat(
-            replay.rows.entrySet().stream()
-                .filter(row -> row.getKey().get(1) == PartialCounts.UNKEYED)
-                .map(Map.Entry::getValue))
-        .hasSize(12)
-        .containsOnly(2L, 3L);
-    assertThat(
-            replay.rows.entrySet().stream()
-                .filter(row -> row.getKey().get(1) == PartialCounts.BYTES)
-                .mapToLong(Map.Entry::getValue)
-                .sum())
-        .isEqualTo(15 + (NOON + ",1,2").length() + 30 * (NOON + ",,").length());
+  void readsObjectsInARowHoweverTheyAreLaidOut() throws Exception {
+    String row = "{'time':'@','lat':1,'lng':2}";
+    assertThat(read(row + row + " " + row).events()).isEqualTo(3);
+    assertThat(read((row + "\n").repeat(3).replace(",", ",\n  ")).events()).isEqualTo(3);
+    assertThat(read("[" + row + "]\n[" + row + ",7]").notes())
+        .contains("2 rows", "1 row was left out");
+  }
+
+  @Test
+  void readsAnArrayOnOneLineThatIsLongerThanARowMayBe() throws Exception {
+    String row = "{'time':'@','lat':1,'lng':2,'pad':'" + "x".repeat(1 << 20) + "'}";
+    assertThat(read("[" + (row + ",").repeat(17) + row + "]").events()).isEqualTo(18);
+  }
+
+  @Test
+  void aTimeOfDayInDigitsMayHaveLostItsZeros() throws Exception {
+    Replay replay = read("lat,lng,acq_date,acq_time\n1,2,2024-01-31,5\n1,2,2024-01-31,312");
+    assertThat(replay.scope.from()).isEqualTo("2024-01-31T00:05:00Z");
+    assertThat(replay.scope.to()).isEqualTo("2024-01-31T03:15:00Z");
+  }
+
+  @Test
+  void aDumpIsPlacedAnewOnlyOnRequest() throws Exception {
+    String dump = "partition,offset,time,lat,lng\n2,0,@,1,2\n2,1,@,,\n0,0,@,1,2\nx,0,@,1,2";
+    assertThat(read(dump).counts()).containsExactly("1 0 2");
+    assertThat(read(dump).notes()).contains("dump's own partitions", "lack of a partition number");
+    ask.producing = new Producing(4, null, null);
+    assertThat(read(dump).counts()).containsExactly("1 0 2 0");
+    ask.producing = new Producing(2, null, null);
+    assertRefused(dump, "rows on partition 2, but --partitions is 2");
+    ask.producing = new Producing(1, KnownPartitioner.MURMUR2, null);
+    assertThat(read(dump).counts()).containsExactly("3");
+    assertThat(read(dump).notes()).contains("The placement is simulated");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hexskew.count.PartialCounts;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.grid.Geo;
@@ -60,7 +59,7 @@ class RealFilesTest {
     for (Map.Entry<String, String> variant : saved.entrySet()) {
       Replay replay = read(variant.getValue());
       assertThat(replay.records()).as(variant.getKey()).isEqualTo(expected);
-      assertThat(replay.scope.notes()).as(variant.getKey()).hasSize(1);
+      assertThat(replay.scope.notes()).as(variant.getKey()).hasSize(2);
     }
   }
 
@@ -78,14 +77,12 @@ class RealFilesTest {
   }
 
   @Test
-  void helsinkiNeedsNoFlagsAndItsNullPositionsAreUnkeyed() throws Exception {
+  void helsinkiNeedsNoFlagsAndItsNullPositionsAreLeftOut() throws Exception {
     Replay replay = readAwkward("helsinki-transit.jsonl");
-    assertThat(replay.events()).isEqualTo(5000);
-    assertThat(replay.by(1).get(PartialCounts.UNKEYED)).isEqualTo(146);
+    assertThat(replay.events()).isEqualTo(5000 - 146);
     assertThat(replay.scope.from()).isEqualTo("2018-10-09T04:30:00Z");
     assertThat(replay.notes())
-        .contains(
-            "VP.tsi", "VP.lat and VP.long", "146 rows were counted as unkeyed", "and 141 more");
+        .contains("VP.tsi", "VP.lat and VP.long", "146 rows were left out", "and 141 more");
   }
 
   @Test

@@ -9,13 +9,14 @@ import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
-import io.hexskew.routing.KnownPartitioner;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class Replay implements ReaderOutput<Reading> {
     String timeField;
     ZoneId zone = ZoneOffset.UTC;
     DateOrder order;
-    Producing producing = new Producing(12, KnownPartitioner.MURMUR2, null);
+    Producing producing = new Producing(null, null, null);
     Instant from;
     Instant to;
 
@@ -55,8 +56,12 @@ final class Replay implements ReaderOutput<Reading> {
               files, null, fields, timeField, zone, order, producing, WINDOWS, from, to);
       try (CountedFiles counted = CountedFiles.read(request, name -> {})) {
         Path staged = Files.createTempDirectory(scratch, "run").resolve(".counts");
+        try (OutputStream out = Files.newOutputStream(staged)) {
+          counted.writeTo(out);
+        }
         return new Replay(
-            counted.scope(), counted.stage(new org.apache.flink.core.fs.Path(staged.toUri())));
+            counted.scope(),
+            ReplaySource.of(new org.apache.flink.core.fs.Path(staged.toUri()), counted.scope()));
       }
     }
 
@@ -104,6 +109,23 @@ final class Replay implements ReaderOutput<Reading> {
               }
             });
     return sums;
+  }
+
+  /** Each window's records by partition, as text. */
+  List<String> counts() {
+    SortedMap<Long, long[]> windows = new TreeMap<>();
+    records()
+        .forEach(
+            (row, amount) -> {
+              if (row.get(2) != PartialCounts.FINER) {
+                long[] counts =
+                    windows.computeIfAbsent(row.get(0), w -> new long[scope.partitions()]);
+                counts[row.get(2).intValue()] += amount;
+              }
+            });
+    return windows.values().stream()
+        .map(counts -> Arrays.toString(counts).replaceAll("[\\[\\],]", ""))
+        .toList();
   }
 
   long events() {

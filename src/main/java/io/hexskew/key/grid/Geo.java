@@ -27,12 +27,17 @@ public final class Geo {
 
   private Geo() {}
 
-  /** The cell at a position, or {@link Cells#NONE} where that is not on Earth. */
+  /**
+   * The cell at a position, or {@link Cells#NONE} where that is not on Earth. Longitudes from 180
+   * to 360 are west.
+   */
   public static long cellAt(double lat, double lng, int resolution) {
     // H3 itself would wrap latitude 91 over the pole.
-    boolean onEarth = Math.abs(lat) <= 90 && Math.abs(lng) <= 180;
+    boolean onEarth = Math.abs(lat) <= 90 && lng >= -180 && lng <= 360;
     try {
-      return onEarth ? (long) CELL_AT.invokeExact(lat, lng, resolution) : Cells.NONE;
+      return onEarth
+          ? (long) CELL_AT.invokeExact(lat, lng > 180 ? lng - 360 : lng, resolution)
+          : Cells.NONE;
     } catch (Throwable e) {
       throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
     }

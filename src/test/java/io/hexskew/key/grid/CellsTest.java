@@ -43,7 +43,7 @@ class CellsTest {
 
   @Test
   void placesOffEarthHaveNoCell() {
-    assertThat(List.of(Geo.cellAt(91, 0, 7), Geo.cellAt(0, 181, 7), Geo.cellAt(Double.NaN, 0, 7)))
+    assertThat(List.of(Geo.cellAt(91, 0, 7), Geo.cellAt(0, 361, 7), Geo.cellAt(Double.NaN, 0, 7)))
         .containsOnly(Cells.NONE);
   }
 
