@@ -14,7 +14,13 @@ final class Ring {
   /** Part of the documented definition. Gives partitions' arcs a cov of about 1/16. */
   private static final int VIRTUAL_NODES = 256;
 
-  /** A process meets few partition counts, and a ring costs a sort. */
+  /** Once the kept rings have this many partitions in all, at 2 KB each, they are dropped. */
+  private static final int MOST_KEPT = 16_000;
+
+  /** So many are kept however large, since a plan compares them. */
+  private static final int FEWEST_KEPT = 4;
+
+  /** A ring costs a sort, and most processes meet few partition counts. */
   private static final Map<Integer, Ring> RINGS = new ConcurrentHashMap<>();
 
   /** Each a position above a partition, so equal positions sort by partition. */
@@ -31,6 +37,14 @@ final class Ring {
   }
 
   static Ring of(int partitions) {
+    Ring kept = RINGS.get(partitions);
+    if (kept != null) {
+      return kept;
+    }
+    if (RINGS.size() >= FEWEST_KEPT
+        && RINGS.keySet().stream().mapToLong(count -> count).sum() > MOST_KEPT) {
+      RINGS.clear();
+    }
     return RINGS.computeIfAbsent(partitions, Ring::new);
   }
 

@@ -1,52 +1,97 @@
 package io.hexskew.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.hexskew.key.Key;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.InputException;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.Map;
 import java.util.SortedMap;
-import java.util.StringJoiner;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a {@code routing.json}, and the rule that applies it. Immutable. */
 public final class RoutingTable implements Serializable {
-  /** Starts a version that is a hash of the content, and so can prove the content intact. */
-  static final String HASHED = "sha256-";
-
-  private static final long serialVersionUID = 1L;
+  private static final long serialVersionUID = 2L;
   private static final byte[] NOTHING = {};
 
   private final Header header;
-  private final long[] cells;
-  private final int[][] lists;
   private final String version;
 
+  /** A hash table with open addressing, since a producer looks up every record that it sends. */
+  private final long[] ids;
+
+  private final int[][] lists;
+  private final int size;
+
+  /** Bit r is set where a cell of resolution r is listed and routes its descendants. */
+  private final int ancestorLevels;
+
   /**
-   * All of a table but its cells and version.
+   * All of a table but its entries and version.
    *
-   * @param resolution that of most keys. Like {@code keyForm} it informs, and routes nothing
+   * @param schema under 1 an entry routes only its own cell; under 2 also the cell's descendants
+   * @param resolution under schema 2, an unlisted key that is finer is hashed as its ancestor at
+   *     this resolution. Under 1 it routes nothing
+   * @param keyResolution that of the keys that the table was planned for. Like {@code keyForm} it
+   *     informs, and routes nothing
    * @param fallback places every key that is not listed
    */
-  public record Header(int resolution, int partitions, KnownPartitioner fallback, String keyForm)
-      implements Serializable {}
+  public record Header(
+      int schema,
+      int resolution,
+      int keyResolution,
+      int partitions,
+      KnownPartitioner fallback,
+      String keyForm)
+      implements Serializable {
 
-  /** A table whose version is the hash of its content. */
-  public RoutingTable(Header header, SortedMap<Long, int[]> listed) {
-    this(header, listed, null);
+    /** A header of schema 1. */
+    public Header(int resolution, int partitions, KnownPartitioner fallback, String keyForm) {
+      this(1, resolution, resolution, partitions, fallback, keyForm);
+    }
+
+    /** The same under schema 2, for keys of this resolution. */
+    public Header nested(int forKeysAt) {
+      return new Header(2, resolution, forKeysAt, partitions, fallback, keyForm);
+    }
+
+    /** The same for another partition count. */
+    public Header on(int count) {
+      return new Header(schema, resolution, keyResolution, count, fallback, keyForm);
+    }
   }
 
-  RoutingTable(Header header, SortedMap<Long, int[]> listed, @Nullable String version) {
+  /** A table whose version is the hash of its content. */
+  public RoutingTable(Header header, Map<Long, int[]> entries) {
+    this(header, entries, null);
+  }
+
+  RoutingTable(Header header, Map<Long, int[]> entries, @Nullable String version) {
     this.header = header;
-    this.cells = listed.keySet().stream().mapToLong(Long::longValue).toArray();
-    this.lists = listed.values().stream().map(int[]::clone).toArray(int[][]::new);
-    this.version = version != null ? version : hash(header, cells, lists);
+    size = entries.size();
+    ids = new long[Integer.highestOneBit(size + 1) * 4];
+    lists = new int[ids.length][];
+    int levels = 0;
+    for (Map.Entry<Long, int[]> entry : entries.entrySet()) {
+      long id = entry.getKey();
+      int slot = slot(id);
+      ids[slot] = id;
+      lists[slot] = entry.getValue().clone();
+      levels |= routesDescendants() && id > 0 ? 1 << Cells.resolution(id) : 0;
+    }
+    ancestorLevels = levels;
+    this.version = version != null ? version : TableWriter.hash(header, entries());
+  }
+
+  /** A table that puts every key where the Java client does. */
+  public static RoutingTable stock(int partitions) {
+    return new RoutingTable(new Header(0, partitions, KnownPartitioner.MURMUR2, "hex"), Map.of());
   }
 
   /** Reads a table, refusing one that is damaged with an {@link InputException}. */
@@ -54,24 +99,57 @@ public final class RoutingTable implements Serializable {
     return TableReader.read(file);
   }
 
+  /** As {@link #load}, for a table that came from {@code source}, which a refusal names. */
+  public static RoutingTable parse(byte[] json, String source) {
+    return TableReader.read(json, source);
+  }
+
   /** Where a record goes on a topic that has the table's partition count. */
   public int partition(byte @Nullable [] key, byte @Nullable [] value) {
-    Key parsed = Key.parse(key);
-    int at = parsed == null ? -1 : Arrays.binarySearch(cells, parsed.cell());
-    if (parsed == null || at < 0) {
-      return unlisted(key, parsed, value, header.partitions());
+    long id = idOf(key);
+    int[] list = list(id);
+    if (list == null) {
+      return unlisted(key, id, value, header.partitions());
     }
-    int[] list = lists[at];
     if (list.length == 1) {
       return list[0];
     }
-    byte[] suffix = parsed.suffix();
+    byte[] suffix = requireNonNull(Key.parse(key)).suffix();
     return list[hashOf(suffix != null ? suffix : value) % list.length];
   }
 
-  /** Where a record goes on a topic to which the listed cells do not apply. */
+  /** Where a record goes on a topic to which the entries do not apply. */
   int fallback(byte @Nullable [] key, byte @Nullable [] value, int partitions) {
-    return unlisted(key, Key.parse(key), value, partitions);
+    return unlisted(key, idOf(key), value, partitions);
+  }
+
+  /** The entry that decides for a cell: itself, its finest listed ancestor, or none. */
+  public long listedAs(long id) {
+    return ids[decidingSlot(id)];
+  }
+
+  /** The partitions of that entry, not to be changed; null where the fallback decides. */
+  public int @Nullable [] list(long id) {
+    return lists[decidingSlot(id)];
+  }
+
+  /** The cell whose key the fallback hashes in place of this one's. */
+  public long hashedAs(long id) {
+    return routesDescendants() && id > 0 ? Cells.parent(id, header.resolution()) : id;
+  }
+
+  /** The largest cell around this one that the table treats as a whole. */
+  public long unit(long id) {
+    long listed = listedAs(id);
+    return listed > 0 && Cells.resolution(listed) > header.resolution() ? listed : hashedAs(id);
+  }
+
+  public boolean routesDescendants() {
+    return header.schema() > 1;
+  }
+
+  public Header header() {
+    return header;
   }
 
   public int partitions() {
@@ -82,65 +160,96 @@ public final class RoutingTable implements Serializable {
     return header.resolution();
   }
 
+  /** The resolution at which producers must key for the table to do what was planned. */
+  public int keyResolution() {
+    return header.keyResolution();
+  }
+
   public String version() {
     return version;
   }
 
-  /** The number of listed cells. */
+  /** The number of entries. */
   public int size() {
-    return cells.length;
+    return size;
   }
 
-  /** The table as {@code routing.json}, a cell on each line so that two versions diff well. */
-  public String toJson() {
-    StringJoiner listed = new StringJoiner(",\n", "{\n", "\n  }").setEmptyValue("{}");
-    for (int i = 0; i < cells.length; i++) {
-      listed.add("    \"" + Cells.hex(cells[i]) + "\": " + Arrays.toString(lists[i]));
+  /** A copy of the entries. */
+  public SortedMap<Long, int[]> entries() {
+    SortedMap<Long, int[]> entries = new TreeMap<>();
+    for (int slot = 0; slot < ids.length; slot++) {
+      if (ids[slot] != Cells.NONE) {
+        entries.put(ids[slot], lists[slot].clone());
+      }
     }
-    return String.join(
-        "\n",
-        "{",
-        "  \"schema\": " + TableReader.SCHEMA + ",",
-        "  \"version\": " + quoted(version) + ",",
-        "  \"resolution\": " + header.resolution() + ",",
-        "  \"partitions\": " + header.partitions() + ",",
-        "  \"fallback\": " + quoted(header.fallback().label()) + ",",
-        "  \"key_form\": " + quoted(header.keyForm()) + ",",
-        "  \"cells\": " + listed,
-        "}\n");
+    return entries;
   }
 
-  private int unlisted(
-      byte @Nullable [] key, @Nullable Key parsed, byte @Nullable [] value, int partitions) {
+  /** The same header over other entries. */
+  public RoutingTable withEntries(Map<Long, int[]> entries) {
+    return new RoutingTable(header, entries);
+  }
+
+  /** The table as {@code routing.json}. */
+  public String toJson() {
+    return TableWriter.json(header, entries(), version);
+  }
+
+  public byte[] toBytes() {
+    return toJson().getBytes(UTF_8);
+  }
+
+  /** By content, whatever the two versions are called. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RoutingTable table
+        && header.equals(table.header)
+        && size == table.size
+        && entries().entrySet().stream()
+            .allMatch(
+                entry -> Arrays.equals(entry.getValue(), table.lists[table.slot(entry.getKey())]));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * header.hashCode() + size;
+  }
+
+  private static long idOf(byte @Nullable [] key) {
+    return key == null ? Cells.NONE : Key.cellOf(ByteBuffer.wrap(key));
+  }
+
+  /** The slot of the entry that decides, or an empty one. */
+  private int decidingSlot(long id) {
+    int slot = slot(id);
+    int coarser = id > 0 ? ancestorLevels & ((1 << Cells.resolution(id)) - 1) : 0;
+    while (ids[slot] == Cells.NONE && coarser != 0) {
+      int finest = Integer.highestOneBit(coarser);
+      slot = slot(Cells.parent(id, Integer.numberOfTrailingZeros(finest)));
+      coarser ^= finest;
+    }
+    return slot;
+  }
+
+  /** The slot that holds an id, or the empty one where it would go. */
+  private int slot(long id) {
+    int slot = (int) ((id * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(ids.length - 1L));
+    while (ids[slot] != id && ids[slot] != Cells.NONE) {
+      slot = (slot + 1) & (ids.length - 1);
+    }
+    return slot;
+  }
+
+  private int unlisted(byte @Nullable [] key, long id, byte @Nullable [] value, int partitions) {
     if (key == null) {
       return hashOf(value) % partitions;
     }
-    return header
-        .fallback()
-        .partition(key, parsed == null ? Cells.NONE : parsed.cell(), partitions);
+    long hashed = hashedAs(id);
+    byte[] spelled = hashed == id ? key : requireNonNull(Key.parse(key)).respell(hashed);
+    return header.fallback().partition(spelled, hashed, partitions);
   }
 
   private static int hashOf(byte @Nullable [] bytes) {
     return KnownPartitioner.murmur2(bytes == null ? NOTHING : bytes);
-  }
-
-  private static String quoted(String text) {
-    return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
-  }
-
-  /** Covers what the table says and not how it is laid out, so reformatting does no harm. */
-  private static String hash(Header header, long[] cells, int[][] lists) {
-    StringJoiner content = new StringJoiner("\n");
-    content.add(header.resolution() + " " + header.partitions());
-    content.add(header.fallback().label() + " " + header.keyForm());
-    for (int i = 0; i < cells.length; i++) {
-      content.add(Cells.hex(cells[i]) + " " + Arrays.toString(lists[i]));
-    }
-    try {
-      byte[] sum = MessageDigest.getInstance("SHA-256").digest(content.toString().getBytes(UTF_8));
-      return HASHED + HexFormat.of().formatHex(sum, 0, Long.BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256", e);
-    }
   }
 }

@@ -13,6 +13,7 @@ import io.hexskew.key.Key;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -24,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code routing.json}, and refuses anything that might route a record wrongly. */
 final class TableReader {
-  static final int SCHEMA = 1;
-
+  private static final int NEWEST_SCHEMA = 2;
   private static final int MAX_MEGABYTES = 64;
   private static final int MAX_DEPTH = 32;
   private static final int MAX_PARTITIONS = 100_000;
@@ -33,21 +33,17 @@ final class TableReader {
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxDocumentLength((long) MAX_MEGABYTES << 20)
-                  .maxNestingDepth(MAX_DEPTH)
-                  .build())
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
 
-  private final Path file;
+  private final String source;
   private final JsonParser json;
   private final Map<String, Integer> numbers = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
   private @Nullable SortedMap<Long, int[]> cells;
 
-  private TableReader(Path file, JsonParser json) {
-    this.file = file;
+  private TableReader(String source, JsonParser json) {
+    this.source = source;
     this.json = json;
   }
 
@@ -56,17 +52,28 @@ final class TableReader {
       throw new InputException(
           "There is no routing table at " + file + ". Name the routing.json that plan wrote.");
     }
-    try (JsonParser json = JSON.createParser(file.toFile())) {
-      TableReader reader = new TableReader(file, json);
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in.readNBytes((MAX_MEGABYTES << 20) + 1), file.toString());
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
+    }
+  }
+
+  static RoutingTable read(byte[] bytes, String source) {
+    if (bytes.length > MAX_MEGABYTES << 20) {
+      throw refusal(source, "it is over " + MAX_MEGABYTES + " MB");
+    }
+    try (JsonParser json = JSON.createParser(bytes)) {
+      TableReader reader = new TableReader(source, json);
       reader.readFields();
       return reader.table();
     } catch (StreamConstraintsException e) {
-      throw refusal(file, "it is over " + MAX_MEGABYTES + " MB or " + MAX_DEPTH + " levels deep");
+      throw refusal(source, "it is over " + MAX_DEPTH + " levels deep, or has an overlong value");
     } catch (JsonProcessingException e) {
       String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
-      throw refusal(file, "its JSON breaks off, is malformed or repeats a name" + line);
+      throw refusal(source, "its JSON breaks off, is malformed or repeats a name" + line);
     } catch (IOException e) {
-      throw refusal(file, "it cannot be read (" + e.getMessage() + ")");
+      throw unreadable(source, e);
     }
   }
 
@@ -76,7 +83,7 @@ final class TableReader {
       String name = json.currentName();
       JsonToken value = json.nextToken();
       switch (name) {
-        case "schema", "resolution", "partitions" -> {
+        case "schema", "resolution", "key_resolution", "partitions" -> {
           check(isInt(), "'" + name + "' is not a whole number");
           numbers.put(name, json.getIntValue());
         }
@@ -87,8 +94,10 @@ final class TableReader {
         case "cells" -> cells = readCells();
         default -> json.skipChildren();
       }
-      int schema = numbers.getOrDefault("schema", SCHEMA);
-      check(schema == SCHEMA, "it has schema " + schema + ", and this release reads " + SCHEMA);
+      int schema = numbers.getOrDefault("schema", 1);
+      check(
+          schema >= 1 && schema <= NEWEST_SCHEMA,
+          "it has schema " + schema + ", and this release reads 1 and " + NEWEST_SCHEMA);
     }
     check(json.nextToken() == null, "something follows the table");
   }
@@ -100,7 +109,7 @@ final class TableReader {
       String name = json.currentName();
       Key key = Key.parse(name.getBytes(UTF_8));
       if (key == null || !key.form().startsWith("hex")) {
-        throw refusal(file, "'" + name + "' is not an H3 cell in hex");
+        throw refusal(source, "'" + name + "' is not an H3 cell in hex");
       }
       check(listed.put(key.cell(), readList(name)) == null, name + " is listed twice");
     }
@@ -121,12 +130,11 @@ final class TableReader {
   }
 
   private RoutingTable table() {
-    required(numbers.get("schema"), "schema");
     RoutingTable.Header header = header();
     SortedMap<Long, int[]> listed = required(cells, "cells");
     listed.forEach((cell, list) -> checkRange(cell, list, header.partitions()));
     String version = texts.get("version");
-    if (version != null && !version.startsWith(RoutingTable.HASHED)) {
+    if (version != null && !version.startsWith(TableWriter.HASHED)) {
       return new RoutingTable(header, listed, version);
     }
     RoutingTable table = new RoutingTable(header, listed);
@@ -138,21 +146,29 @@ final class TableReader {
   }
 
   private RoutingTable.Header header() {
+    int schema = required(numbers.get("schema"), "schema");
     int resolution = required(numbers.get("resolution"), "resolution");
     int partitions = required(numbers.get("partitions"), "partitions");
     String fallback = required(texts.get("fallback"), "fallback");
     check(resolution >= 0 && resolution <= Cells.MAX_RESOLUTION, "'resolution' is not 0 to 15");
+    int keyResolution =
+        schema == 1 ? resolution : numbers.getOrDefault("key_resolution", resolution);
+    check(
+        keyResolution >= resolution && keyResolution <= Cells.MAX_RESOLUTION,
+        "'key_resolution' is not from 'resolution' to 15");
     check(
         partitions > 0 && partitions <= MAX_PARTITIONS,
         "'partitions' is not 1 to " + MAX_PARTITIONS);
     try {
       return new RoutingTable.Header(
+          schema,
           resolution,
+          keyResolution,
           partitions,
           KnownPartitioner.named(fallback),
           texts.getOrDefault("key_form", "hex"));
     } catch (InputException e) {
-      throw new InputException("The 'fallback' in " + file + " is wrong. " + e.getMessage());
+      throw new InputException("The 'fallback' in " + source + " is wrong. " + e.getMessage());
     }
   }
 
@@ -160,7 +176,7 @@ final class TableReader {
     for (int partition : list) {
       if (partition < 0 || partition >= partitions) {
         throw refusal(
-            file,
+            source,
             Cells.hex(cell)
                 + " goes to partition "
                 + partition
@@ -177,18 +193,22 @@ final class TableReader {
 
   private <T> T required(@Nullable T value, String name) {
     if (value == null) {
-      throw refusal(file, "it has no '" + name + "'");
+      throw refusal(source, "it has no '" + name + "'");
     }
     return value;
   }
 
   private void check(boolean holds, String fault) {
     if (!holds) {
-      throw refusal(file, fault);
+      throw refusal(source, fault);
     }
   }
 
-  private static InputException refusal(Path file, String fault) {
-    return new InputException("The routing table " + file + " cannot be used: " + fault + ".");
+  private static InputException unreadable(String source, IOException cause) {
+    return refusal(source, "it cannot be read (" + cause.getMessage() + ")");
+  }
+
+  private static InputException refusal(String source, String fault) {
+    return new InputException("The routing table " + source + " cannot be used: " + fault + ".");
   }
 }

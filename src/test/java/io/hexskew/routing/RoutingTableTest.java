@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import java.io.ByteArrayInputStream;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +101,8 @@ class RoutingTableTest {
       quoteCharacter = '`',
       textBlock =
           """
-          "schema":1      | "schema":2            | schema 2
+          "schema":1      | "schema":3            | schema 3
+          "schema":1      | "schema":2,"key_resolution":6 | 'key_resolution' is not
           "schema":1,     | ``                    | no 'schema'
           "cells"         | "cels"                | no 'cells'
           :12             | :"12"                 | 'partitions' is not a whole number
@@ -119,6 +122,46 @@ class RoutingTableTest {
           """)
   void namesWhatIsDamaged(String good, String bad, String message) {
     assertRefused(BY_HAND.replace(good, bad), message);
+  }
+
+  @Test
+  void theFinestListedAncestorDecidesUnderSchemaTwoOnly() throws IOException {
+    long leaf = Geo.cellAt(30.27, -97.74, 12);
+    Map<Long, int[]> entries =
+        Map.of(Cells.parent(leaf, 5), new int[] {1}, Cells.parent(leaf, 9), new int[] {2});
+    RoutingTable.Header flat = new RoutingTable.Header(7, 12, KnownPartitioner.MURMUR2, "hex");
+    RoutingTable nested = load(new RoutingTable(flat.nested(12), entries).toJson());
+
+    assertThat(nested.keyResolution()).isEqualTo(12);
+    for (int resolution = 5; resolution <= 12; resolution++) {
+      byte[] key = bytes(Cells.hex(Cells.parent(leaf, resolution)));
+      assertThat(nested.partition(key, null)).isEqualTo(resolution < 9 ? 1 : 2);
+    }
+    byte[] key = bytes(Cells.hex(leaf));
+    assertThat(new RoutingTable(flat, entries).partition(key, null))
+        .isEqualTo(RoutingTable.stock(12).partition(key, null));
+  }
+
+  @Property(seed = "1", tries = 200)
+  void aFinerKeyThatIsNotListedStaysWithItsAncestor(
+      @ForAll @IntRange(max = 80) int lat, @ForAll KnownPartitioner fallback) {
+    long leaf = Geo.cellAt(lat, lat * 2, 12);
+    RoutingTable flat = table(fallback);
+    RoutingTable nested = new RoutingTable(flat.header().nested(12), flat.entries());
+
+    assertThat(nested.partition(bytes("7:" + Cells.hex(leaf)), null))
+        .isEqualTo(flat.partition(bytes("7:" + Cells.hex(Cells.parent(leaf, 7))), null));
+  }
+
+  @Test
+  void travelsAsBytesAndEqualsByContent() throws IOException {
+    RoutingTable named = load(BY_HAND);
+    RoutingTable hashed = named.withEntries(named.entries());
+
+    assertThat(RoutingTable.parse(named.toBytes(), "a record")).isEqualTo(named).isEqualTo(hashed);
+    assertThat(hashed).isNotEqualTo(named.withEntries(Map.of(MOVED, new int[] {3})));
+    assertThatThrownBy(() -> RoutingTable.parse(bytes("{"), "a record"))
+        .hasMessageContaining("a record cannot be used");
   }
 
   @Test
