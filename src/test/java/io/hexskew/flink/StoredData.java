@@ -86,7 +86,7 @@ final class StoredData {
     }
   }
 
-  private static long completed(Rest rest) {
+  static long completed(Rest rest) {
     return rest.job("/checkpoints").requiredAt("/counts/completed").asLong();
   }
 }

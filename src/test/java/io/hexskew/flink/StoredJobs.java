@@ -1,0 +1,151 @@
+package io.hexskew.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.hexskew.model.Json;
+import io.hexskew.testing.Cli;
+import io.hexskew.testing.Flow;
+import io.hexskew.testing.History;
+import io.hexskew.testing.Kafka;
+import io.hexskew.testing.OpenTransaction;
+import io.hexskew.testing.Rest;
+import io.hexskew.testing.Watch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.apache.flink.util.FileUtils;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Makes the stored state of jobs on several topics. Open transactions stop partition 0 of two of
+ * them after the first minute, so the second minute's windows are open. By then {@link #FIRING} has
+ * an incident, and {@link #RISING} a streak that is too short for one.
+ */
+final class StoredJobs {
+  static final String FIRING = "rides";
+  static final String RISING = "eta";
+
+  /** Read to its end by the backfill, and not watched. */
+  static final String FINISHED = "fares";
+
+  static final List<String> TOPICS = List.of(FIRING, RISING, FINISHED);
+  static final Instant RISES = History.START.plusSeconds(44);
+  static final Instant END = Instant.ofEpochMilli(History.minute(2));
+
+  private static final List<String> RULE = Cli.words(Flow.QUICK, "--consecutive", 10, "--from", History.START);
+  static final List<String> WATCHING = Cli.words(RULE, "--consumer-group", "dispatch", "--exactly-once");
+  static final List<String> BACKFILLING =
+      Cli.words(RULE, "--to", END, "--topic", FIRING, "--topic", RISING, "--topic", FINISHED);
+
+  private StoredJobs() {}
+
+  /**
+   * Writes a watch's {@code savepoint} and {@code state} folder, an unfinished backfill's {@code
+   * backfill-savepoint} and {@code backfill-run}, and the {@code ids.json} that Kafka had given out.
+   */
+  static void write(Path target, Path scratch) throws IOException {
+    try (Kafka kafka = new Kafka(Map.of())) {
+      List<OpenTransaction> open = produce(kafka);
+      Files.createDirectories(target);
+      Files.writeString(target.resolve("ids.json"), Json.pretty(ids(kafka)));
+      watch(kafka, target, scratch);
+      backfill(kafka, target, scratch);
+      open.forEach(OpenTransaction::close);
+    }
+  }
+
+  /** The same records at the same offsets on any broker. */
+  static List<OpenTransaction> produce(Kafka kafka) {
+    TOPICS.forEach(topic -> kafka.create(topic, 4, Map.of()));
+    minute(kafka, 0);
+    List<OpenTransaction> open =
+        Stream.of(FIRING, RISING)
+            .map(topic -> new OpenTransaction(kafka, Kafka.record(topic, 0, History.minute(1), "held")))
+            .toList();
+    minute(kafka, 1);
+    Kafka.done(
+        kafka
+            .admin()
+            .alterConsumerGroupOffsets("dispatch", Map.of(new TopicPartition(FIRING, 1), new OffsetAndMetadata(100)))
+            .all());
+    return open;
+  }
+
+  /** Each topic's id, and the cluster's under the empty name. */
+  static Map<String, String> ids(Kafka kafka) {
+    Map<String, String> ids = new TreeMap<>();
+    ids.put("", Kafka.done(kafka.admin().describeCluster().clusterId()));
+    Kafka.done(kafka.admin().describeTopics(TOPICS).allTopicNames())
+        .forEach((name, topic) -> ids.put(name, topic.topicId().toString()));
+    return ids;
+  }
+
+  private static void minute(Kafka kafka, int minute) {
+    kafka.produce(History.minutes(FIRING, minute, minute + 1, 600, 12_000, 600, 600));
+    kafka.produce(History.minutes(FINISHED, minute, minute + 1, 600, 600, 600, 600));
+    kafka.produce(
+        Stream.concat(
+                History.minutes(RISING, minute, minute + 1, 600, 600, 600, 600),
+                History.minutes(RISING, minute, minute + 1, 0, 0, 11_400)
+                    .filter(record -> record.timestamp() >= RISES.toEpochMilli()))
+            .sorted((one, other) -> one.timestamp().compareTo(other.timestamp())));
+  }
+
+  private static void watch(Kafka kafka, Path target, Path scratch) throws IOException {
+    Path state = scratch.resolve("state");
+    for (boolean killed : List.of(true, false)) {
+      Rest rest = new Rest(scratch);
+      try (Watch watch =
+          new Watch(kafka, state, kafka.flags(FIRING), "--topic", RISING, WATCHING, "--parallelism", 2,
+              OpenTransaction.readCommitted(scratch), rest.flags())) {
+        watch.eventually(
+            () -> {
+              assertThat(watch.alerts()).hasSize(1);
+              assertThat(watch.gauge("lag_records", "topic=\"rides\"", "partition=\"1\"")).contains(23_900.0);
+            });
+        settle(rest);
+        if (killed) {
+          watch.stop();
+          copy(state, target.resolve("state"));
+        } else {
+          copy(rest.stop(false), target.resolve("savepoint"));
+          watch.ended().ok();
+        }
+      }
+    }
+  }
+
+  private static void backfill(Kafka kafka, Path target, Path scratch) throws IOException {
+    Rest rest = new Rest(scratch);
+    Path run = scratch.resolve("run");
+    List<String> words =
+        Cli.words("backfill", "--bootstrap-servers", kafka.servers(), BACKFILLING, "--out", run, "--parallelism", 2,
+            OpenTransaction.readCommitted(scratch), rest.flags("execution.checkpointing.interval: 1s"));
+    CompletableFuture<Cli.Result> result = CompletableFuture.supplyAsync(() -> Cli.run(words));
+    await().atMost(Kafka.PATIENCE).until(() -> Files.exists(run.resolve("alerts")) && Files.exists(run.resolve("done")));
+    settle(rest);
+    copy(rest.stop(false), target.resolve("backfill-savepoint"));
+    assertThat(result.join().err()).contains("stopped before its end");
+    FileUtils.deleteDirectory(run.resolve(".checkpoints").toFile());
+    copy(run, target.resolve("backfill-run"));
+  }
+
+  /** After a few checkpoints, each reader has handed over all that it can read. */
+  private static void settle(Rest rest) {
+    long before = StoredData.completed(rest);
+    await().atMost(Kafka.PATIENCE).until(() -> StoredData.completed(rest) > before + 4);
+  }
+
+  static void copy(Path from, Path to) throws IOException {
+    FileUtils.copy(
+        new org.apache.flink.core.fs.Path(from.toUri()), new org.apache.flink.core.fs.Path(to.toUri()), false);
+  }
+}
