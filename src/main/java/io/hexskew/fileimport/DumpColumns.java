@@ -18,7 +18,7 @@ record DumpColumns(
     String partition = named(sample, "partition", "partitionid");
     String key = named(sample, "key");
     if (partition == null
-        || !sample.mostly(partition, PARTITION.asMatchPredicate())
+        || !sample.mostly(partition, value -> PARTITION.matcher(ValueSample.whole(value)).matches())
         || (key == null && named(sample, "offset") == null)) {
       return null;
     }

@@ -72,7 +72,7 @@ record FileColumns(
       return row.get(when.field());
     }
     // As a number, 00:05 has lost its zeros.
-    String clock = row.get(when.timeOfDay());
+    String clock = ValueSample.whole(row.get(when.timeOfDay()));
     String zeros = clock.isEmpty() ? "" : "0".repeat(Math.max(0, "HHMM".length() - clock.length()));
     return row.get(when.field()) + " " + zeros + clock;
   }

@@ -6,6 +6,7 @@ import io.hexskew.key.Shown;
 import io.hexskew.key.Spot;
 import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
+import io.hexskew.key.ValueSample;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
@@ -142,7 +143,7 @@ final class RowReader {
     String payload = dump == null ? "" : row.get(dump.value());
     byte[] value = (payload.isEmpty() ? row.text() : payload).getBytes(UTF_8);
     if (dump != null && placement.isRecorded()) {
-      String partition = row.get(dump.partition());
+      String partition = ValueSample.whole(row.get(dump.partition()));
       if (!DumpColumns.PARTITION.matcher(partition).matches()) {
         remarks.add(Remark.NO_PARTITION, file.name(), row, partition);
         return;

@@ -3,54 +3,67 @@ package io.hexskew.key;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The ways in which the cell itself is spelled inside a key. */
 enum KeyEncoding {
-  HEX,
+  /** As {@link Grid#text} has it. */
+  TEXT,
   DECIMAL,
   LONG_BE,
   LONG_LE,
-  /** Avro's zigzag varint. */
-  VARINT;
+  /** Protobuf's. */
+  VARINT,
+  /** Avro's varint. */
+  ZIGZAG;
 
   /** Times this, a byte stands in all eight bytes of a long. */
   private static final long EACH = 0x0101_0101_0101_0101L;
 
   private static final long TOP_BITS = EACH << 7;
 
+  private static final long MOST_BEFORE_A_DIGIT = Long.divideUnsigned(-1, 10) - 1;
+
   /** The valid cell that bytes [from, to) spell in this encoding, or {@link Cells#NONE}. */
-  long read(ByteBuffer key, int from, int to) {
-    long value =
+  long read(Grid grid, ByteBuffer key, int from, int to) {
+    if (this == TEXT && grid != Grid.H3) {
+      return to - from > grid.maxResolution() ? Cells.NONE : grid.parse(ascii(key, from, to));
+    }
+    long number =
         switch (this) {
-          case HEX -> hex(key, from, to);
+          case TEXT -> hex(key, from, to);
           case DECIMAL -> decimal(key, from, to);
-          case LONG_BE -> to - from == Long.BYTES ? unlessAnId(bigEndian(key, from)) : Cells.NONE;
+          case LONG_BE -> to - from == Long.BYTES ? bigEndian(key, from) : Cells.NONE;
           case LONG_LE ->
-              to - from == Long.BYTES
-                  ? unlessAnId(Long.reverseBytes(bigEndian(key, from)))
-                  : Cells.NONE;
+              to - from == Long.BYTES ? Long.reverseBytes(bigEndian(key, from)) : Cells.NONE;
           case VARINT -> varint(key, from, to);
+          case ZIGZAG -> {
+            long zigzag = varint(key, from, to);
+            yield (zigzag >>> 1) ^ -(zigzag & 1);
+          }
         };
-    return Cells.isValid(value) ? value : Cells.NONE;
+    boolean eightBytes = this == LONG_BE || this == LONG_LE;
+    return grid.ofNumber(eightBytes && grid == Grid.H3 ? unlessAnId(number) : number);
   }
 
-  /** Spells a cell. Every cell takes the same number of bytes. */
   byte[] write(long cell) {
+    long number = Grid.of(cell).number(cell);
     return switch (this) {
-      case HEX -> Cells.hex(cell).getBytes(US_ASCII);
-      case DECIMAL -> Long.toString(cell).getBytes(US_ASCII);
-      case LONG_BE -> ByteBuffer.allocate(Long.BYTES).putLong(cell).array();
-      case LONG_LE -> LONG_BE.write(Long.reverseBytes(cell));
-      case VARINT -> {
-        byte[] bytes = new byte[9];
-        for (int i = 0; i < bytes.length; i++) {
-          bytes[i] = (byte) ((((cell << 1) >>> (7 * i)) & 0x7F) | (i < 8 ? 0x80 : 0));
-        }
-        yield bytes;
-      }
+      case TEXT -> Cells.text(cell).getBytes(US_ASCII);
+      case DECIMAL -> Long.toUnsignedString(number).getBytes(US_ASCII);
+      case LONG_BE -> ByteBuffer.allocate(Long.BYTES).putLong(number).array();
+      case LONG_LE -> ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(number)).array();
+      case VARINT -> varint(number);
+      case ZIGZAG -> varint((number << 1) ^ (number >> 63));
     };
+  }
+
+  private static String ascii(ByteBuffer key, int from, int to) {
+    byte[] text = new byte[to - from];
+    key.get(from, text);
+    return new String(text, US_ASCII);
   }
 
   /**
@@ -102,33 +115,47 @@ enum KeyEncoding {
         : Long.reverseBytes(key.getLong(at));
   }
 
+  /** No cell has under 17 digits. Java writes half of S2's with a minus sign. */
   private static long decimal(ByteBuffer key, int from, int to) {
-    if (to - from != 18) {
+    if (to - from < 17 || to - from > 20) {
       return Cells.NONE;
     }
+    boolean negative = key.get(from) == '-';
     long value = 0;
-    for (int at = from; at < to; at++) {
+    for (int at = negative ? from + 1 : from; at < to; at++) {
       int digit = key.get(at) - '0';
-      if (digit < 0 || digit > 9) {
+      if (digit < 0
+          || digit > 9
+          || (value == 0 && digit == 0)
+          || Long.compareUnsigned(value, MOST_BEFORE_A_DIGIT) > 0) {
         return Cells.NONE;
       }
       value = value * 10 + digit;
     }
+    return negative ? -value : value;
+  }
+
+  /** A cell takes nine bytes, or in S2 ten. */
+  private static long varint(ByteBuffer key, int from, int to) {
+    if (to - from != 9 && to - from != 10) {
+      return Cells.NONE;
+    }
+    long value = 0;
+    for (int at = from; at < to; at++) {
+      byte part = key.get(at);
+      if (at + 1 < to ? part >= 0 : part <= 0 || (at - from == 9 && part > 1)) {
+        return Cells.NONE;
+      }
+      value |= (long) (part & 0x7F) << (7 * (at - from));
+    }
     return value;
   }
 
-  private static long varint(ByteBuffer key, int from, int to) {
-    if (to - from != 9) {
-      return Cells.NONE;
+  private static byte[] varint(long value) {
+    byte[] bytes = new byte[(Long.SIZE - Long.numberOfLeadingZeros(value) + 6) / 7];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) (((value >>> (7 * i)) & 0x7F) | (i + 1 < bytes.length ? 0x80 : 0));
     }
-    long zigzag = 0;
-    for (int i = 0; i < 9; i++) {
-      byte part = key.get(from + i);
-      if ((part < 0) != (i < 8)) {
-        return Cells.NONE;
-      }
-      zigzag |= (long) (part & 0x7F) << (7 * i);
-    }
-    return (zigzag >>> 1) ^ -(zigzag & 1);
+    return bytes;
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the field that says when a row happened. */
@@ -88,11 +89,13 @@ public final class TimeFields {
 
   /** 1415 could be anything, so only {@code acq_time} beside {@code acq_date} is a time of day. */
   private static boolean isDigitsOfTheDay(ValueSample sample, String name, String date) {
-    List<String> values = sample.values(name);
+    List<String> values = sample.values(name).stream().map(ValueSample::whole).toList();
     return ValueSample.plain(name).equals(ValueSample.plain(date).replace("date", "time"))
         && values.stream().anyMatch(value -> value.length() > 2)
-        && (values.stream().allMatch(HHMM.asMatchPredicate())
-            || values.stream().allMatch(HHMMSS.asMatchPredicate()));
+        && Stream.of(HHMM, HHMMSS)
+            .anyMatch(
+                form ->
+                    values.stream().filter(form.asMatchPredicate()).count() >= 0.9 * values.size());
   }
 
   private static boolean isTime(@Nullable Stamp stamp, boolean numbers, String value) {

@@ -60,8 +60,8 @@ public final class ValueCells {
   /** Past the schema registry's header and the mark that .NET puts before text. */
   private static int start(ByteBuffer value) {
     int at = value.position();
-    if (value.remaining() > Key.REGISTRY_HEADER && value.get(at) == 0) {
-      at += Key.REGISTRY_HEADER;
+    if (value.remaining() > KeyLocator.REGISTRY_HEADER && value.get(at) == 0) {
+      at += KeyLocator.REGISTRY_HEADER;
     }
     for (int i = 0; i < BYTE_ORDER_MARK.length; i++) {
       if (at + i >= value.limit() || value.get(at + i) != BYTE_ORDER_MARK[i]) {

@@ -58,6 +58,13 @@ public final class ValueSample {
     return plain(name.substring(name.lastIndexOf('.') + 1));
   }
 
+  /** A whole number without the ".0" that pandas gives it in a column with gaps. */
+  public static String whole(String number) {
+    return number.endsWith(".0") && number.indexOf(':') < 0
+        ? number.substring(0, number.length() - ".0".length())
+        : number;
+  }
+
   public void add(Map<String, String> row) {
     rows.add(row);
     row.forEach(

@@ -2,14 +2,21 @@ package io.hexskew.model;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A line in a run's {@code cells/}: some of one window's cells. Cell {@code cells[i]} had {@code
- * events[i]} records on {@code partitions[i]}. All of a cell's partitions stand in the same line.
+ * A line in a run's {@code cells/}: some of one window's cells and keys. Cell {@code cells[i]}, an
+ * id in hex, had {@code events[i]} records of {@code bytes[i]} bytes on {@code partitions[i]}. All
+ * of a cell's partitions stand in the same line. Format 1 has none of the nullable fields.
  *
- * @param finerCells cells one and two resolutions finer than the run's, where the input tells them
+ * @param finerCells the finest known cells below the run's, where the input tells them; in format
+ *     1, those one and two resolutions finer
  * @param finerEvents their records, scaled up from a sample where {@link Scope#finerSample} is over
  *     1
+ * @param keys the busiest keys that hold no cell. Where they placed the records, the cells are only
+ *     positions
+ * @param unkeyed records with a null or empty key by partition, in at most one line of a window
+ * @param tried the outcomes of {@code try-key}, in at most one line of a window
  */
 public record CellCounts(
     int schema,
@@ -18,5 +25,39 @@ public record CellCounts(
     List<String> cells,
     int[] partitions,
     long[] events,
+    long @Nullable [] bytes,
     List<String> finerCells,
-    long[] finerEvents) {}
+    int @Nullable [] finerPartitions,
+    long[] finerEvents,
+    long @Nullable [] finerBytes,
+    @Nullable KeyLoads keys,
+    long @Nullable [] unkeyed,
+    @Nullable List<TriedKey> tried) {
+
+  /** A line with records of cells alone. */
+  public CellCounts(
+      int schema,
+      String topic,
+      Instant start,
+      List<String> cells,
+      int[] partitions,
+      long[] events,
+      List<String> finerCells,
+      long[] finerEvents) {
+    this(
+        schema,
+        topic,
+        start,
+        cells,
+        partitions,
+        events,
+        null,
+        finerCells,
+        null,
+        finerEvents,
+        null,
+        null,
+        null,
+        null);
+  }
+}

@@ -1,6 +1,8 @@
 package io.hexskew.routing;
 
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -24,9 +26,6 @@ public enum KnownPartitioner {
   LONG_HASHCODE,
   /** Consistent hashing with virtual nodes. */
   RING;
-
-  private static final int FNV_OFFSET = 0x811C9DC5;
-  private static final int FNV_PRIME = 0x01000193;
 
   /** The partitioner with this {@link #label}, in any letter case. */
   public static KnownPartitioner named(String name) {
@@ -52,15 +51,35 @@ public enum KnownPartitioner {
    *     on the cell have nothing to go by and act as {@link #MURMUR2}
    */
   public int partition(byte[] key, long cell, int partitions) {
+    long number = cell > Cells.NONE ? Grid.of(cell).number(cell) : Cells.NONE;
+    long hash =
+        switch (this) {
+          case MURMUR2, RING -> murmur2(key);
+          case CRC32 -> crc32(key);
+          case FNV1A, FNV1A_REFERENCE -> OpaqueKey.fnv1a(key);
+          case MODULO -> number == Cells.NONE ? murmur2(key) : number;
+          case LONG_HASHCODE -> number == Cells.NONE ? murmur2(key) : Long.hashCode(number);
+        };
+    return place(hash, partitions);
+  }
+
+  /** The same for an {@link OpaqueKey}, without its text. */
+  public int partition(long id, int fnv1a, int partitions) {
+    long hash =
+        switch (this) {
+          case CRC32 -> OpaqueKey.crc32(id);
+          case FNV1A, FNV1A_REFERENCE -> fnv1a;
+          case MURMUR2, RING, MODULO, LONG_HASHCODE -> OpaqueKey.murmur2(id);
+        };
+    return place(hash, partitions);
+  }
+
+  private int place(long hash, int partitions) {
     return switch (this) {
-      case MURMUR2 -> murmur2(key) % partitions;
-      case CRC32 -> (int) (crc32(key) % partitions);
-      case FNV1A -> Math.abs(fnv1a(key) % partitions);
-      case FNV1A_REFERENCE -> (fnv1a(key) & Integer.MAX_VALUE) % partitions;
-      case MODULO -> cell == Cells.NONE ? murmur2(key) % partitions : (int) (cell % partitions);
-      case LONG_HASHCODE ->
-          Math.floorMod(cell == Cells.NONE ? murmur2(key) : Long.hashCode(cell), partitions);
-      case RING -> Ring.of(partitions).partition(murmur2(key));
+      case MURMUR2, CRC32, MODULO, LONG_HASHCODE -> Math.floorMod(hash, partitions);
+      case FNV1A -> Math.abs((int) hash % partitions);
+      case FNV1A_REFERENCE -> ((int) hash & Integer.MAX_VALUE) % partitions;
+      case RING -> Ring.of(partitions).partition((int) hash);
     };
   }
 
@@ -73,13 +92,5 @@ public enum KnownPartitioner {
     CRC32 crc = new CRC32();
     crc.update(bytes);
     return crc.getValue();
-  }
-
-  private static int fnv1a(byte[] bytes) {
-    int hash = FNV_OFFSET;
-    for (byte b : bytes) {
-      hash = (hash ^ (b & 0xFF)) * FNV_PRIME;
-    }
-    return hash;
   }
 }

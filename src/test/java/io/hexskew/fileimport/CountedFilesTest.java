@@ -177,14 +177,14 @@ class CountedFilesTest {
 
   @Test
   void aTimeOfDayInDigitsMayHaveLostItsZeros() throws Exception {
-    Replay replay = read("lat,lng,acq_date,acq_time\n1,2,2024-01-31,5\n1,2,2024-01-31,312");
+    Replay replay = read("lat,lng,acq_date,acq_time\n1,2,2024-01-31,5\n1,2,2024-01-31,312.0");
     assertThat(replay.scope.from()).isEqualTo("2024-01-31T00:05:00Z");
     assertThat(replay.scope.to()).isEqualTo("2024-01-31T03:15:00Z");
   }
 
   @Test
   void aDumpIsPlacedAnewOnlyOnRequest() throws Exception {
-    String dump = "partition,offset,time,lat,lng\n2,0,@,1,2\n2,1,@,,\n0,0,@,1,2\nx,0,@,1,2";
+    String dump = "partition,offset,time,lat,lng\n2.0,0,@,1,2\n2,1,@,,\n0,0,@,1,2\nx,0,@,1,2";
     assertThat(read(dump).counts()).containsExactly("1 0 2");
     assertThat(read(dump).notes()).contains("dump's own partitions", "lack of a partition number");
     ask.producing = new Producing(4, null, null);

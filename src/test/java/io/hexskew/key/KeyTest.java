@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.testing.KeyForms;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -49,7 +50,7 @@ class KeyTest {
             HexFormat.isHexDigit(other)
                 ? HexFormat.fromHexDigitsToLong(new String(bytes, UTF_8))
                 : Cells.NONE;
-        assertThat(KeyEncoding.HEX.read(ByteBuffer.wrap(bytes), 0, bytes.length))
+        assertThat(KeyEncoding.TEXT.read(Grid.H3, ByteBuffer.wrap(bytes), 0, bytes.length))
             .as("byte %d is %d", at, other)
             .isEqualTo(Cells.isValid(spelled) ? spelled : Cells.NONE);
       }

@@ -1,10 +1,11 @@
 package io.hexskew.key.grid;
 
-/** What an H3 cell's bits say by themselves. Nothing here needs the native library. */
+/** What the bits of a cell of any {@link Grid} say by themselves. Nothing here needs a library. */
 public final class Cells {
   /** Stands for "no cell"; no valid cell is 0. */
   public static final long NONE = 0;
 
+  /** H3's. */
   public static final int MAX_RESOLUTION = 15;
 
   private static final long DIGITS = (1L << 45) - 1;
@@ -24,9 +25,10 @@ public final class Cells {
 
   private Cells() {}
 
+  /** Whether a number is an H3 cell. */
   public static boolean isValid(long cell) {
     int base = (int) (cell >>> 45) & 0x7F;
-    long unused = unusedDigits(resolution(cell));
+    long unused = unusedDigits(h3Resolution(cell));
     if (cell >>> 56 != 0x08 || base >= BASE_CELLS || (cell & unused) != unused) {
       return false;
     }
@@ -38,7 +40,8 @@ public final class Cells {
   }
 
   public static int resolution(long cell) {
-    return (int) (cell >>> 52) & 0xF;
+    Grid grid = Grid.of(cell);
+    return grid == Grid.H3 ? h3Resolution(cell) : grid.resolution(cell);
   }
 
   /** The cell's ancestor at {@code resolution}, or the cell itself where it is no finer. */
@@ -46,16 +49,29 @@ public final class Cells {
     if (resolution >= resolution(cell)) {
       return cell;
     }
+    if (Grid.of(cell) != Grid.H3) {
+      return Grid.of(cell).parent(cell, resolution);
+    }
     return (cell & ~RESOLUTION) | ((long) resolution << 52) | unusedDigits(resolution);
   }
 
+  /** The cell as its users write it. */
+  public static String text(long cell) {
+    return Grid.of(cell).text(cell);
+  }
+
+  /** Any id, as hexskew's own files hold it. For H3 that is also its {@link #text}. */
   public static String hex(long cell) {
     return Long.toHexString(cell);
   }
 
   /** The inverse of {@link #hex}, for text that hexskew wrote. */
   public static long ofHex(String hex) {
-    return Long.parseLong(hex, 16);
+    return Long.parseUnsignedLong(hex, 16);
+  }
+
+  private static int h3Resolution(long cell) {
+    return (int) (cell >>> 52) & 0xF;
   }
 
   private static long unusedDigits(int resolution) {

@@ -1,75 +1,54 @@
 package io.hexskew.key.grid;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Between cells and places on Earth. The only caller of H3's native library. */
+/** Between cells of any grid and places on Earth. A grid's library is loaded at its first use. */
 public final class Geo {
-  // As constants, these compile to direct calls.
-  private static final MethodHandle CELL_AT =
-      NativeH3.method("latLngToCell", double.class, double.class, int.class);
-  private static final MethodHandle CENTRE =
-      NativeH3.method("cellToLatLng", long.class)
-          .asType(MethodType.methodType(Object.class, long.class));
-  private static final MethodHandle BOUNDARY = NativeH3.method("cellToBoundary", long.class);
-  private static final MethodHandle LAT = NativeH3.degrees("lat");
-  private static final MethodHandle LNG = NativeH3.degrees("lng");
-
-  private static final long[] NULL_ISLAND =
-      IntStream.rangeClosed(0, Cells.MAX_RESOLUTION).mapToLong(r -> cellAt(0, 0, r)).toArray();
-
   /** Degrees north and east. */
   public record Point(double lat, double lng) {}
 
   private Geo() {}
 
+  /** The H3 cell at a position. */
+  public static long cellAt(double lat, double lng, int resolution) {
+    return cellAt(Grid.H3, lat, lng, resolution);
+  }
+
   /**
    * The cell at a position, or {@link Cells#NONE} where that is not on Earth. Longitudes from 180
    * to 360 are west.
    */
-  public static long cellAt(double lat, double lng, int resolution) {
+  public static long cellAt(Grid grid, double lat, double lng, int resolution) {
     // H3 itself would wrap latitude 91 over the pole.
     boolean onEarth = Math.abs(lat) <= 90 && lng >= -180 && lng <= 360;
-    try {
-      return onEarth
-          ? (long) CELL_AT.invokeExact(lat, lng > 180 ? lng - 360 : lng, resolution)
-          : Cells.NONE;
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
-    }
+    return onEarth ? of(grid).cellAt(lat, lng > 180 ? lng - 360 : lng, resolution) : Cells.NONE;
   }
 
   public static Point centre(long cell) {
-    try {
-      return point((Object) CENTRE.invokeExact(cell));
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
-    }
+    return of(Grid.of(cell)).centre(cell);
   }
 
   /** The cell's corners, counter-clockwise. */
   public static List<Point> boundary(long cell) {
-    try {
-      List<Point> corners = new ArrayList<>();
-      for (Object corner : (List<?>) BOUNDARY.invokeExact(cell)) {
-        corners.add(point(corner));
-      }
-      return List.copyOf(corners);
-    } catch (Throwable e) {
-      throw ExceptionUtils.<RuntimeException>asRuntimeException(e);
-    }
+    return of(Grid.of(cell)).boundary(cell);
+  }
+
+  /** The cells of the same resolution that share an edge with this one. */
+  public static long[] neighbours(long cell) {
+    return of(Grid.of(cell)).neighbours(cell);
   }
 
   /** Whether the cell holds 0°, 0°, where failed position fixes land. */
   public static boolean isNullIsland(long cell) {
-    return cell == NULL_ISLAND[Cells.resolution(cell)];
+    return of(Grid.of(cell)).isNullIsland(cell);
   }
 
-  private static Point point(Object position) throws Throwable {
-    return new Point((double) LAT.invokeExact(position), (double) LNG.invokeExact(position));
+  private static Geometry of(Grid grid) {
+    return switch (grid) {
+      case H3 -> H3Geometry.INSTANCE;
+      case S2 -> S2Geometry.INSTANCE;
+      case GEOHASH -> TileGeometry.GEOHASH;
+      case QUADKEY -> TileGeometry.QUADKEY;
+    };
   }
 }

@@ -1,0 +1,221 @@
+package io.hexskew.key;
+
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where in a key its cell stands. It needs no schema, so that a producer can do it too. */
+final class KeyLocator {
+  /** A zero byte and a schema id. */
+  static final int REGISTRY_HEADER = 5;
+
+  /** An H3 cell's length in hex, in decimal and as a varint. */
+  private static final int HEX = 15;
+
+  private static final int DECIMAL = 18;
+  private static final int VARINT = 9;
+
+  /** A finer cell has so few fixed bits that random bytes spell one now and then. */
+  private static final int FINEST_NUMBER = 12;
+
+  private final Grid grid;
+  private final @Nullable String field;
+  private final ByteBuffer key;
+  private final int end;
+
+  /**
+   * A cell in bytes [from, to), within the text [textFrom, textTo).
+   *
+   * @param wrapper the form of a key with a structure around that text
+   * @param lengthUnit what the byte before the text counts for each byte of it; 0 if it does not
+   */
+  record Place(
+      long cell,
+      KeyEncoding encoding,
+      int from,
+      int to,
+      int textFrom,
+      int textTo,
+      @Nullable String wrapper,
+      int lengthUnit) {
+    Place in(String form, int unit) {
+      return new Place(cell, encoding, from, to, textFrom, textTo, form, unit);
+    }
+  }
+
+  KeyLocator(KeySpace space, ByteBuffer key) {
+    this.grid = space.grid();
+    this.field = space.field();
+    this.key = key;
+    this.end = key.limit();
+  }
+
+  @Nullable Place locate() {
+    int from = key.position();
+    if (end - from == Long.BYTES) {
+      Place number = grid == Grid.H3 || !isText(from) ? eightBytes(from) : null;
+      if (number != null || grid == Grid.H3) {
+        return number;
+      }
+    }
+    if (from == end || (grid == Grid.H3 && end - from < VARINT)) {
+      return null;
+    }
+    if (end - from > REGISTRY_HEADER && key.get(from) == 0) {
+      int body = from + REGISTRY_HEADER;
+      Place binary = inBinary(body);
+      boolean json = key.get(body) == '{' || key.get(body) == '"';
+      return binary == null && json ? wrapped(inText(body), "json-schema", 0) : binary;
+    }
+    return (key.get(from) & 0xFF) < ' ' ? inBinary(from) : inText(from);
+  }
+
+  private @Nullable Place eightBytes(int from) {
+    Place big = at(KeyEncoding.LONG_BE, from, end, from, end);
+    return big != null ? big : at(KeyEncoding.LONG_LE, from, end, from, end);
+  }
+
+  private @Nullable Place inText(int from) {
+    String form = KeyStructure.formAt(key, from);
+    if (form == null) {
+      int quotes = end - from > 2 && key.get(from) == '"' && key.get(end - 1) == '"' ? 1 : 0;
+      return inParts(from + quotes, end - quotes);
+    }
+    List<Place> found = new ArrayList<>(1);
+    KeyStructure.scan(key, from, field, (start, stop) -> add(found, inParts(start, stop)));
+    return wrapped(only(found), form, 0);
+  }
+
+  /**
+   * The longest of the parts between separators that is a cell, and of equals the first: on some
+   * grids a salt is a cell too.
+   */
+  private @Nullable Place inParts(int from, int to) {
+    Place best = null;
+    int part = from;
+    for (int at = from; at <= to; at++) {
+      if (at == to || isSeparator(key.get(at))) {
+        if (best == null || (grid != Grid.H3 && at - part > best.to - best.from)) {
+          Place place = at(KeyEncoding.TEXT, part, at, from, to);
+          place = place != null ? place : at(KeyEncoding.DECIMAL, part, at, from, to);
+          best = place != null ? place : best;
+        }
+        part = at + 1;
+      }
+    }
+    return best;
+  }
+
+  /** Avro or Protobuf: one string or number after at most three bytes of tags, or a record. */
+  private @Nullable Place inBinary(int body) {
+    List<Place> found = grid == Grid.H3 ? h3Fields(body) : List.of();
+    if (found.size() > 1) {
+      // Without the schema there are no names, so the field is chosen by its rank among the cells.
+      int rank = field != null && field.length() == 1 ? field.charAt(0) - '0' : 0;
+      boolean chosen = rank >= 1 && rank <= found.size();
+      return wrapped(chosen ? found.get(rank - 1) : only(found), "record", 0);
+    }
+    for (int at = body; at < Math.min(end, body + 4); at++) {
+      Place place = lastField(at, at == body ? "avro-" : "avro-optional-", at - body);
+      if (place != null) {
+        return place;
+      }
+    }
+    return wrapped(only(found), "record", 0);
+  }
+
+  /** A field that starts here and ends the key. */
+  private @Nullable Place lastField(int at, String avro, int tags) {
+    int before = tags == 0 ? 0 : key.get(at - 1);
+    // Before Avro's value stands at most the branch of a union, 0 or 1, doubled.
+    boolean isAvro = tags == 0 || (tags == 1 && (before == 0 || before == 2));
+    Place number = null;
+    if (isAvro) {
+      number = wrapped(at(KeyEncoding.ZIGZAG, at, end, at, end), avro + "long", 0);
+    } else if (before >= 1 << 3 && (before & 7) <= 1) {
+      KeyEncoding encoding = (before & 7) == 0 ? KeyEncoding.VARINT : KeyEncoding.LONG_LE;
+      number = wrapped(at(encoding, at, end, at, end), "protobuf", 0);
+    }
+    if (number != null) {
+      return number;
+    }
+    // A string's length comes first, seven bits a byte; Avro doubles it.
+    boolean twoBytes = key.get(at) < 0 && at + 1 < end;
+    int length = twoBytes ? (key.get(at) & 0x7F) | key.get(at + 1) << 7 : key.get(at);
+    int text = at + (twoBytes ? 2 : 1);
+    int unit = isAvro ? 2 : 1;
+    return length == unit * (end - text) && (isAvro || (before & 7) == 2)
+        ? wrapped(inParts(text, end), isAvro ? avro + "string" : "protobuf", twoBytes ? 0 : unit)
+        : null;
+  }
+
+  /** An H3 cell is too unlikely to turn up by chance, so it is found among any other fields. */
+  private List<Place> h3Fields(int body) {
+    List<Place> found = new ArrayList<>(0);
+    for (int at = body; at < end; at++) {
+      int next = key.get(at);
+      if (next == HEX || next == 2 * HEX) {
+        add(found, within(body, KeyEncoding.TEXT, at + 1, HEX));
+      } else if (next == DECIMAL || next == 2 * DECIMAL) {
+        add(found, within(body, KeyEncoding.DECIMAL, at + 1, DECIMAL));
+      } else if (next == 0x08) {
+        // The top byte of a cell, which ends it in these encodings.
+        add(found, within(body, KeyEncoding.VARINT, at + 1 - VARINT, VARINT));
+        add(found, within(body, KeyEncoding.LONG_LE, at + 1 - Long.BYTES, Long.BYTES));
+      } else if (next >> 1 == 0x08) {
+        add(found, within(body, KeyEncoding.ZIGZAG, at + 1 - VARINT, VARINT));
+      }
+    }
+    return found;
+  }
+
+  private @Nullable Place within(int body, KeyEncoding encoding, int from, int length) {
+    int to = from + length;
+    Place place = from < body || to > end ? null : at(encoding, from, to, from, to);
+    boolean text = encoding == KeyEncoding.TEXT || encoding == KeyEncoding.DECIMAL;
+    return place == null || text || Cells.resolution(place.cell) <= FINEST_NUMBER ? place : null;
+  }
+
+  private @Nullable Place at(KeyEncoding encoding, int from, int to, int textFrom, int textTo) {
+    long cell = encoding.read(grid, key, from, to);
+    return cell == Cells.NONE
+        ? null
+        : new Place(cell, encoding, from, to, textFrom, textTo, null, 0);
+  }
+
+  private boolean isText(int from) {
+    for (int at = from; at < end; at++) {
+      if (key.get(at) < ' ') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A key with several cells was placed by none of them. */
+  private static @Nullable Place only(List<Place> found) {
+    for (Place other : found) {
+      if (other.cell != found.get(0).cell) {
+        return null;
+      }
+    }
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  private static void add(List<Place> found, @Nullable Place place) {
+    if (place != null) {
+      found.add(place);
+    }
+  }
+
+  private static @Nullable Place wrapped(@Nullable Place place, String form, int lengthUnit) {
+    return place == null ? null : place.in(form, lengthUnit);
+  }
+
+  private static boolean isSeparator(byte b) {
+    return b == '#' || b == ':' || b == '|';
+  }
+}

@@ -1,0 +1,47 @@
+package io.hexskew.key;
+
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a topic's keys are read. Each has one id: the cell that it holds, or else that of an {@link
+ * OpaqueKey}; a null or empty key has {@link Cells#NONE}. The producer plug-in runs this too.
+ *
+ * @param field which of a structured key's cells counts; null where keys hold only one
+ */
+public record KeySpace(Grid grid, @Nullable String field) implements Serializable {
+  public static final KeySpace H3 = new KeySpace(Grid.H3, null);
+
+  /**
+   * The cell in the buffer's remaining bytes, or {@link Cells#NONE}. Leaves the buffer as it is.
+   */
+  public long cellOf(@Nullable ByteBuffer key) {
+    if (key == null) {
+      return Cells.NONE;
+    }
+    long plain = KeyEncoding.TEXT.read(grid, key, key.position(), key.limit());
+    if (plain != Cells.NONE) {
+      return plain;
+    }
+    KeyLocator.Place place = new KeyLocator(this, key).locate();
+    return place == null ? Cells.NONE : place.cell();
+  }
+
+  public long idOf(byte @Nullable [] key) {
+    if (key == null || key.length == 0) {
+      return Cells.NONE;
+    }
+    long cell = cellOf(ByteBuffer.wrap(key));
+    return cell == Cells.NONE ? OpaqueKey.idOf(key) : cell;
+  }
+
+  /** Null where the key holds no valid cell. */
+  public @Nullable Key parse(byte @Nullable [] key) {
+    KeyLocator.Place place =
+        key == null ? null : new KeyLocator(this, ByteBuffer.wrap(key)).locate();
+    return key == null || place == null ? null : new Key(key, place);
+  }
+}
