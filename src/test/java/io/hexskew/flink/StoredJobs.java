@@ -40,8 +40,10 @@ final class StoredJobs {
   static final Instant RISES = History.START.plusSeconds(44);
   static final Instant END = Instant.ofEpochMilli(History.minute(2));
 
-  private static final List<String> RULE = Cli.words(Flow.QUICK, "--consecutive", 10, "--from", History.START);
-  static final List<String> WATCHING = Cli.words(RULE, "--consumer-group", "dispatch", "--exactly-once");
+  private static final List<String> RULE =
+      Cli.words(Flow.QUICK, "--consecutive", 10, "--from", History.START);
+  static final List<String> WATCHING =
+      Cli.words(RULE, "--consumer-group", "dispatch", "--exactly-once");
   static final List<String> BACKFILLING =
       Cli.words(RULE, "--to", END, "--topic", FIRING, "--topic", RISING, "--topic", FINISHED);
 
@@ -49,7 +51,8 @@ final class StoredJobs {
 
   /**
    * Writes a watch's {@code savepoint} and {@code state} folder, an unfinished backfill's {@code
-   * backfill-savepoint} and {@code backfill-run}, and the {@code ids.json} that Kafka had given out.
+   * backfill-savepoint} and {@code backfill-run}, and the {@code ids.json} that Kafka had given
+   * out.
    */
   static void write(Path target, Path scratch) throws IOException {
     try (Kafka kafka = new Kafka(Map.of())) {
@@ -68,13 +71,16 @@ final class StoredJobs {
     minute(kafka, 0);
     List<OpenTransaction> open =
         Stream.of(FIRING, RISING)
-            .map(topic -> new OpenTransaction(kafka, Kafka.record(topic, 0, History.minute(1), "held")))
+            .map(
+                topic ->
+                    new OpenTransaction(kafka, Kafka.record(topic, 0, History.minute(1), "held")))
             .toList();
     minute(kafka, 1);
     Kafka.done(
         kafka
             .admin()
-            .alterConsumerGroupOffsets("dispatch", Map.of(new TopicPartition(FIRING, 1), new OffsetAndMetadata(100)))
+            .alterConsumerGroupOffsets(
+                "dispatch", Map.of(new TopicPartition(FIRING, 1), new OffsetAndMetadata(100)))
             .all());
     return open;
   }
@@ -104,12 +110,22 @@ final class StoredJobs {
     for (boolean killed : List.of(true, false)) {
       Rest rest = new Rest(scratch);
       try (Watch watch =
-          new Watch(kafka, state, kafka.flags(FIRING), "--topic", RISING, WATCHING, "--parallelism", 2,
-              OpenTransaction.readCommitted(scratch), rest.flags())) {
+          new Watch(
+              kafka,
+              state,
+              kafka.flags(FIRING),
+              "--topic",
+              RISING,
+              WATCHING,
+              "--parallelism",
+              2,
+              OpenTransaction.readCommitted(scratch),
+              rest.flags())) {
         watch.eventually(
             () -> {
               assertThat(watch.alerts()).hasSize(1);
-              assertThat(watch.gauge("lag_records", "topic=\"rides\"", "partition=\"1\"")).contains(23_900.0);
+              assertThat(watch.gauge("lag_records", "topic=\"rides\"", "partition=\"1\""))
+                  .contains(23_900.0);
             });
         settle(rest);
         if (killed) {
@@ -127,10 +143,21 @@ final class StoredJobs {
     Rest rest = new Rest(scratch);
     Path run = scratch.resolve("run");
     List<String> words =
-        Cli.words("backfill", "--bootstrap-servers", kafka.servers(), BACKFILLING, "--out", run, "--parallelism", 2,
-            OpenTransaction.readCommitted(scratch), rest.flags("execution.checkpointing.interval: 1s"));
+        Cli.words(
+            "backfill",
+            "--bootstrap-servers",
+            kafka.servers(),
+            BACKFILLING,
+            "--out",
+            run,
+            "--parallelism",
+            2,
+            OpenTransaction.readCommitted(scratch),
+            rest.flags("execution.checkpointing.interval: 1s"));
     CompletableFuture<Cli.Result> result = CompletableFuture.supplyAsync(() -> Cli.run(words));
-    await().atMost(Kafka.PATIENCE).until(() -> Files.exists(run.resolve("alerts")) && Files.exists(run.resolve("done")));
+    await()
+        .atMost(Kafka.PATIENCE)
+        .until(() -> Files.exists(run.resolve("alerts")) && Files.exists(run.resolve("done")));
     settle(rest);
     copy(rest.stop(false), target.resolve("backfill-savepoint"));
     assertThat(result.join().err()).contains("stopped before its end");
@@ -146,6 +173,8 @@ final class StoredJobs {
 
   static void copy(Path from, Path to) throws IOException {
     FileUtils.copy(
-        new org.apache.flink.core.fs.Path(from.toUri()), new org.apache.flink.core.fs.Path(to.toUri()), false);
+        new org.apache.flink.core.fs.Path(from.toUri()),
+        new org.apache.flink.core.fs.Path(to.toUri()),
+        false);
   }
 }
