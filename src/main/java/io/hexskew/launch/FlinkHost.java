@@ -10,6 +10,7 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
@@ -50,6 +51,21 @@ public final class FlinkHost {
   /** The cluster's configuration; empty for an embedded run. */
   public static ReadableConfig configuration() {
     return StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration();
+  }
+
+  /**
+   * This host for a job that gives up after so many failures in a row. That wins over the cluster's
+   * restart strategy, which suits jobs that never end, but not over the job's own settings.
+   */
+  public FlinkHost restartingAtMost(int attempts) {
+    Configuration limited =
+        new Configuration()
+            .set(
+                RestartStrategyOptions.RESTART_STRATEGY,
+                RestartStrategyOptions.RestartStrategyType.EXPONENTIAL_DELAY.getMainValue())
+            .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, attempts);
+    limited.addAll(jobSettings);
+    return new FlinkHost(limited, parallelism);
   }
 
   /** Whether the job is to start from a savepoint or checkpoint. */

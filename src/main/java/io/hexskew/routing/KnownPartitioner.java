@@ -79,7 +79,7 @@ public enum KnownPartitioner {
       case MURMUR2, CRC32, MODULO, LONG_HASHCODE -> Math.floorMod(hash, partitions);
       case FNV1A -> Math.abs((int) hash % partitions);
       case FNV1A_REFERENCE -> ((int) hash & Integer.MAX_VALUE) % partitions;
-      case RING -> Ring.of(partitions).partition((int) hash);
+      case RING -> Ring.partition((int) hash, partitions);
     };
   }
 

@@ -14,13 +14,10 @@ final class Ring {
   /** Part of the documented definition. Gives partitions' arcs a cov of about 1/16. */
   private static final int VIRTUAL_NODES = 256;
 
-  /** Once the kept rings have this many partitions in all, at 2 KB each, they are dropped. */
-  private static final int MOST_KEPT = 16_000;
-
-  /** So many are kept however large, since a plan compares them. */
-  private static final int FEWEST_KEPT = 4;
-
-  /** A ring costs a sort, and most processes meet few partition counts. */
+  /**
+   * By their partitions, in powers of two. A ring also serves every smaller count, so a search that
+   * tries a thousand counts sorts and keeps eleven.
+   */
   private static final Map<Integer, Ring> RINGS = new ConcurrentHashMap<>();
 
   /** Each a position above a partition, so equal positions sort by partition. */
@@ -36,21 +33,16 @@ final class Ring {
     Arrays.sort(points);
   }
 
-  static Ring of(int partitions) {
-    Ring kept = RINGS.get(partitions);
-    if (kept != null) {
-      return kept;
-    }
-    if (RINGS.size() >= FEWEST_KEPT
-        && RINGS.keySet().stream().mapToLong(count -> count).sum() > MOST_KEPT) {
-      RINGS.clear();
-    }
-    return RINGS.computeIfAbsent(partitions, Ring::new);
-  }
-
   /** The owner of the first point at or after {@code position}, wrapping around. */
-  int partition(int position) {
+  static int partition(int position, int partitions) {
+    long[] points =
+        RINGS.computeIfAbsent(Integer.highestOneBit(2 * partitions - 1), Ring::new).points;
     int found = Arrays.binarySearch(points, (long) position << Integer.SIZE);
-    return (int) points[(found >= 0 ? found : -found - 1) % points.length];
+    for (int at = found >= 0 ? found : -found - 1; ; at++) {
+      int owner = (int) points[at % points.length];
+      if (owner < partitions) {
+        return owner;
+      }
+    }
   }
 }
