@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.key.Key;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import java.io.Serializable;
@@ -32,10 +34,14 @@ public final class RoutingTable implements Serializable {
   /** Bit r is set where a cell of resolution r is listed and routes its descendants. */
   private final int ancestorLevels;
 
+  /** Some entries are keys that hold no cell. */
+  private final boolean listsKeys;
+
   /**
    * All of a table but its entries and version.
    *
    * @param schema under 1 an entry routes only its own cell; under 2 also the cell's descendants
+   * @param space how a key is read; under schema 1, for any H3 cell in it
    * @param resolution under schema 2, an unlisted key that is finer is hashed as its ancestor at
    *     this resolution. Under 1 it routes nothing
    * @param keyResolution that of the keys that the table was planned for. Like {@code keyForm} it
@@ -44,6 +50,7 @@ public final class RoutingTable implements Serializable {
    */
   public record Header(
       int schema,
+      KeySpace space,
       int resolution,
       int keyResolution,
       int partitions,
@@ -53,17 +60,17 @@ public final class RoutingTable implements Serializable {
 
     /** A header of schema 1. */
     public Header(int resolution, int partitions, KnownPartitioner fallback, String keyForm) {
-      this(1, resolution, resolution, partitions, fallback, keyForm);
+      this(1, KeySpace.H3, resolution, resolution, partitions, fallback, keyForm);
     }
 
     /** The same under schema 2, for keys of this resolution. */
     public Header nested(int forKeysAt) {
-      return new Header(2, resolution, forKeysAt, partitions, fallback, keyForm);
+      return new Header(2, space, resolution, forKeysAt, partitions, fallback, keyForm);
     }
 
     /** The same for another partition count. */
     public Header on(int count) {
-      return new Header(schema, resolution, keyResolution, count, fallback, keyForm);
+      return new Header(schema, space, resolution, keyResolution, count, fallback, keyForm);
     }
   }
 
@@ -86,6 +93,7 @@ public final class RoutingTable implements Serializable {
       levels |= routesDescendants() && id > 0 ? 1 << Cells.resolution(id) : 0;
     }
     ancestorLevels = levels;
+    listsKeys = entries.keySet().stream().anyMatch(OpaqueKey::isId);
     this.version = version != null ? version : TableWriter.hash(header, entries());
   }
 
@@ -114,7 +122,7 @@ public final class RoutingTable implements Serializable {
     if (list.length == 1) {
       return list[0];
     }
-    byte[] suffix = requireNonNull(Key.parse(key)).suffix();
+    byte[] suffix = OpaqueKey.isId(id) ? null : parsed(key).suffix();
     return list[hashOf(suffix != null ? suffix : value) % list.length];
   }
 
@@ -123,7 +131,7 @@ public final class RoutingTable implements Serializable {
     return unlisted(key, idOf(key), value, partitions);
   }
 
-  /** The entry that decides for a cell: itself, its finest listed ancestor, or none. */
+  /** The entry that decides for a cell or key: itself, its finest listed ancestor, or none. */
   public long listedAs(long id) {
     return ids[decidingSlot(id)];
   }
@@ -215,8 +223,14 @@ public final class RoutingTable implements Serializable {
     return 31 * header.hashCode() + size;
   }
 
-  private static long idOf(byte @Nullable [] key) {
-    return key == null ? Cells.NONE : Key.cellOf(ByteBuffer.wrap(key));
+  private long idOf(byte @Nullable [] key) {
+    return key == null || listsKeys
+        ? header.space().idOf(key)
+        : header.space().cellOf(ByteBuffer.wrap(key));
+  }
+
+  private Key parsed(byte @Nullable [] keyWithCell) {
+    return requireNonNull(header.space().parse(keyWithCell));
   }
 
   /** The slot of the entry that decides, or an empty one. */
@@ -245,7 +259,7 @@ public final class RoutingTable implements Serializable {
       return hashOf(value) % partitions;
     }
     long hashed = hashedAs(id);
-    byte[] spelled = hashed == id ? key : requireNonNull(Key.parse(key)).respell(hashed);
+    byte[] spelled = hashed == id ? key : parsed(key).respell(hashed);
     return header.fallback().partition(spelled, hashed, partitions);
   }
 

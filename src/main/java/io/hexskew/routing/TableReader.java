@@ -1,7 +1,5 @@
 package io.hexskew.routing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,17 +7,19 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import io.hexskew.key.Key;
+import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,7 @@ final class TableReader {
   private static final int MAX_MEGABYTES = 64;
   private static final int MAX_DEPTH = 32;
   private static final int MAX_PARTITIONS = 100_000;
+  private static final Pattern FINGERPRINT = Pattern.compile("#[89a-fA-F]\\p{XDigit}{15}");
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -40,7 +41,7 @@ final class TableReader {
   private final JsonParser json;
   private final Map<String, Integer> numbers = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
-  private @Nullable SortedMap<Long, int[]> cells;
+  private final Map<String, Map<String, int[]>> lists = new HashMap<>();
 
   private TableReader(String source, JsonParser json) {
     this.source = source;
@@ -87,11 +88,11 @@ final class TableReader {
           check(isInt(), "'" + name + "' is not a whole number");
           numbers.put(name, json.getIntValue());
         }
-        case "version", "fallback", "key_form" -> {
+        case "version", "fallback", "key_form", "grid", "key_field" -> {
           check(value == JsonToken.VALUE_STRING, "'" + name + "' is not a string");
           texts.put(name, json.getText());
         }
-        case "cells" -> cells = readCells();
+        case "cells", "keys" -> lists.put(name, readLists(name));
         default -> json.skipChildren();
       }
       int schema = numbers.getOrDefault("schema", 1);
@@ -102,16 +103,12 @@ final class TableReader {
     check(json.nextToken() == null, "something follows the table");
   }
 
-  private SortedMap<Long, int[]> readCells() throws IOException {
-    check(json.hasToken(JsonToken.START_OBJECT), "'cells' is not an object");
-    SortedMap<Long, int[]> listed = new TreeMap<>();
+  private Map<String, int[]> readLists(String field) throws IOException {
+    check(json.hasToken(JsonToken.START_OBJECT), "'" + field + "' is not an object");
+    Map<String, int[]> listed = new LinkedHashMap<>();
     while (json.nextToken() == JsonToken.FIELD_NAME) {
       String name = json.currentName();
-      Key key = Key.parse(name.getBytes(UTF_8));
-      if (key == null || !key.form().startsWith("hex")) {
-        throw refusal(source, "'" + name + "' is not an H3 cell in hex");
-      }
-      check(listed.put(key.cell(), readList(name)) == null, name + " is listed twice");
+      listed.put(name, readList(field.equals("keys") ? "each key" : name));
     }
     return listed;
   }
@@ -131,8 +128,14 @@ final class TableReader {
 
   private RoutingTable table() {
     RoutingTable.Header header = header();
-    SortedMap<Long, int[]> listed = required(cells, "cells");
-    listed.forEach((cell, list) -> checkRange(cell, list, header.partitions()));
+    Map<String, int[]> keys = lists.get("keys");
+    check(header.schema() > 1 || keys == null, "'keys' needs schema 2");
+    Map<Long, int[]> listed = new HashMap<>();
+    if (keys != null) {
+      keys.forEach((name, list) -> add(listed, name, keyId(name), list, header));
+    }
+    required(lists.getOrDefault("cells", keys == null ? null : Map.of()), "cells")
+        .forEach((name, list) -> add(listed, name, cellId(name, header), list, header));
     String version = texts.get("version");
     if (version != null && !version.startsWith(TableWriter.HASHED)) {
       return new RoutingTable(header, listed, version);
@@ -147,41 +150,65 @@ final class TableReader {
 
   private RoutingTable.Header header() {
     int schema = required(numbers.get("schema"), "schema");
-    int resolution = required(numbers.get("resolution"), "resolution");
-    int partitions = required(numbers.get("partitions"), "partitions");
-    String fallback = required(texts.get("fallback"), "fallback");
-    check(resolution >= 0 && resolution <= Cells.MAX_RESOLUTION, "'resolution' is not 0 to 15");
+    Grid grid = named("grid", texts.getOrDefault("grid", Grid.H3.label()), Grid::named);
+    KeySpace space = new KeySpace(grid, texts.get("key_field"));
+    check(schema > 1 || space.equals(KeySpace.H3), "'grid' and 'key_field' need schema 2");
+    int finest = grid.maxResolution();
+    int resolution =
+        required(numbers.getOrDefault("resolution", schema > 1 ? finest : null), "resolution");
+    check(
+        resolution >= grid.minResolution() && resolution <= finest,
+        "'resolution' is not " + grid.minResolution() + " to " + finest);
     int keyResolution =
         schema == 1 ? resolution : numbers.getOrDefault("key_resolution", resolution);
     check(
-        keyResolution >= resolution && keyResolution <= Cells.MAX_RESOLUTION,
-        "'key_resolution' is not from 'resolution' to 15");
+        keyResolution >= resolution && keyResolution <= finest,
+        "'key_resolution' is not from 'resolution' to " + finest);
+    int partitions = required(numbers.get("partitions"), "partitions");
     check(
         partitions > 0 && partitions <= MAX_PARTITIONS,
         "'partitions' is not 1 to " + MAX_PARTITIONS);
+    return new RoutingTable.Header(
+        schema,
+        space,
+        resolution,
+        keyResolution,
+        partitions,
+        named("fallback", required(texts.get("fallback"), "fallback"), KnownPartitioner::named),
+        texts.getOrDefault("key_form", "hex"));
+  }
+
+  private <T> T named(String field, String name, Function<String, T> lookUp) {
     try {
-      return new RoutingTable.Header(
-          schema,
-          resolution,
-          keyResolution,
-          partitions,
-          KnownPartitioner.named(fallback),
-          texts.getOrDefault("key_form", "hex"));
+      return lookUp.apply(name);
     } catch (InputException e) {
-      throw new InputException("The 'fallback' in " + source + " is wrong. " + e.getMessage());
+      throw new InputException("The '" + field + "' in " + source + " is wrong. " + e.getMessage());
     }
   }
 
-  private void checkRange(long cell, int[] list, int partitions) {
+  private long cellId(String name, RoutingTable.Header header) {
+    Grid grid = header.space().grid();
+    long cell = grid.parse(grid == Grid.H3 ? name.replaceFirst("^0[xX]", "") : name);
+    String kind = grid == Grid.H3 ? "an H3 cell in hex" : "a cell of the grid " + grid.label();
+    check(cell != Cells.NONE, "'" + name + "' is not " + kind);
+    return cell;
+  }
+
+  /** The refusal does not repeat the name, which may be a key's own text. */
+  private long keyId(String name) {
+    check(
+        FINGERPRINT.matcher(name).matches(),
+        "a name in 'keys' is not a fingerprint, which is # and 16 hex digits");
+    return Long.parseUnsignedLong(name.substring(1), 16);
+  }
+
+  private void add(
+      Map<Long, int[]> listed, String name, long id, int[] list, RoutingTable.Header header) {
+    check(listed.put(id, list) == null, name + " is listed twice");
+    int last = header.partitions() - 1;
     for (int partition : list) {
-      if (partition < 0 || partition >= partitions) {
-        throw refusal(
-            source,
-            Cells.hex(cell)
-                + " goes to partition "
-                + partition
-                + ", outside 0 to "
-                + (partitions - 1));
+      if (partition < 0 || partition > last) {
+        throw refusal(source, name + " goes to partition " + partition + ", outside 0 to " + last);
       }
     }
   }

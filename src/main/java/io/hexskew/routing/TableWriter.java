@@ -3,11 +3,15 @@ package io.hexskew.routing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 
@@ -23,16 +27,35 @@ final class TableWriter {
     StringJoiner fields = new StringJoiner(",\n  ", "{\n  ", "\n}\n");
     fields.add("\"schema\": " + header.schema());
     fields.add("\"version\": " + quoted(version));
-    fields.add("\"resolution\": " + header.resolution());
-    if (header.schema() > 1) {
+    KeySpace space = header.space();
+    if (space.grid() != Grid.H3) {
+      fields.add("\"grid\": " + quoted(space.grid().label()));
+    }
+    if (space.field() != null) {
+      fields.add("\"key_field\": " + quoted(space.field()));
+    }
+    if (header.schema() == 1 || header.resolution() < space.grid().maxResolution()) {
+      fields.add("\"resolution\": " + header.resolution());
+    }
+    if (header.keyResolution() != header.resolution()) {
       fields.add("\"key_resolution\": " + header.keyResolution());
     }
     fields.add("\"partitions\": " + header.partitions());
     fields.add("\"fallback\": " + quoted(header.fallback().label()));
     fields.add("\"key_form\": " + quoted(header.keyForm()));
-    StringJoiner listed = new StringJoiner(",\n    ", "{\n    ", "\n  }").setEmptyValue("{}");
-    entries.forEach((id, list) -> listed.add(quoted(Cells.hex(id)) + ": " + Arrays.toString(list)));
-    return fields.add("\"cells\": " + listed).toString();
+    SortedMap<Long, int[]> keys = entries.headMap(Cells.NONE);
+    if (!keys.isEmpty()) {
+      fields.add("\"keys\": " + object(keys));
+    }
+    if (keys.size() < entries.size() || keys.isEmpty()) {
+      fields.add("\"cells\": " + object(entries.tailMap(Cells.NONE)));
+    }
+    return fields.toString();
+  }
+
+  /** A cell as its grid spells it, or a key's fingerprint. */
+  static String name(long id) {
+    return OpaqueKey.isId(id) ? OpaqueKey.fingerprint(id) : Cells.text(id);
   }
 
   /** Covers what the table says and not how it is laid out, so reformatting does no harm. */
@@ -42,14 +65,22 @@ final class TableWriter {
     content.add(header.fallback().label() + " " + header.keyForm());
     if (header.schema() > 1) {
       content.add(header.schema() + " " + header.keyResolution());
+      content.add(
+          header.space().grid().label() + " " + Objects.toString(header.space().field(), ""));
     }
-    entries.forEach((id, list) -> content.add(Cells.hex(id) + " " + Arrays.toString(list)));
+    entries.forEach((id, list) -> content.add(name(id) + " " + Arrays.toString(list)));
     try {
       byte[] sum = MessageDigest.getInstance("SHA-256").digest(content.toString().getBytes(UTF_8));
       return HASHED + HexFormat.of().formatHex(sum, 0, Long.BYTES);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256", e);
     }
+  }
+
+  private static String object(SortedMap<Long, int[]> entries) {
+    StringJoiner object = new StringJoiner(",\n    ", "{\n    ", "\n  }").setEmptyValue("{}");
+    entries.forEach((id, list) -> object.add(quoted(name(id)) + ": " + Arrays.toString(list)));
+    return object.toString();
   }
 
   private static String quoted(String text) {

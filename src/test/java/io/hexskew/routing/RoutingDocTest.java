@@ -37,6 +37,21 @@ class RoutingDocTest {
   }
 
   @Test
+  void theVectorsOfSchemaTwoHoldAlsoAfterWritingTheTableAgain() throws IOException {
+    String section = Files.readString(PAGE).split("## Schema 2", 2)[1].split("\n## ", 2)[0];
+    List<String> examples = Stream.of(section.split("```json")).skip(1).toList();
+    assertThat(examples).hasSize(2);
+    for (String example : examples) {
+      RoutingTable read = RoutingTable.parse(bytes(example.split("```", 2)[0]), "the manual");
+      RoutingTable table = RoutingTable.parse(read.toBytes(), "its copy");
+      assertThat(table).isEqualTo(read);
+      for (List<String> row : rows(example, "| key | decided by | partition |")) {
+        assertThat(table.partition(bytes(row.get(0)), null)).as("%s", row).hasToString(row.get(2));
+      }
+    }
+  }
+
+  @Test
   void thePartitionersVectorsHold() throws IOException {
     String names =
         Arrays.stream(KnownPartitioner.values())
@@ -53,8 +68,12 @@ class RoutingDocTest {
   }
 
   private static List<List<String>> rows(String heading) throws IOException {
+    return rows(Files.readString(PAGE), heading);
+  }
+
+  private static List<List<String>> rows(String page, String heading) {
     List<List<String>> rows =
-        Files.readAllLines(PAGE).stream()
+        page.lines()
             .dropWhile(line -> !line.equals(heading))
             .skip(2)
             .takeWhile(line -> line.startsWith("|"))

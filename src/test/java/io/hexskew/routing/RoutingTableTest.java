@@ -103,6 +103,11 @@ class RoutingTableTest {
           """
           "schema":1      | "schema":3            | schema 3
           "schema":1      | "schema":2,"key_resolution":6 | 'key_resolution' is not
+          "schema":1      | "schema":1,"grid":"s2" | need schema 2
+          "schema":1      | "schema":1,"keys":{}  | needs schema 2
+          "schema":1      | "schema":2,"grid":"s3" | no grid 's3'
+          "schema":1      | "schema":2,"grid":"quadkey" | not a cell of the grid quadkey
+          "schema":1      | "schema":2,"keys":{"tenant-7":[1]} | not a fingerprint
           "schema":1,     | ``                    | no 'schema'
           "cells"         | "cels"                | no 'cells'
           :12             | :"12"                 | 'partitions' is not a whole number
