@@ -1,0 +1,30 @@
+package io.hexskew.routing;
+
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What keeps one switch in order: a consumer stops at {@code holds} until its group has committed
+ * {@code fence}. It is all offsets, so a consumer needs neither the tables nor the keys.
+ *
+ * @param settledAt epoch milliseconds by which all that producers sent the old way is in the log
+ * @param holds the taking partitions' end offsets from before the switch was announced
+ * @param fence the giving partitions' end offsets after {@code settledAt}; null until they are read
+ */
+public record Barrier(
+    long settledAt,
+    Map<Integer, Long> holds,
+    Set<Integer> givers,
+    @Nullable Map<Integer, Long> fence) {
+
+  public Barrier {
+    if (fence != null && !fence.keySet().equals(givers)) {
+      throw new IllegalArgumentException("a fence is not for the partitions that give");
+    }
+  }
+
+  public Barrier fencedAt(Map<Integer, Long> ends) {
+    return new Barrier(settledAt, holds, givers, ends);
+  }
+}

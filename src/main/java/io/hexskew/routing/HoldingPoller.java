@@ -1,0 +1,125 @@
+package io.hexskew.routing;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Polls a consumer and keeps back the records behind a barrier. It seeks back to them and buffers
+ * none, so whatever the application commits, it never covers a record that was not handed out.
+ */
+final class HoldingPoller<K, V> {
+  /** How long one poll of the real consumer may keep the barriers from being looked at. */
+  private static final Duration SLICE = Duration.ofMillis(100);
+
+  private final Consumer<K, V> consumer;
+  private final BarrierTracker barriers;
+
+  /** The partitions that this class paused, each with its first record that was kept back. */
+  private final Map<TopicPartition, Long> held = new HashMap<>();
+
+  HoldingPoller(Consumer<K, V> consumer, BarrierTracker barriers) {
+    this.consumer = consumer;
+    this.barriers = barriers;
+  }
+
+  ConsumerRecords<K, V> poll(Duration timeout) {
+    long begun = System.nanoTime();
+    Duration left = timeout;
+    while (true) {
+      barriers.review();
+      release();
+      ConsumerRecords<K, V> records =
+          admit(consumer.poll(left.compareTo(SLICE) < 0 ? left : SLICE));
+      left = timeout.minusNanos(System.nanoTime() - begun);
+      if (!records.isEmpty() || !records.nextOffsets().isEmpty() || left.isNegative()) {
+        return records;
+      }
+    }
+  }
+
+  Set<TopicPartition> pausedByApplication() {
+    Set<TopicPartition> paused = new HashSet<>(consumer.paused());
+    paused.removeAll(held.keySet());
+    return paused;
+  }
+
+  /**
+   * The application pauses or resumes these partitions, which is then not to be undone. One that it
+   * resumes too early is held again at its next record.
+   */
+  void handOver(Collection<TopicPartition> partitions) {
+    partitions.forEach(held::remove);
+  }
+
+  private void release() {
+    if (held.isEmpty()) {
+      return;
+    }
+    // A rebalance forgets pauses.
+    held.keySet().retainAll(consumer.paused());
+    List<TopicPartition> free =
+        held.entrySet().stream()
+            .filter(first -> first.getValue() < barriers.limit(first.getKey()))
+            .map(Map.Entry::getKey)
+            .toList();
+    consumer.resume(free);
+    handOver(free);
+  }
+
+  private ConsumerRecords<K, V> admit(ConsumerRecords<K, V> polled) {
+    if (polled.isEmpty()) {
+      return polled;
+    }
+    Map<TopicPartition, Long> limits = new HashMap<>();
+    try {
+      // Only now, so that no switch can come between the refresh and the fetch.
+      barriers.refresh();
+      polled.partitions().forEach(partition -> limits.put(partition, barriers.limit(partition)));
+    } catch (RuntimeException e) {
+      polled.partitions().forEach(p -> consumer.seek(p, before(polled.records(p).get(0))));
+      throw e;
+    }
+    Map<TopicPartition, List<ConsumerRecord<K, V>>> admitted = new HashMap<>();
+    Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(polled.nextOffsets());
+    limits.forEach(
+        (partition, limit) -> {
+          List<ConsumerRecord<K, V>> records = polled.records(partition);
+          int free = records.size();
+          while (free > 0 && records.get(free - 1).offset() >= limit) {
+            free--;
+          }
+          if (free < records.size()) {
+            hold(partition, records.get(free));
+            next.remove(partition);
+          }
+          if (free > 0) {
+            admitted.put(partition, records.subList(0, free));
+            barriers.delivered(partition, records.get(free - 1).offset());
+          }
+          if (free > 0 && free < records.size()) {
+            next.put(partition, before(records.get(free)));
+          }
+        });
+    return new ConsumerRecords<>(admitted, next);
+  }
+
+  private void hold(TopicPartition partition, ConsumerRecord<K, V> first) {
+    consumer.seek(partition, before(first));
+    consumer.pause(List.of(partition));
+    held.put(partition, first.offset());
+  }
+
+  private static OffsetAndMetadata before(ConsumerRecord<?, ?> record) {
+    return new OffsetAndMetadata(record.offset());
+  }
+}
