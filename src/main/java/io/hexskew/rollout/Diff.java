@@ -30,6 +30,7 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
       double baseline,
       Guardrail.@Nullable Stretch longestWorse,
       boolean crossed,
+      boolean endsWorse,
       String summary) {}
 
   /**
@@ -85,6 +86,7 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
         baseline,
         worse,
         crossed,
+        false,
         "Guardrail %s: %s %s."
             .formatted(crossed ? "crossed" : "held", Words.name(guardrail.score()), finding));
   }

@@ -1,0 +1,59 @@
+package io.hexskew.rollout;
+
+import io.hexskew.key.Key;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.InputException;
+import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.TopicRoutes;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * A table that splits cells needs finer keys. Under the stock hash those would scatter every cell
+ * with no fence, so an interim table comes first, under which a finer key stays with its ancestor.
+ */
+final class FinerKeys {
+  private FinerKeys() {}
+
+  /** Whether keys still name cells that the table splits. */
+  static boolean areAwaited(RoutingTable table, TrafficSample recent) {
+    if (table.keyResolution() <= table.resolution()) {
+      return false;
+    }
+    Set<Long> split = new HashSet<>();
+    for (long cell : table.entries().keySet()) {
+      for (int coarser = Cells.resolution(cell) - 1; coarser >= table.resolution(); coarser--) {
+        split.add(Cells.parent(cell, coarser));
+      }
+    }
+    return recent.share(
+            entry -> true,
+            entry ->
+                entry.key() != null && split.contains(Key.cellOf(ByteBuffer.wrap(entry.key()))))
+        > StageJudge.STRAYS;
+  }
+
+  static RoutingTable interim(RoutingTable table, RoutingTable inForce, TrafficSample recent) {
+    RoutingTable interim = table.withEntries(inForce.entries());
+    TopicRoutes now = TopicRoutes.of(inForce);
+    TopicRoutes then = TopicRoutes.of(interim);
+    int partitions = recent.partitions();
+    if (inForce.partitions() != partitions
+        || recent.entries().stream()
+            .anyMatch(
+                entry -> entry.placedBy(now, partitions) != entry.placedBy(then, partitions))) {
+      throw new InputException(
+          "The table needs keys of resolution %d, and does not fit the way that keys are placed now. Plan again, from the table in force."
+              .formatted(table.keyResolution()));
+    }
+    return interim;
+  }
+
+  static String advice(RoutingTable table, String published) {
+    return ("The table splits cells, and keys do not name their children yet. An interim table"
+            + " keeps finer keys on their present partitions. %s Next, let the producers key by"
+            + " resolution %d, and run this again.")
+        .formatted(published, table.keyResolution());
+  }
+}

@@ -1,0 +1,44 @@
+package io.hexskew.rollout;
+
+import io.hexskew.model.Tumbling;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a rollout is to go.
+ *
+ * @param from where the baseline starts; null for a recent time
+ * @param groups whose lag is a guardrail
+ * @param ahead how long before it happens a switch is announced
+ * @param settle how long after it records sent the old way may still arrive
+ * @param patience how long consumers may make no progress
+ */
+public record RolloutConfig(
+    int stages,
+    Guardrail guardrail,
+    Duration window,
+    Duration grace,
+    @Nullable Instant from,
+    Set<String> groups,
+    Duration lagThreshold,
+    Duration ahead,
+    Duration settle,
+    Duration patience,
+    boolean allowReorder) {
+
+  /** How often consumers are looked at: often enough to catch their lag just after a commit. */
+  Duration tick() {
+    return Duration.ofMillis(Math.max(100, Math.min(1000, window.toMillis() / 4)));
+  }
+
+  /** The start of the window that holds this time. */
+  Instant floor(Instant time) {
+    return Instant.ofEpochMilli(Tumbling.of(window).start(time.toEpochMilli()));
+  }
+
+  Instant ceiling(Instant time) {
+    return Instant.ofEpochMilli(Tumbling.of(window).ceiling(time.toEpochMilli()));
+  }
+}
