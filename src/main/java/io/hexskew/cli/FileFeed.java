@@ -1,7 +1,5 @@
 package io.hexskew.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.cli.options.CountOptions;
 import io.hexskew.cli.options.FileOptions;
 import io.hexskew.cli.options.KafkaOptions;
@@ -10,7 +8,6 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.fileimport.CountedFiles;
 import io.hexskew.fileimport.FileRequest;
 import io.hexskew.fileimport.Producing;
-import io.hexskew.flink.Feed;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
@@ -22,7 +19,6 @@ import io.hexskew.routing.RoutingTable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.Locale;
 import org.apache.flink.core.fs.FileSystem.WriteMode;
 import org.apache.flink.core.fs.Path;
@@ -40,7 +36,8 @@ final class FileFeed {
    *
    * @param resuming the scope of the run that a savepoint continues, which has staged them already
    */
-  static Feed stage(Settings settings, OutFolder out, @Nullable Scope resuming, PrintWriter err)
+  static ReplaySource stage(
+      Settings settings, OutFolder out, @Nullable Scope resuming, PrintWriter err)
       throws IOException {
     Path staged = staged(out);
     if (resuming != null) {
@@ -50,7 +47,7 @@ final class FileFeed {
                 + out.path()
                 + " has no files left to replay: it is finished, or it read a topic.");
       }
-      return feed(resuming, ReplaySource.of(staged, resuming));
+      return ReplaySource.of(staged, resuming);
     }
     try (CountedFiles files =
         CountedFiles.read(request(settings, err), name -> err.println("Reading " + name))) {
@@ -61,18 +58,13 @@ final class FileFeed {
         throw new InputException(
             "Cannot write into --out " + out.path() + ": " + e.getMessage() + ".");
       }
-      return feed(files.scope(), ReplaySource.of(staged, files.scope()));
+      return ReplaySource.of(staged, files.scope());
     }
   }
 
   /** Called once the run has finished. */
   static void cleanUp(OutFolder out) throws IOException {
     out.path().getFileSystem().delete(staged(out), false);
-  }
-
-  /** One reader has nobody to keep pace with, so no gap in history may make it wait. */
-  private static Feed feed(Scope scope, ReplaySource source) {
-    return new Feed(scope, source, Duration.between(scope.from(), requireNonNull(scope.to())));
   }
 
   private static Path staged(OutFolder out) {

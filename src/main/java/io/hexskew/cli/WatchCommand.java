@@ -3,30 +3,23 @@ package io.hexskew.cli;
 import io.hexskew.cli.options.CountOptions;
 import io.hexskew.cli.options.Flags;
 import io.hexskew.cli.options.HostOptions;
-import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.JobSpecs;
 import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.Settings;
-import io.hexskew.cli.text.ThresholdWarnings;
-import io.hexskew.flink.Feed;
 import io.hexskew.flink.SkewJob;
-import io.hexskew.kafka.lag.LagSpec;
-import io.hexskew.lag.LagRule;
+import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.StateFolder;
 import io.hexskew.launch.Submission;
+import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.InputException;
-import io.hexskew.model.Rule;
-import io.hexskew.model.Scope;
-import io.hexskew.model.Words;
-import io.hexskew.preflight.RangeRequest;
-import io.hexskew.preflight.TopicPreflight;
-import io.hexskew.skew.ScoringConfig;
+import io.hexskew.preflight.TopicStart;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +29,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -53,14 +45,14 @@ public final class WatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Settings settings = Settings.of(spec);
-    List<String> topics = settings.required(KafkaOptions.TOPIC);
-    LagRule lag = LagSetup.rule(settings);
+    JobSpecs specs = JobSpecs.live(settings, Instant.now());
+    KafkaInput input = specs.input();
     Configuration defaults = defaults(settings);
     if (!FlinkHost.isEmbedded()) {
-      watch(settings, lag, defaults, settings.host().isRestoring());
+      watch(settings, specs, input, defaults, settings.host().isRestoring());
       return 0;
     }
-    try (StateFolder state = lockState(settings, topics)) {
+    try (StateFolder state = lockState(settings, input)) {
       defaults.addAll(state.prepare());
       defaults.addAll(reporter(settings.get(HostOptions.METRICS_PORT)));
       err()
@@ -72,7 +64,8 @@ public final class WatchCommand implements Callable<Integer> {
                   + ".");
       watch(
           settings,
-          lag,
+          specs,
+          input,
           defaults,
           defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH) || settings.host().isRestoring());
     }
@@ -80,65 +73,31 @@ public final class WatchCommand implements Callable<Integer> {
   }
 
   private void watch(
-      Settings settings, @Nullable LagRule lag, Configuration defaults, boolean resuming)
+      Settings settings, JobSpecs specs, KafkaInput input, Configuration defaults, boolean resuming)
       throws Exception {
-    List<String> topics = settings.required(KafkaOptions.TOPIC);
-    Rule rule = settings.rule();
     StreamExecutionEnvironment env = settings.host().environment(defaults);
-    try (KafkaSide kafka = new KafkaSide(settings)) {
-      RangeRequest request = kafka.request(rule.consecutive(), resuming);
-      List<Feed> feeds = new ArrayList<>();
-      for (String topic : topics) {
-        TopicPreflight.Result survey = kafka.survey(topic, request);
-        Feed feed = kafka.feed(survey.scope(), survey.start(), request, null);
-        introduce(survey.scope(), rule, resuming);
-        if (lag != null) {
-          LagSpec sampled = new LagSpec(kafka.access(), topic, lag);
-          LagSetup.introduce(sampled, survey.scope().partitions(), err());
-          feed = feed.withLag(sampled);
-        }
-        feeds.add(feed);
-      }
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      WatchIntroduction introduction = new WatchIntroduction(admin, input, err());
+      Collection<TopicStart> checked = List.of();
       if (resuming) {
-        err()
-            .println(
-                "Resuming from saved state"
-                    + (settings.has(CountOptions.FROM) ? ", which wins over --from." : "."));
+        introduction.ofRestore();
+      } else {
+        checked = introduction.ofFirstStart(Instant.now(), !FlinkHost.mayBeRecovering());
       }
-      ScoringConfig judging =
-          new ScoringConfig(
-              request.windows(),
-              request.grace(),
-              rule,
-              settings.get(OutputOptions.TOP_CELLS),
-              request.count(),
-              Instant.ofEpochMilli(request.finished()),
-              settings.has(OutputOptions.ALERT_TOPIC));
-      SkewJob.build(env, feeds, judging, List.of(kafka.outputs(true)));
+      SkewJob.overKafka(
+          env, input, checked, List.of(specs.outputs().open(admin, input.topics(), true)));
     }
-    Submission job = Submission.of(env, "hexskew watch " + String.join(" ", topics));
+    Submission job = Submission.of(env, Submission.name("watch", input.topics().terms()));
     err().println("Alerts go to topic " + settings.get(OutputOptions.ALERT_TOPIC) + ".");
     if (Submission.isAttended()) {
       job.awaitEnd(null);
     }
   }
 
-  private void introduce(Scope scope, Rule rule, boolean resuming) {
-    err()
-        .println(
-            "Watching "
-                + scope.topic()
-                + " ("
-                + Words.count(scope.partitions(), "partition")
-                + ")"
-                + (resuming ? "." : " from " + scope.from() + "."));
-    scope.notes().forEach(note -> err().println(scope.topic() + ": " + note));
-    ThresholdWarnings.tell(scope, rule, err());
-  }
-
-  private static StateFolder lockState(Settings settings, List<String> topics) {
-    try (KafkaSide kafka = new KafkaSide(settings)) {
-      return StateFolder.lock(settings.find(HostOptions.STATE_DIR), kafka.clusterId(), topics);
+  private static StateFolder lockState(Settings settings, KafkaInput input) {
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      return StateFolder.lock(
+          settings.find(HostOptions.STATE_DIR), admin.clusterId(), input.topics().terms());
     }
   }
 

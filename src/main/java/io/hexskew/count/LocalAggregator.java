@@ -1,6 +1,5 @@
 package io.hexskew.count;
 
-import io.hexskew.flink.source.Reading;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrays;
@@ -19,7 +18,7 @@ import java.util.List;
  */
 public final class LocalAggregator {
   /** Rows at which the owner should {@link #drain}. Bounds this stage to some tens of megabytes. */
-  private static final int FULL = 1 << 19;
+  public static final int FULL = 1 << 19;
 
   /** An empty slot takes about as much memory as this many rows. */
   private static final int ROWS_OF_A_SLOT = 8;
@@ -59,22 +58,26 @@ public final class LocalAggregator {
         .computeIfAbsent(partition, unused -> new Slot());
   }
 
+  public int rows() {
+    return rows;
+  }
+
   public boolean isFull() {
     return rows >= FULL;
   }
 
   /** Everything counted so far, packed for the shuffle. The tally is empty afterwards. */
-  public List<Reading> drain() {
-    List<Reading> readings = new ArrayList<>();
+  public List<PartialCounts> drain() {
+    List<PartialCounts> packed = new ArrayList<>();
     for (Long2ObjectMap.Entry<Int2ObjectMap<Slot>> window : windows.long2ObjectEntrySet()) {
-      pack(window.getLongKey(), window.getValue(), readings);
+      pack(window.getLongKey(), window.getValue(), packed);
     }
     windows.clear();
     rows = 0;
-    return readings;
+    return packed;
   }
 
-  private static void pack(long window, Int2ObjectMap<Slot> slots, List<Reading> readings) {
+  private static void pack(long window, Int2ObjectMap<Slot> slots, List<PartialCounts> packed) {
     int[] sizes = new int[PartialCounts.BUCKETS];
     for (Slot slot : slots.values()) {
       if (slot.bytes > 0) {
@@ -99,7 +102,7 @@ public final class LocalAggregator {
     for (PartialCounts bucket : buckets) {
       if (bucket.size() > 0) {
         sort(bucket);
-        readings.add(Reading.of(bucket));
+        packed.add(bucket);
       }
     }
   }

@@ -1,7 +1,5 @@
 package io.hexskew.fileimport;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.key.Spot;
@@ -61,8 +59,7 @@ final class RowCounts {
   void spill() {
     windows.clear();
     try {
-      sort.add(
-          aggregator.drain().stream().map(reading -> requireNonNull(reading.counts())).toList());
+      sort.add(aggregator.drain());
     } catch (IOException e) {
       throw new FailureException(
           "Cannot sort the rows in "

@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -101,6 +103,15 @@ public final class KafkaAccess implements Serializable {
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     SaslProviders.replaceOrphans();
     return new KafkaConsumer<>(config, keys, values);
+  }
+
+  /** Closes a consumer at once, also on an interrupted thread. */
+  public static void close(Consumer<?, ?> consumer) {
+    boolean interrupted = Thread.interrupted();
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   public Properties producerProperties() {

@@ -3,93 +3,122 @@ package io.hexskew.kafka;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads short stretches of a topic's partitions. */
+/** Reads short stretches of partitions, outside any group. It connects when it is first needed. */
 public final class PartitionSampler implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          // Small fetches give every partition its turn before a limit is reached.
+          ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+          String.valueOf(64 << 10),
+          // The consumer fetches ahead, and the next read must wait for that fetch to end.
+          ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+          "1",
+          // A sample need not wait for an open transaction.
+          ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+          "read_uncommitted");
 
   /** The offsets [from, to) of one partition. */
   public record Stretch(int partition, long from, long to) {}
 
   private final KafkaAccess access;
-  private final String topic;
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
 
-  public PartitionSampler(KafkaAccess access, String topic) {
+  public PartitionSampler(KafkaAccess access) {
     this.access = access;
-    this.topic = topic;
   }
 
-  /** The records in the stretches, or as many as arrive in a few seconds. */
-  public List<ConsumerRecord<byte[], byte[]>> read(List<Stretch> stretches) {
+  /** The records in the stretches, one to a partition, or as many as arrive in a few seconds. */
+  public List<ConsumerRecord<byte[], byte[]>> read(String topic, Collection<Stretch> stretches) {
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    read(topic, stretches, records::add);
+    return records;
+  }
+
+  /**
+   * Shows the records to {@code wantsMore} until it says no or time is up.
+   *
+   * @return whether every stretch was read to its end
+   */
+  public boolean read(
+      String topic,
+      Collection<Stretch> stretches,
+      Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     Map<TopicPartition, Stretch> unread = new HashMap<>();
     stretches.stream()
         .filter(s -> s.from < s.to)
         .forEach(s -> unread.put(new TopicPartition(topic, s.partition), s));
     try {
-      return unread.isEmpty() ? List.of() : read(open(), unread);
+      return unread.isEmpty() || read(open(), unread, wantsMore);
     } catch (KafkaException e) {
+      // A consumer may repeat one topic's error while it reads the next.
+      close();
       throw KafkaErrors.explain(e, access, "read topic " + topic);
     }
   }
 
+  /** Frees the connection. A later read makes a new one. */
   @Override
   public void close() {
     if (consumer != null) {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      KafkaAccess.close(consumer);
+      consumer = null;
     }
   }
 
-  private static List<ConsumerRecord<byte[], byte[]>> read(
-      KafkaConsumer<byte[], byte[]> reader, Map<TopicPartition, Stretch> unread) {
-    reader.unsubscribe();
+  private static boolean read(
+      KafkaConsumer<byte[], byte[]> reader,
+      Map<TopicPartition, Stretch> unread,
+      Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     reader.assign(unread.keySet());
+    reader.resume(unread.keySet());
     unread.forEach((partition, stretch) -> reader.seek(partition, stretch.from));
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    for (Instant deadline = Instant.now().plus(PATIENCE);
-        !unread.isEmpty() && Instant.now().isBefore(deadline); ) {
-      ConsumerRecords<byte[], byte[]> batch = reader.poll(Duration.ofMillis(50));
-      batch
-          .nextOffsets()
-          .forEach(
-              (partition, next) -> {
-                long to = requireNonNull(unread.get(partition)).to;
-                batch.records(partition).stream()
-                    .filter(record -> record.offset() < to)
-                    .forEach(records::add);
-                if (next.offset() >= to) {
-                  unread.remove(partition);
-                  reader.pause(List.of(partition));
-                }
-              });
+    long deadline = System.nanoTime() + KafkaAccess.TIMEOUT.toNanos();
+    while (!unread.isEmpty() && System.nanoTime() - deadline < 0) {
+      ConsumerRecords<byte[], byte[]> batch;
+      try {
+        batch = reader.poll(POLL);
+      } catch (OffsetOutOfRangeException expiredMeanwhile) {
+        reader.seekToBeginning(expiredMeanwhile.partitions());
+        continue;
+      }
+      for (TopicPartition partition : batch.nextOffsets().keySet()) {
+        long to = requireNonNull(unread.get(partition)).to;
+        for (ConsumerRecord<byte[], byte[]> record : batch.records(partition)) {
+          if (record.offset() < to && !wantsMore.test(record)) {
+            return false;
+          }
+        }
+        if (requireNonNull(batch.nextOffsets().get(partition)).offset() >= to) {
+          unread.remove(partition);
+          reader.pause(List.of(partition));
+        }
+      }
     }
-    return records;
+    return unread.isEmpty();
   }
 
   private KafkaConsumer<byte[], byte[]> open() {
     if (consumer == null) {
-      Map<String, String> small =
-          Map.of(
-              ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-              String.valueOf(64 << 10),
-              // A sample need not wait for an open transaction.
-              ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-              "read_uncommitted");
-      consumer = access.consumer(new ByteArrayDeserializer(), new ByteArrayDeserializer(), small);
+      consumer =
+          access.consumer(new ByteArrayDeserializer(), new ByteArrayDeserializer(), SETTINGS);
     }
     return consumer;
   }

@@ -6,6 +6,7 @@ import java.util.Set;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
@@ -42,6 +43,16 @@ public final class FlinkHost {
                 frames.anyMatch(
                     frame ->
                         frame.getClassName().equals("org.apache.flink.client.cli.CliFrontend")));
+  }
+
+  /**
+   * In a highly available application cluster, {@code main} runs again after each failover, and
+   * cannot tell that from a first start.
+   */
+  public static boolean mayBeRecovering() {
+    return !isEmbedded()
+        && !isUnderFlinkRun()
+        && !configuration().get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
   }
 
   public static boolean isEmbedded() {

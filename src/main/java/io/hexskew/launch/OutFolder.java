@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.core.fs.FileStatus;
@@ -86,13 +87,13 @@ public final class OutFolder {
     write(RunLayout.MANIFEST, Json.pretty(manifest));
   }
 
-  /** Finishes a run that has nothing to read, without a job. */
-  public void endEmpty(Manifest manifest) {
-    write(
-        RunLayout.DONE + "/empty" + RunLayout.PART_SUFFIX,
-        manifest.topics().stream()
-            .map(scope -> Json.write(new RunEnd(Json.SCHEMA, scope.topic(), 0, 0, null)) + "\n")
-            .collect(Collectors.joining()));
+  /** Ends the topics that no job will read. */
+  public void endUnread(List<RunEnd> ends) {
+    if (!ends.isEmpty()) {
+      write(
+          RunLayout.DONE + "/unread" + RunLayout.PART_SUFFIX,
+          ends.stream().map(end -> Json.write(end) + "\n").collect(Collectors.joining()));
+    }
   }
 
   /**

@@ -4,6 +4,7 @@ import io.hexskew.flink.operator.ScoreOperator;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -40,6 +41,16 @@ public final class Submission {
   private Submission(JobClient client, @Nullable AutoCloseable embedded) {
     this.client = client;
     this.embedded = embedded;
+  }
+
+  /** Flink repeats a job's name on every series, so it lists few topics. */
+  public static String name(String command, List<String> topics) {
+    return "hexskew "
+        + command
+        + " "
+        + (topics.size() <= 3
+            ? String.join(" ", topics)
+            : topics.get(0) + " and " + (topics.size() - 1) + " more");
   }
 
   public static Submission of(StreamExecutionEnvironment env, String name) throws Exception {

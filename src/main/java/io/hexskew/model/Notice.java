@@ -1,17 +1,19 @@
 package io.hexskew.model;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.io.Serializable;
 
 /** Something besides counts that the operator which scores a topic must know. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "notice")
-@JsonSubTypes({
-  @JsonSubTypes.Type(value = Notice.Gap.class, name = "gap"),
-  @JsonSubTypes.Type(value = Notice.Resized.class, name = "resized"),
-  @JsonSubTypes.Type(value = Notice.Missing.class, name = "missing"),
-  @JsonSubTypes.Type(value = Notice.Lag.class, name = "lag")
-})
 public sealed interface Notice {
+
+  /** Each reader says this of a topic before all else, and again after every restore. */
+  record Opened(Scope scope) implements Notice {}
+
+  /** A live job has not been able to start on the topic, and keeps trying. */
+  record Waiting(long at) implements Notice {}
+
+  /** A backfill has given the topic up. */
+  record Abandoned(String problem) implements Notice {}
+
   /** Some records of the windows in [from, to) were gone before they could be read. */
   record Gap(long from, long to) implements Notice {}
 
@@ -33,7 +35,7 @@ public sealed interface Notice {
    *
    * @param counts by hour, oldest first and without a break, and then by partition
    */
-  record PastDay(long from, long[][] counts) implements Notice {}
+  record PastDay(long from, long[][] counts) implements Notice, Serializable {}
 
   /** The topic has been deleted. */
   record Missing(long at) implements Notice {}

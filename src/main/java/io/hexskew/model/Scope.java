@@ -45,6 +45,12 @@ public record Scope(
   public record Keying(String form, byte[] example, String partitioner, double explained)
       implements Serializable {}
 
+  /** An empty range, for a topic that could not be read. */
+  public static Scope unread(String topic, Tumbling windows, Instant now) {
+    Instant at = Instant.ofEpochMilli(windows.start(now.toEpochMilli()));
+    return new Scope(topic, at, at, false, false, List.of(new Width(at, 1)), 0, null, 0, List.of());
+  }
+
   /** The same range, as if the topic had always had so many partitions. */
   public Scope on(int partitions) {
     return new Scope(

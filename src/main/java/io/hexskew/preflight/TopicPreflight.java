@@ -3,32 +3,30 @@ package io.hexskew.preflight;
 import static io.hexskew.preflight.LogSampler.at;
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.flink.source.Cursor;
-import io.hexskew.flink.source.ReadSpec;
-import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.kafka.KafkaErrors;
-import io.hexskew.kafka.Offsets;
+import io.hexskew.count.Timestamps;
+import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.Retention;
+import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
+import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.routing.RoutingTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
 /** Settles where a job on one topic starts and ends, and what its user must be told. */
-public final class TopicPreflight {
-  /** How many records each reader may add to stage two's open windows ahead of the slowest. */
+final class TopicPreflight {
+  /** How many records each reader may add to the open windows ahead of the slowest. */
   private static final long LEAD_RECORDS = 2_000_000;
 
   private static final long MOST_LEAD_WINDOWS = 2048;
@@ -38,74 +36,61 @@ public final class TopicPreflight {
    */
   private static final long FINER_RECORDS = 500_000;
 
-  public record Result(Scope scope, ReadSpec.Start start) {}
-
-  private final Offsets offsets;
   private final TopicDescription topic;
   private final RangeRequest request;
   private final Tumbling windows;
+  private final long now;
   private final List<Integer> partitions;
+  private final Retention retention;
+  private final LogSampler sampler;
+  private final List<PartitionLog> logs;
+  private final TopicOffsets offsets;
+  private final RetainedHistory.@Nullable Whole whole;
   private final List<String> notes = new ArrayList<>();
 
-  private TopicPreflight(Offsets offsets, TopicDescription topic, RangeRequest request) {
-    this.offsets = offsets;
-    this.topic = topic;
+  private TopicPreflight(
+      KafkaAdmin admin, PartitionSampler records, String name, RangeRequest request) {
     this.request = request;
     windows = request.windows();
+    now = request.now().toEpochMilli();
+    topic = KafkaAdmin.requireLeaders(admin.describe(name));
     partitions = IntStream.range(0, topic.partitions().size()).boxed().toList();
+    retention =
+        admin.get(
+            requireNonNull(admin.retention(List.of(name)).get(name)),
+            "read the settings (DescribeConfigs) of topic " + name);
+    sampler = new LogSampler(admin.offsets(name), records, partitions, request.count());
+    logs = sampler.logs();
+    offsets = admin.offsets(name).inSeconds(PartitionLog.mostlyInSeconds(logs));
+    whole = new RetainedHistory(retention).whole(logs, request.grace(), now);
   }
 
-  public static Result of(Admin admin, KafkaAccess access, String topic, RangeRequest request) {
-    TopicDescription described =
-        requireNonNull(
-            KafkaErrors.get(
-                    admin.describeTopics(List.of(topic)).allTopicNames(),
-                    access,
-                    "read topic " + topic)
-                .get(topic));
-    TopicPreflight survey =
-        new TopicPreflight(new Offsets(admin, access, topic), described, request);
-    boolean reachable =
-        described.partitions().stream().allMatch(p -> p.leader() != null && !p.leader().isEmpty());
-    if (!reachable) {
-      return survey.unreachable();
-    }
-    try (PartitionSampler sampler = new PartitionSampler(access, topic)) {
-      return survey.run(
-          new LogSampler(survey.offsets, sampler, survey.partitions, request.count()));
-    }
+  static TopicStart check(
+      KafkaAdmin admin, PartitionSampler records, String topic, RangeRequest request) {
+    return new TopicPreflight(admin, records, topic, request).run();
   }
 
-  private Result run(LogSampler glance) {
-    Retention retention = retention();
-    List<PartitionLog> logs = glance.logs();
-    long now = request.now().toEpochMilli();
+  private TopicStart run() {
+    refuseWhatHasNoHistory();
     long to = end();
-    Retention.Whole whole = retention.whole(logs, request.grace(), now);
     boolean openStart = !request.live() && request.from() == null && whole == null;
     long first = logs.stream().mapToLong(PartitionLog::firstTime).min().orElseThrow();
-    long from = openStart ? windows.start(Math.min(first, to)) : start(retention, whole);
+    long from = openStart ? windows.start(Math.min(first, to)) : start();
     from = request.live() ? from : Math.min(from, to);
 
-    Map<Integer, Long> starts =
-        openStart ? offsets.earliest(partitions) : offsets.at(partitions, from);
-    Map<Integer, Long> ends =
-        request.to() == null ? offsets.latest(partitions) : offsets.at(partitions, to);
+    Map<Integer, Long> latest = offsets.latest(partitions);
+    Map<Integer, Long> starts = openStart ? offsets.earliest(partitions) : offsets.at(latest, from);
+    Map<Integer, Long> ends = request.to() == null ? latest : offsets.at(latest, to);
     long events =
         partitions.stream().mapToLong(p -> Math.max(0, at(ends, p) - at(starts, p))).sum();
-    PartitionGrowth growth = new PartitionGrowth(logs, windows, from, now, notes);
-    List<Scope.Width> widths =
-        request.partitionsAt().isEmpty()
-            ? growth.inferred(
-                time -> glance.keysBefore(offsets.at(partitions, time), logs), request.live())
-            : growth.stated(request.partitionsAt());
+    List<Scope.Width> widths = widths(from, latest);
     // A live job has no use for the keys, but reading some shows at once whether it may.
-    Scope.Keying keys = glance.keysBefore(ends, logs).keying(partitions.size());
+    Scope.Keying keys = sampler.keysBefore(ends, logs).keying(partitions.size());
     int finerSample =
-        request.live() || request.fields().resolution() == null
+        request.live() || request.options().fields().resolution() == null
             ? 0
             : (int) Math.min(1 << 20, 1 + events / FINER_RECORDS);
-    noteLimits(logs);
+    noteLimits();
     Scope scope =
         new Scope(
             topic.name(),
@@ -114,65 +99,44 @@ public final class TopicPreflight {
             openStart,
             !request.live() && request.to() == null,
             widths,
-            events,
+            // A stray timestamp can end the look-up of `to` before the range has begun.
+            events == 0 && from < to && !starts.equals(latest) ? 1 : events,
             keys,
             finerSample,
             notes);
-    long[] startOffsets = partitions.stream().mapToLong(p -> at(starts, p)).toArray();
-    return new Result(
-        scope,
-        new ReadSpec.Start(
-            topic.topicId().toString(),
-            startOffsets,
-            lead(events, Math.max(from, Math.min(first, to)), to)));
+    RoutingTable routing = request.input().routing();
+    return new TopicStart(
+        routing == null ? scope : scope.on(routing.partitions()),
+        topic.topicId().toString(),
+        partitions.stream().mapToLong(p -> at(starts, p)).toArray(),
+        lead(events, Math.max(from, Math.min(first, to)), to),
+        offsets.inSeconds(),
+        pastDay(from, widths.get(0).partitions()));
   }
 
-  /** A live job starts anyway: the topic shows as stalled, and the others are judged meanwhile. */
-  private Result unreachable() {
-    String problem = "A partition of topic " + topic.name() + " has no leader";
-    if (!request.live()) {
-      throw new FailureException(
-          problem + ", so it cannot be read. Try again when its broker is back.");
+  private void refuseWhatHasNoHistory() {
+    if (retention.compacted() && (!request.live() || request.from() != null)) {
+      throw new InputException(
+          "Topic "
+              + topic.name()
+              + " is compacted: it keeps only the last record of each key, so its history cannot be counted. Use watch without --from.");
     }
-    Instant from = Instant.ofEpochMilli(wantedStart());
-    notes.add(problem + ". The topic is stalled until it has one.");
-    Scope scope =
-        new Scope(
-            topic.name(),
-            from,
-            null,
-            false,
-            false,
-            List.of(new Scope.Width(from, partitions.size())),
-            0,
-            null,
-            0,
-            notes);
-    long[] unknown = partitions.stream().mapToLong(p -> Cursor.UNKNOWN).toArray();
-    return new Result(
-        scope,
-        new ReadSpec.Start(
-            topic.topicId().toString(), unknown, Duration.ofMillis(16 * windows.size())));
+    if (!request.live()
+        && logs.stream().anyMatch(log -> log.held() > 0)
+        && logs.stream().allMatch(log -> log.firstTime() > now)) {
+      throw new InputException(
+          "The records of topic "
+              + topic.name()
+              + " have no timestamps, or only future ones, so they fit no window.");
+    }
   }
 
-  private long wantedStart() {
-    if (request.from() != null) {
-      return windows.ceiling(request.from().toEpochMilli());
-    }
-    return request.lookBack() == null
-        ? Long.MIN_VALUE
-        : request.finished() - request.lookBack() * windows.size();
-  }
-
-  private long start(Retention retention, Retention.@Nullable Whole whole) {
-    long wanted = wantedStart();
-    if (request.resuming()) {
-      return Math.max(wanted, 0);
-    }
+  private long start() {
+    long wanted = request.start();
     if (retention.compacted()) {
       notes.add(
           "The topic is compacted, so its past cannot be counted. Judging starts with the next window, and holds only while hexskew keeps up.");
-      return windows.end(request.now().toEpochMilli());
+      return windows.end(now);
     }
     if (whole == null || wanted >= whole.time()) {
       return wanted;
@@ -182,7 +146,8 @@ public final class TopicPreflight {
         "older records are gone from partition "
             + whole.partition()
             + ", and counting without them would misstate the skew";
-    if (request.from() != null) {
+    // A live job that finds a topic long after launch has no use for a refusal.
+    if (request.from() != null && (!request.live() || request.input().topics().isOneNamedTopic())) {
       throw new InputException(
           "The earliest --from for topic "
               + topic.name()
@@ -197,8 +162,8 @@ public final class TopicPreflight {
   }
 
   private long end() {
-    long wanted =
-        request.to() == null ? request.finished() : windows.start(request.to().toEpochMilli());
+    Instant to = request.to();
+    long wanted = to == null ? request.finished() : windows.start(to.toEpochMilli());
     if (wanted > request.finished()) {
       notes.add(
           "The range ends at "
@@ -208,50 +173,45 @@ public final class TopicPreflight {
     return Math.min(wanted, request.finished());
   }
 
-  private Retention retention() {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
-    Retention retention =
-        Retention.of(
-            requireNonNull(
-                KafkaErrors.get(
-                        offsets.admin().describeConfigs(List.of(resource)).all(),
-                        offsets.access(),
-                        "read the settings (DescribeConfigs) of topic " + topic.name())
-                    .get(resource)));
-    if (retention.compacted()
-        && !request.resuming()
-        && (!request.live() || request.from() != null)) {
-      throw new InputException(
-          "Topic "
-              + topic.name()
-              + " is compacted: it keeps only the last record of each key, so its history cannot be counted. Use watch without --from.");
-    }
-    return retention;
+  private List<Scope.Width> widths(long from, Map<Integer, Long> latest) {
+    PartitionGrowth growth = new PartitionGrowth(logs, windows, from, now, notes);
+    return request.options().partitionsAt().isEmpty()
+        ? growth.inferred(
+            time -> sampler.keysBefore(offsets.at(latest, time), logs), request.live())
+        : growth.stated(request.options().partitionsAt());
   }
 
-  private void noteLimits(List<PartitionLog> logs) {
+  private Notice.@Nullable PastDay pastDay(long from, int scored) {
+    if (!request.live() || retention.compacted()) {
+      return null;
+    }
+    long since = from - Duration.ofHours(25).toMillis() + 1;
+    return PastDayLookup.of(
+        offsets, logs, scored, whole == null ? since : Math.max(since, whole.time()), from);
+  }
+
+  private void noteLimits() {
+    if (offsets.inSeconds()) {
+      notes.add(
+          "Its timestamps are seconds where Kafka expects milliseconds, and are read as seconds. Fix the producer: to the brokers' retention these records date from 1970.");
+    }
     if (request.count() == CountMode.OFFSETS) {
       notes.add(
           "Counted by offsets: transaction markers and aborted records inflate the counts, and cells, bytes and causes are unknown.");
     }
-    if (!request.live()
-        && logs.stream().anyMatch(log -> log.held() > 0)
-        && logs.stream().allMatch(log -> log.firstTime() > request.now().toEpochMilli())) {
-      throw new InputException(
-          "The records of topic "
-              + topic.name()
-              + " have no timestamps, or only future ones, so they fit no window.");
-    }
   }
 
-  private Duration lead(long events, long from, long to) {
+  private long lead(long events, long from, long to) {
     long newest =
-        offsets.find(partitions, unused -> OffsetSpec.maxTimestamp()).values().stream()
-            .mapToLong(found -> found.timestamp())
-            .max()
-            .orElseThrow();
+        events == 0
+            ? to
+            : offsets.find(partitions, unused -> OffsetSpec.maxTimestamp()).values().stream()
+                .mapToLong(found -> Timestamps.millis(found.timestamp()))
+                .max()
+                .orElseThrow();
     double spanned = Math.max(1, (double) (Math.min(newest, to) - from) / windows.size());
-    long lead = (long) (LEAD_RECORDS * request.parallelism() * spanned / Math.max(1, events));
-    return Duration.ofMillis(windows.size() * Math.max(2, Math.min(lead, MOST_LEAD_WINDOWS)));
+    long lead =
+        (long) (LEAD_RECORDS * request.input().parallelism() * spanned / Math.max(1, events));
+    return windows.size() * Math.max(2, Math.min(lead, MOST_LEAD_WINDOWS));
   }
 }

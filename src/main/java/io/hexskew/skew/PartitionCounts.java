@@ -3,7 +3,6 @@ package io.hexskew.skew;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,13 +24,12 @@ public record PartitionCounts(int current, Change[] pending) {
     return new PartitionCounts(planned.get(0).partitions(), later);
   }
 
+  /** What was expected for a later time is void: the topic has been made again since. */
   public PartitionCounts with(Notice.Resized resized) {
     Change change = new Change(resized.since(), resized.partitions());
+    Stream<Change> earlier = Stream.of(pending).filter(other -> other.since() <= change.since());
     return new PartitionCounts(
-        current,
-        Stream.concat(Stream.of(pending), Stream.of(change))
-            .sorted(Comparator.comparingLong(Change::since))
-            .toArray(Change[]::new));
+        current, Stream.concat(earlier, Stream.of(change)).toArray(Change[]::new));
   }
 
   /** The widths as of the window at {@code start}, whose records lie on the first {@code used}. */

@@ -3,7 +3,7 @@ package io.hexskew.fileimport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.count.PartialCounts;
-import io.hexskew.flink.source.Reading;
+import io.hexskew.flink.message.Message;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
@@ -29,7 +29,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
 
 /** Reads files and replays them with no job, checking the contract of a source as it goes. */
-final class Replay implements ReaderOutput<Reading> {
+final class Replay implements ReaderOutput<Message> {
   static final Tumbling WINDOWS = new Tumbling(300_000);
 
   final Scope scope;
@@ -38,7 +38,7 @@ final class Replay implements ReaderOutput<Reading> {
   /** Amounts by window, cell and partition. */
   final Map<List<Long>, Long> rows = new HashMap<>();
 
-  long watermark = Long.MIN_VALUE;
+  long floor = Long.MIN_VALUE;
 
   /** A request to vary. */
   static final class Ask {
@@ -68,7 +68,8 @@ final class Replay implements ReaderOutput<Reading> {
     Replay read(Path scratch, List<Path> files) throws Exception {
       Replay replay = stage(scratch, files);
       replay.play(List.of(new ReplaySource.Rest(0)), Integer.MAX_VALUE);
-      assertThat(replay.watermark).isEqualTo(replay.scope.to().toEpochMilli() - 1);
+      assertThat(replay.floor)
+          .isEqualTo(replay.rows.isEmpty() ? Long.MIN_VALUE : replay.scope.to().toEpochMilli());
       return replay;
     }
   }
@@ -80,7 +81,7 @@ final class Replay implements ReaderOutput<Reading> {
 
   /** Runs a new reader for at most so many polls, and returns its state. */
   List<ReplaySource.Rest> play(List<ReplaySource.Rest> state, int polls) throws Exception {
-    try (SourceReader<Reading, ReplaySource.Rest> reader = source.createReader(null)) {
+    try (SourceReader<Message, ReplaySource.Rest> reader = source.createReader(null)) {
       reader.addSplits(state);
       reader.notifyNoMoreSplits();
       InputStatus status = InputStatus.MORE_AVAILABLE;
@@ -137,26 +138,34 @@ final class Replay implements ReaderOutput<Reading> {
   }
 
   @Override
-  public void collect(Reading reading, long window) {
-    assertThat(window + WINDOWS.size()).isGreaterThan(watermark + 1);
-    PartialCounts counts = reading.counts();
+  public void collect(Message message) {
+    if (message instanceof Message.Counted counted) {
+      count(counted.counts());
+    } else if (message instanceof Message.Progressed progressed) {
+      assertThat(progressed.progress().floor()).isGreaterThanOrEqualTo(floor);
+      floor = progressed.progress().floor();
+    }
+  }
+
+  @Override
+  public void collect(Message message, long timestamp) {
+    collect(message);
+  }
+
+  @Override
+  public void emitWatermark(Watermark mark) {
+    throw new AssertionError("Progress travels as messages");
+  }
+
+  private void count(PartialCounts counts) {
+    long window = counts.window();
+    assertThat(window).isGreaterThanOrEqualTo(floor);
     for (int i = 0; i < counts.size(); i++) {
       rows.merge(
           List.of(window, counts.cells()[i], (long) counts.partitions()[i]),
           counts.amounts()[i],
           Long::sum);
     }
-  }
-
-  @Override
-  public void collect(Reading reading) {
-    throw new AssertionError("Counts must carry their window");
-  }
-
-  @Override
-  public void emitWatermark(Watermark mark) {
-    assertThat(mark.getTimestamp()).isGreaterThanOrEqualTo(watermark);
-    watermark = mark.getTimestamp();
   }
 
   @Override
@@ -168,7 +177,7 @@ final class Replay implements ReaderOutput<Reading> {
   public void markActive() {}
 
   @Override
-  public SourceOutput<Reading> createOutputForSplit(String split) {
+  public SourceOutput<Message> createOutputForSplit(String split) {
     return this;
   }
 

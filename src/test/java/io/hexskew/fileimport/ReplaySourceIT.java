@@ -3,7 +3,7 @@ package io.hexskew.fileimport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.count.PartialCounts;
-import io.hexskew.flink.source.Reading;
+import io.hexskew.flink.message.Message;
 import io.hexskew.testing.Austin;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +42,7 @@ class ReplaySourceIT {
                     "10ms")));
     long records = 0;
     try (CloseableIterator<Long> counted =
-        env.fromSource(staged.source, WatermarkStrategy.noWatermarks(), "files")
+        env.fromSource(staged.source, WatermarkStrategy.noWatermarks(), "files", Message.TYPE)
             .map(new Stumbling())
             .executeAndCollect()) {
       while (counted.hasNext()) {
@@ -54,13 +54,16 @@ class ReplaySourceIT {
   }
 
   /** Fails on the first element, and again once a checkpoint has covered some. */
-  private static final class Stumbling implements MapFunction<Reading, Long>, CheckpointListener {
+  private static final class Stumbling implements MapFunction<Message, Long>, CheckpointListener {
     private static final long serialVersionUID = 1L;
 
     private int seen;
 
     @Override
-    public Long map(Reading reading) {
+    public Long map(Message message) {
+      if (!(message instanceof Message.Counted reading)) {
+        return 0L;
+      }
       failAs(1);
       seen++;
       if (FAILURES.get() < 2) {

@@ -64,9 +64,9 @@ class HistoryIT {
       assertThat(windows)
           .hasSize(60)
           .allSatisfy(w -> assertThat(w.counts()).containsExactly(100 + w.unkeyed(), 100, 0));
-      assertThat(windows.get(55).unkeyed()).as("in its own window").isOne();
+      assertThat(windows.get(4).unkeyed()).as("where they arrived").isEqualTo(5);
       assertThat(windows.stream().mapToLong(Window::unkeyed).sum()).isEqualTo(5);
-      assertThat(windows.stream().mapToLong(Window::late).sum()).isEqualTo(4);
+      assertThat(windows.stream().mapToLong(Window::late).sum()).isEqualTo(5);
     }
   }
 

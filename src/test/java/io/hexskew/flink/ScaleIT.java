@@ -4,37 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.hexskew.count.PartialCounts;
-import io.hexskew.flink.source.ReadSpec;
-import io.hexskew.flink.source.Reading;
+import io.hexskew.flink.message.Message;
 import io.hexskew.flink.source.TopicSource;
-import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.key.CellFields;
-import io.hexskew.model.CountMode;
-import io.hexskew.model.Tumbling;
-import io.hexskew.preflight.RangeRequest;
-import io.hexskew.preflight.TopicPreflight;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.preflight.Preflight;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Inputs;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.OpenTransaction;
 import io.hexskew.testing.Rest;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,33 +46,11 @@ class ScaleIT {
     KAFKA.produce(
         IntStream.range(0, 1_000_000)
             .mapToObj(i -> Kafka.record(topic, 2, History.minute(0) + i / 20, key)));
-    KafkaAccess access =
-        new KafkaAccess(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, KAFKA.servers()));
-    CellFields byKey = new CellFields(null, null, null, null);
-    RangeRequest request =
-        new RangeRequest(
-            new Tumbling(60_000),
-            Duration.ZERO,
-            CountMode.RECORDS,
-            byKey,
-            null,
-            null,
-            null,
-            false,
-            new TreeMap<>(),
-            2,
-            Instant.now());
-    TopicPreflight.Result survey = TopicPreflight.of(KAFKA.admin(), access, topic, request);
-    ReadSpec spec =
-        new ReadSpec(
-            access,
-            survey.scope(),
-            survey.start(),
-            request.windows(),
-            request.grace(),
-            request.count(),
-            byKey,
-            null);
+    KafkaInput input = Inputs.backfill(KAFKA.flags(topic), History.MINUTES, "--grace", "0s");
+    KafkaAdmin admin = new KafkaAdmin(KAFKA.admin(), input.access());
+    TopicSource source =
+        new TopicSource(
+            input, Preflight.of(admin, input, List.of(topic), Instant.now()).passed().values());
 
     List<PartialCounts> shuffled =
         StreamExecutionEnvironment.createLocalEnvironment(
@@ -87,10 +59,14 @@ class ScaleIT {
                     .set(RestOptions.BIND_ADDRESS, "127.0.0.1")
                     .set(JobManagerOptions.BIND_HOST, "127.0.0.1")
                     .set(TaskManagerOptions.BIND_HOST, "127.0.0.1"))
-            .fromSource(new TopicSource(spec), WatermarkStrategy.noWatermarks(), "count")
-            .executeAndCollect(1_000)
+            .fromSource(source, WatermarkStrategy.noWatermarks(), "count", Message.TYPE)
+            .executeAndCollect(100_000)
             .stream()
-            .map(Reading::counts)
+            .flatMap(
+                message ->
+                    message instanceof Message.Counted counted
+                        ? Stream.of(counted.counts())
+                        : Stream.of())
             .toList();
 
     assertThat(shuffled.stream().mapToInt(PartialCounts::size).sum()).isLessThanOrEqualTo(20);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowSummary;
-import io.hexskew.flink.source.Reading;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
@@ -58,7 +57,7 @@ class ScorerTest {
   void topCellsAreExactHoweverRecordsAreSplit(@ForAll long seed) {
     Random random = new Random(seed);
     Map<String, Long> totals = new HashMap<>();
-    List<Reading> readings = new ArrayList<>();
+    List<PartialCounts> readings = new ArrayList<>();
     LocalAggregator split = new LocalAggregator();
     for (int i = 0; i < 2_000; i++) {
       long cell = History.cell(random.nextInt(1 + random.nextInt(300)));
@@ -154,10 +153,9 @@ class ScorerTest {
         .contains(advice);
   }
 
-  private static Window score(List<Reading> readings, int partitions) {
+  private static Window score(List<PartialCounts> readings, int partitions) {
     Map<Integer, PartialCounts> buckets =
         readings.stream()
-            .map(Reading::counts)
             .collect(Collectors.toMap(PartialCounts::bucket, rows -> rows, PartialCounts::plus));
     WindowSummary summary =
         buckets.values().stream()

@@ -33,7 +33,7 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL)
               .describedAs(
-                  "`offsets` fetches no record, so it knows no cells, bytes or cause, and transaction markers inflate its counts.")
+                  "`offsets` fetches a few records only to check timestamps, so it knows no cells, bytes or cause, and transaction markers inflate its counts.")
               .orElse("records"));
   public static final Option<Instant> FROM =
       GROUP.add(

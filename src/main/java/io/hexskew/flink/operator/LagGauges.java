@@ -4,50 +4,61 @@ import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
 import io.hexskew.model.GroupLag;
 import java.time.Clock;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /** The lag gauges of one topic. They show its latest sample while that is fresh, else NaN. */
 final class LagGauges {
-  private final List<MetricGroup> groups = new ArrayList<>();
+  private final MetricGroup ofTopic;
   private final LagRule rule;
   private final Clock clock;
-  private int partitions;
+  private final Map<String, Group> groups = new HashMap<>();
   private volatile LagState.@Nullable Step shown;
 
   private interface Figure {
     @Nullable Number of(LagState.Report report);
   }
 
+  private final class Group {
+    final String name;
+    final MetricGroup metrics;
+    int partitions;
+
+    Group(String name) {
+      this.name = name;
+      metrics = ofTopic.addGroup("group", name);
+      register(metrics, name, "skew", r -> r.lag().lagSkew());
+      register(metrics, name, "straggler_share", LagState.Report::trailingShare);
+      register(metrics, name, "recovery_half_life_seconds", r -> r.lag().recoveryHalfLifeSeconds());
+      register(metrics, name, "retention_left_seconds", r -> r.lag().retentionLeftSeconds());
+      register(metrics, name, "group_stopped", r -> stopped(r.lag()));
+    }
+
+    void widenTo(int count) {
+      for (; partitions < count; partitions++) {
+        int p = partitions;
+        MetricGroup in = metrics.addGroup("partition", String.valueOf(p));
+        register(in, name, "records", r -> at(p, r.lag().records()));
+        register(in, name, "seconds", r -> at(p, r.lag().seconds()));
+        register(in, name, "straggling", r -> flag(at(p, r.lag().straggling())));
+      }
+    }
+  }
+
   LagGauges(MetricGroup operator, String topic, LagRule rule, Clock clock) {
     this.rule = rule;
     this.clock = clock;
-    MetricGroup ofTopic = operator.addGroup("topic", topic);
-    for (String name : rule.groups()) {
-      int g = groups.size();
-      MetricGroup in = ofTopic.addGroup("group", name);
-      groups.add(in);
-      register(in, g, "skew", r -> r.lag().lagSkew());
-      register(in, g, "straggler_share", LagState.Report::trailingShare);
-      register(in, g, "recovery_half_life_seconds", r -> r.lag().recoveryHalfLifeSeconds());
-      register(in, g, "retention_left_seconds", r -> r.lag().retentionLeftSeconds());
-      register(in, g, "group_stopped", r -> stopped(r.lag()));
-    }
+    ofTopic = operator.addGroup("topic", topic);
   }
 
   void show(LagState.Step step) {
     shown = step;
-    for (; partitions < step.state().partitions(); partitions++) {
-      int p = partitions;
-      for (int g = 0; g < groups.size(); g++) {
-        MetricGroup in = groups.get(g).addGroup("partition", String.valueOf(p));
-        register(in, g, "records", r -> at(p, r.lag().records()));
-        register(in, g, "seconds", r -> at(p, r.lag().seconds()));
-        register(in, g, "straggling", r -> flag(at(p, r.lag().straggling())));
-      }
+    for (LagState.Report report : step.reports()) {
+      groups.computeIfAbsent(report.lag().group(), Group::new).widenTo(step.state().partitions());
     }
   }
 
@@ -65,15 +76,20 @@ final class LagGauges {
     return partition < values.size() ? values.get(partition) : null;
   }
 
-  private void register(MetricGroup in, int group, String name, Figure figure) {
-    in.gauge(
-        TopicGauges.PREFIX + "lag_" + name,
-        (Gauge<Double>)
-            () -> {
-              LagState.Step step = shown;
-              boolean fresh = step != null && clock.millis() - step.time() <= rule.freshFor();
-              Number value = step != null && fresh ? figure.of(step.reports().get(group)) : null;
-              return value == null ? Double.NaN : value.doubleValue();
-            });
+  private void register(MetricGroup in, String group, String name, Figure figure) {
+    in.gauge(TopicGauges.PREFIX + "lag_" + name, (Gauge<Double>) () -> read(group, figure));
+  }
+
+  private double read(String group, Figure figure) {
+    LagState.Step step = shown;
+    if (step == null || clock.millis() - step.time() > rule.freshFor()) {
+      return Double.NaN;
+    }
+    return step.reports().stream()
+        .filter(report -> report.lag().group().equals(group))
+        .findFirst()
+        .map(figure::of)
+        .map(Number::doubleValue)
+        .orElse(Double.NaN);
   }
 }

@@ -1,92 +1,79 @@
 package io.hexskew.flink.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import io.hexskew.flink.state.JsonSerializer;
+import io.hexskew.flink.message.Message;
+import io.hexskew.flink.state.StateSerializer;
+import io.hexskew.flink.state.StoredType;
 import io.hexskew.kafka.lag.LagSampler;
-import io.hexskew.kafka.lag.LagSpec;
+import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
-import io.hexskew.model.Json;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.model.Notice;
+import java.io.IOException;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
-import org.apache.flink.core.io.SimpleVersionedSerialization;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
+import java.util.Map;
+import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes a {@link LagSampler}'s reports to the scorer and to gauges, and checkpoints its state. It
- * has an input only to share the barriers and the lifetime of its topic's source.
+ * Keyed by topic. Tells a {@link LagSampler} which topics there are, passes its reports to the
+ * scorer and to gauges, and checkpoints its state.
  */
-public final class LagOperator extends AbstractStreamOperator<ScorerInput>
-    implements OneInputStreamOperator<ScorerInput, ScorerInput> {
+public final class LagOperator extends AbstractStreamOperator<Message>
+    implements OneInputStreamOperator<Message, Message> {
   private static final long serialVersionUID = 1L;
   private static final long POLL = 50;
 
-  /** Ahead of every window, so the counts alone decide when one is published. */
-  private static final Watermark NEVER_BEHIND = new Watermark(Long.MAX_VALUE - 1);
+  private final KafkaInput input;
 
-  private static final JsonSerializer<LagState> JSON = new JsonSerializer<>(LagState.class);
-
-  private final LagSpec spec;
-  private final int partitions;
-  private transient @Nullable ListState<byte[]> saved;
-  private transient @Nullable LagState state;
+  private transient ValueState<LagState> stored;
+  private transient Map<String, LagGauges> gauges;
   private transient @Nullable LagSampler sampler;
 
-  public LagOperator(LagSpec spec, int partitions) {
-    this.spec = spec;
-    this.partitions = partitions;
+  public LagOperator(KafkaInput input) {
+    this.input = input;
+  }
+
+  /** The only messages that this operator takes. */
+  public static boolean opensOrDropsTopic(Message message) {
+    return (message instanceof Message.Noticed noticed && noticed.notice() instanceof Notice.Opened)
+        || (message instanceof Message.Dropped && message.bucket() == 0);
   }
 
   @Override
-  public void initializeState(StateInitializationContext context) throws Exception {
-    saved =
-        context
-            .getOperatorStateStore()
-            .getListState(
-                new ListStateDescriptor<>(
-                    "lag", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
-    state = LagState.opening(partitions);
-    for (byte[] bytes : saved.get()) {
-      state = SimpleVersionedSerialization.readVersionAndDeSerialize(JSON, bytes);
-    }
-  }
-
-  @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // Flink ends the timer, and fails the task for it.
   public void open() {
-    LagGauges gauges =
-        new LagGauges(getMetricGroup(), spec.topic(), spec.rule(), Clock.systemUTC());
-    LagState restored = requireNonNull(state);
-    gauges.show(restored.unreadable(0, spec.rule()));
-    LagSampler started = new LagSampler(spec, restored);
-    sampler = started;
-    started.start();
-    getProcessingTimeService().scheduleWithFixedDelay(now -> pass(started.poll(), gauges), 0, POLL);
+    stored = getRuntimeContext().getState(StateSerializer.value(StoredType.LAG));
+    gauges = new HashMap<>();
   }
 
   @Override
-  public void processElement(StreamRecord<ScorerInput> ignored) {}
-
-  @Override
-  public void processWatermark(Watermark mark) {
-    output.emitWatermark(NEVER_BEHIND);
-  }
-
-  @Override
-  public void snapshotState(StateSnapshotContext context) throws Exception {
-    byte[] bytes =
-        SimpleVersionedSerialization.writeVersionAndSerialize(JSON, requireNonNull(state));
-    requireNonNull(saved).update(List.of(bytes));
+  public void processElement(StreamRecord<Message> element) throws IOException {
+    String topic = element.getValue().topic();
+    TopicSpec spec = input.options().of(topic);
+    if (!spec.groups().isEmpty()
+        && element.getValue() instanceof Message.Noticed noticed
+        && noticed.notice() instanceof Notice.Opened opened) {
+      LagRule rule = LagSampler.rule(spec, List.of());
+      gauges.computeIfAbsent(
+          topic, unused -> new LagGauges(getMetricGroup(), topic, rule, Clock.systemUTC()));
+      started()
+          .watch(
+              topic,
+              requireNonNullElse(stored.value(), LagState.opening(opened.scope().partitions())));
+    } else {
+      stored.clear();
+      if (sampler != null) {
+        sampler.forget(topic);
+      }
+    }
   }
 
   @Override
@@ -97,16 +84,28 @@ public final class LagOperator extends AbstractStreamOperator<ScorerInput>
     super.close();
   }
 
-  private void pass(LagState.@Nullable Step step, LagGauges gauges) {
-    if (step == null) {
-      return;
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink ends the timer, and fails the task for it.
+  private LagSampler started() {
+    if (sampler == null) {
+      LagSampler started = new LagSampler(input, Clock.systemUTC());
+      sampler = started;
+      getProcessingTimeService().scheduleWithFixedDelay(now -> pass(started.poll()), 0, POLL);
     }
-    state = step.state();
-    gauges.show(step);
-    long window = spec.rule().windows().start(step.time());
-    for (LagState.Report report : step.reports()) {
-      Notice notice = new Notice.Lag(window, report.lag());
-      output.collect(new StreamRecord<>(new ScorerInput(null, Json.write(notice))));
+    return sampler;
+  }
+
+  private void pass(Map<String, LagState.Step> steps) throws IOException {
+    for (Map.Entry<String, LagState.Step> sampled : steps.entrySet()) {
+      String topic = sampled.getKey();
+      LagState.Step step = sampled.getValue();
+      setCurrentKey(topic);
+      stored.update(step.state());
+      requireNonNull(gauges.get(topic)).show(step);
+      long window = input.options().of(topic).scoring().windows().start(step.time());
+      for (LagState.Report report : step.reports()) {
+        output.collect(
+            new StreamRecord<>(new Message.Noticed(topic, new Notice.Lag(window, report.lag()))));
+      }
     }
   }
 }

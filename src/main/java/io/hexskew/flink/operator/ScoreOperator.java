@@ -1,189 +1,248 @@
 package io.hexskew.flink.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.count.WindowSummary;
+import io.hexskew.flink.message.Message;
+import io.hexskew.flink.message.TopicWatermark;
 import io.hexskew.flink.sink.Line;
+import io.hexskew.flink.state.StateSerializer;
+import io.hexskew.flink.state.StoredType;
+import io.hexskew.flink.state.TopicState;
+import io.hexskew.flink.state.WindowLag;
+import io.hexskew.launch.spec.OptionsByTopic;
+import io.hexskew.launch.spec.TopicSubscription;
 import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
-import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
-import io.hexskew.model.Scope;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.run.RunLayout;
-import io.hexskew.skew.ScorerState;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.WindowEvaluator;
 import io.hexskew.skew.WindowSchedule;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one operator that sees a whole topic. It keeps the state and time of a {@link
+ * Keyed by topic, and the one operator that sees all of it. It keeps the state of each {@link
  * WindowEvaluator}.
  */
-public final class ScoreOperator extends AbstractStreamOperator<Line>
-    implements OneInputStreamOperator<ScorerInput, Line> {
+public final class ScoreOperator extends KeyedProcessFunction<String, Message, Line> {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(ScoreOperator.class);
 
   /** The accumulator that counts events in published windows, for a progress bar. */
   public static final String PROGRESS = "hexskew-events";
 
-  private final Scope scope;
-  private final ScoringConfig judging;
+  /** While a topic is stalled, lag is kept for this many windows beyond the grace. */
+  static final int LAG_WINDOWS = 32;
+
+  private final TopicSubscription subscription;
+  private final OptionsByTopic options;
+  private final Clock clock;
   private final LongCounter progress = new LongCounter();
-  private transient ValueState<String> ledger;
+
+  private transient ValueState<TopicState> stored;
   private transient MapState<Long, WindowSummary> summaries;
-  private transient MapState<Long, Map<String, String>> lag;
-  private transient WindowEvaluator judge;
-  private transient @Nullable TopicGauges gauges;
-  private transient boolean ended;
+  private transient MapState<Long, WindowLag> lag;
+  private transient Map<String, TopicWatermark> watermarks;
+  private transient Map<String, TopicGauges> gauges;
 
-  public ScoreOperator(Scope scope, ScoringConfig judging) {
-    this.scope = scope;
-    this.judging = judging;
+  public ScoreOperator(TopicSubscription subscription, OptionsByTopic options, Clock clock) {
+    this.subscription = subscription;
+    this.options = options;
+    this.clock = clock;
   }
 
   @Override
-  public void open() throws Exception {
-    // The topic is the only key that this operator ever sees.
-    setCurrentKey(scope.topic());
-    ledger = getRuntimeContext().getState(new ValueStateDescriptor<>("ledger", String.class));
-    summaries =
-        getRuntimeContext()
-            .getMapState(new MapStateDescriptor<>("summaries", Long.class, WindowSummary.class));
-    lag =
-        getRuntimeContext()
-            .getMapState(
-                new MapStateDescriptor<>("lag", Types.LONG, Types.MAP(Types.STRING, Types.STRING)));
-    judge =
-        new WindowEvaluator(
-            scope,
-            judging,
-            ledger.value() == null
-                ? ScorerState.opening(scope)
-                : Json.read(ledger.value(), ScorerState.class));
+  public void open(OpenContext context) {
+    stored = getRuntimeContext().getState(StateSerializer.value(StoredType.TOPIC));
+    summaries = getRuntimeContext().getMapState(StateSerializer.byWindow(StoredType.SUMMARIES));
+    lag = getRuntimeContext().getMapState(StateSerializer.byWindow(StoredType.WINDOW_LAG));
+    watermarks = new HashMap<>();
+    gauges = new HashMap<>();
     getRuntimeContext().addAccumulator(PROGRESS, progress);
-    // A backfill shows the past, which must not pass for the present.
-    gauges =
-        judging.live()
-            ? new TopicGauges(getMetricGroup(), scope.topic(), judging, Clock.systemUTC())
-            : null;
-    save();
   }
 
   @Override
-  public void processElement(StreamRecord<ScorerInput> element) throws Exception {
-    WindowSummary summary = element.getValue().summary();
-    if (summary != null) {
+  public void processElement(Message message, Context context, Collector<Line> out)
+      throws Exception {
+    String topic = message.topic();
+    if (message instanceof Message.Summarised summarised) {
+      WindowSummary summary = summarised.summary();
       WindowSummary soFar = summaries.get(summary.window());
       summaries.put(
-          summary.window(), soFar == null ? summary : soFar.plus(summary, judging.topCells()));
+          summary.window(),
+          soFar == null ? summary : soFar.plus(summary, config(topic).topCells()));
+    } else if (message instanceof Message.Progressed progressed) {
+      TopicWatermark watermark = watermarks.computeIfAbsent(topic, unused -> new TopicWatermark());
+      if (watermark.advance(progressed.progress())) {
+        publishBefore(watermark.floor(), topic, out);
+      }
+    } else if (message instanceof Message.Noticed noticed) {
+      take(noticed.notice(), topic, out);
     } else {
-      take(Json.read(requireNonNull(element.getValue().notice()), Notice.class));
+      forget(topic);
     }
   }
 
-  @Override
-  public void processWatermark(Watermark mark) throws Exception {
-    long to = scope.to() == null ? Long.MAX_VALUE : scope.to().toEpochMilli();
-    long closed = judging.windows().start(Math.min(mark.getTimestamp(), to - 1) + 1);
-    NavigableSet<Long> filled = new TreeSet<>();
-    summaries.keys().forEach(filled::add);
-    filled.add(WindowSchedule.NONE);
-    for (long start; (start = judge.due(closed, filled.first())) != WindowSchedule.NONE; ) {
-      publish(filled.remove(start) ? summaries.get(start) : WindowSummary.empty(start));
+  private void take(Notice notice, String topic, Collector<Line> out) throws Exception {
+    TopicState state = stored.value();
+    if (notice instanceof Notice.Opened opened) {
+      state = state == null ? TopicState.opening(opened.scope()) : state;
+      save(state, evaluator(state));
+    } else if (notice instanceof Notice.Waiting && state == null) {
+      requireNonNull(gaugesOf(topic)).showNothing();
+    } else if (state == null) {
+      LOG.debug("Topic {} was dropped while this was on its way: {}", topic, notice);
+    } else if (notice instanceof Notice.Lag report) {
+      keep(report, config(topic));
+    } else if (notice instanceof Notice.Abandoned abandoned) {
+      stored.update(state.abandoned(abandoned.problem()));
+    } else {
+      WindowEvaluator evaluator = evaluator(state);
+      tell(evaluator, notice, topic, out);
+      save(state, evaluator);
     }
-    if (closed == to && !ended) {
-      ended = true;
-      emit(Line.of(RunLayout.DONE, scope.topic(), judge.end(null)));
-    }
-    save();
   }
 
-  private void take(Notice notice) throws Exception {
-    if (notice instanceof Notice.Lag report) {
-      Map<String, String> groups =
-          new HashMap<>(Objects.requireNonNullElse(lag.get(report.window()), Map.of()));
-      groups.put(report.lag().group(), Json.write(report.lag()));
-      lag.put(report.window(), groups);
-      return;
-    }
+  private void tell(WindowEvaluator evaluator, Notice notice, String topic, Collector<Line> out) {
     if (notice instanceof Notice.Gap gap) {
-      judge.lost(gap);
+      evaluator.lost(gap);
+    } else if (notice instanceof Notice.Doubt doubt) {
+      evaluator.doubted(doubt);
+    } else if (notice instanceof Notice.PastDay day) {
+      evaluator.learned(day);
     } else if (notice instanceof Notice.Resized resized) {
-      judge.resized(resized);
-    } else {
-      judge.missing();
+      evaluator.resized(resized);
+
+    } else if (notice instanceof Notice.Missing && subscription.isNamed(topic)) {
+      evaluator.missing();
+    } else if (notice instanceof Notice.Missing) {
+      // Nobody asked for this topic by name, so its end is no fault.
+      send(evaluator.deleted(), out);
     }
-    save();
   }
 
-  private void publish(WindowSummary summary) throws Exception {
-    summaries.remove(summary.window());
-    WindowEvaluator.Published published = judge.publish(summary, takeLag(summary.window()));
-    Window window = published.window();
-    emit(Line.of(RunLayout.WINDOWS, scope.topic(), window));
-    published.alerts().forEach(alert -> emit(Line.of(RunLayout.ALERTS, scope.topic(), alert)));
-    progress.add(window.events());
-    if (gauges != null && window.lostRecords()) {
-      gauges.noticeLoss();
+  private void publishBefore(long closed, String topic, Collector<Line> out) throws Exception {
+    TopicState state = requireNonNull(stored.value());
+    WindowEvaluator evaluator = evaluator(state);
+    NavigableSet<Long> filled = new TreeSet<>(List.of(WindowSchedule.NONE));
+    summaries.keys().forEach(filled::add);
+    for (long start; (start = evaluator.due(closed, filled.first())) != WindowSchedule.NONE; ) {
+      WindowSummary summary =
+          filled.remove(start) ? summaries.get(start) : WindowSummary.empty(start);
+      summaries.remove(start);
+      WindowEvaluator.Published published = evaluator.publish(summary, takeLag(start));
+      out.collect(Line.of(RunLayout.WINDOWS, topic, published.window()));
+      send(published.alerts(), out);
+      progress.add(published.window().events());
+      if (options.live() && published.window().lostRecords()) {
+        requireNonNull(gaugesOf(topic)).noticeLoss();
+      }
+    }
+    Instant to = state.scope().to();
+    if (to != null && closed >= to.toEpochMilli() && !state.ended()) {
+      out.collect(Line.of(RunLayout.DONE, topic, evaluator.end(state.problem())));
+      state = state.closed();
+    }
+    save(state, evaluator);
+  }
+
+  private void keep(Notice.Lag report, ScoringConfig config) throws Exception {
+    WindowLag soFar = lag.get(report.window());
+    lag.put(report.window(), requireNonNullElse(soFar, WindowLag.NONE).with(report.lag()));
+    if (soFar == null) {
+      dropLagBefore(
+          report.window() - config.grace().toMillis() - LAG_WINDOWS * config.windows().size());
     }
   }
 
   /** The groups' lag in a window. Reports that came too late for an earlier one go with it. */
   private Map<String, GroupLag> takeLag(long window) throws Exception {
-    Map<String, GroupLag> groups = new TreeMap<>();
-    for (Iterator<Map.Entry<Long, Map<String, String>>> reports = lag.iterator();
-        reports.hasNext(); ) {
-      Map.Entry<Long, Map<String, String>> report = reports.next();
-      if (report.getKey() == window) {
-        report
-            .getValue()
-            .forEach((group, json) -> groups.put(group, Json.read(json, GroupLag.class)));
-      }
-      if (report.getKey() <= window) {
-        reports.remove();
-      }
-    }
-    return groups;
+    WindowLag reports = requireNonNullElse(lag.get(window), WindowLag.NONE);
+    dropLagBefore(window + 1);
+    return reports.groups();
   }
 
-  private void emit(Line line) {
-    if (judging.live() && line.kind().equals(RunLayout.ALERTS)) {
-      Alert alert = Json.read(line.json(), Alert.class);
-      LOG.info(
-          "{} {} at {}: {}", alert.id(), Words.name(alert.status()), alert.at(), alert.summary());
+  private void dropLagBefore(long time) throws Exception {
+    for (Iterator<Long> windows = lag.keys().iterator(); windows.hasNext(); ) {
+      if (windows.next() < time) {
+        windows.remove();
+      }
     }
-    output.collect(new StreamRecord<>(line));
   }
 
-  private void save() throws IOException {
-    ledger.update(Json.write(judge.state()));
-    if (gauges != null) {
-      gauges.show(judge.lastWindow(), judge.rule());
+  private void send(List<Alert> alerts, Collector<Line> out) {
+    for (Alert alert : alerts) {
+      if (options.live()) {
+        // Without the summary, which may name a key.
+        LOG.info(
+            "{} {} at {}: {}",
+            alert.id(),
+            Words.name(alert.status()),
+            alert.at(),
+            Words.name(alert.cause()));
+      }
+      out.collect(Line.of(RunLayout.ALERTS, alert.topic(), alert));
     }
+  }
+
+  private void save(TopicState state, WindowEvaluator evaluator) throws IOException {
+    TopicState next = state.with(evaluator.state());
+    stored.update(next);
+    String topic = state.scope().topic();
+    TopicGauges shown = gaugesOf(topic);
+    if (shown != null && next.scorer().missing() && !subscription.isNamed(topic)) {
+      shown.retire();
+    } else if (shown != null) {
+      shown.show(evaluator.lastWindow(), evaluator.rule());
+    }
+  }
+
+  private void forget(String topic) {
+    stored.clear();
+    summaries.clear();
+    lag.clear();
+    watermarks.remove(topic);
+    TopicGauges shown = gauges.get(topic);
+    if (shown != null) {
+      shown.retire();
+    }
+  }
+
+  /** Null in a backfill, which shows the past: that must not pass for the present. */
+  private @Nullable TopicGauges gaugesOf(String topic) {
+    return options.live()
+        ? gauges.computeIfAbsent(
+            topic,
+            unused ->
+                new TopicGauges(getRuntimeContext().getMetricGroup(), topic, config(topic), clock))
+        : null;
+  }
+
+  private WindowEvaluator evaluator(TopicState state) {
+    return new WindowEvaluator(state.scope(), config(state.scope().topic()), state.scorer());
+  }
+
+  private ScoringConfig config(String topic) {
+    return options.of(topic).scoring();
   }
 }

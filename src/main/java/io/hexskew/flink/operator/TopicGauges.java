@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,10 @@ final class TopicGauges {
   private final Clock clock;
   private final long windowMillis;
   private final long freshFor;
+  private final int topCells;
   private int partitionGauges;
+  private boolean hasCellGauges;
+  private volatile boolean retired;
   private volatile @Nullable Shown shown;
   private volatile double lossNoticed = Double.NaN;
 
@@ -48,10 +52,10 @@ final class TopicGauges {
             + Math.max(LEAST_SLACK, Math.min(windowMillis, MOST_SLACK));
     registerScores();
     registerRule();
-    for (int rank = 1; rank <= judging.topCells(); rank++) {
-      registerTopCell(rank);
-    }
-    group.gauge(PREFIX + "stalled", (Gauge<Double>) () -> fresh() == null ? 1.0 : 0.0);
+    topCells = judging.topCells();
+    group.gauge(
+        PREFIX + "stalled",
+        (Gauge<Double>) () -> retired ? Double.NaN : fresh() == null ? 1.0 : 0.0);
     group.gauge(PREFIX + "last_window_end_seconds", (Gauge<Double>) this::lastWindowEnd);
     group.gauge(PREFIX + "loss_noticed_seconds", (Gauge<Double>) () -> lossNoticed);
   }
@@ -61,7 +65,29 @@ final class TopicGauges {
     lossNoticed = clock.millis() / 1000.0;
   }
 
+  /** The topic is to be judged, and cannot be yet. */
+  void showNothing() {
+    shown = null;
+    retired = false;
+  }
+
+  /** The topic is no longer judged. Flink cannot remove its gauges, so all read NaN. */
+  void retire() {
+    shown = null;
+    retired = true;
+    lossNoticed = Double.NaN;
+  }
+
   void show(@Nullable Window window, AlertRule.State rule) {
+    retired = false;
+    // Most of a topic's series are these, and most topics of a cluster have no cells.
+    if (!hasCellGauges
+        && window != null
+        && window.topCells() != null
+        && !window.topCells().isEmpty()) {
+      hasCellGauges = true;
+      IntStream.rangeClosed(1, topCells).forEach(this::registerTopCell);
+    }
     shown = window == null ? null : new Shown(window, rule);
     // Flink cannot remove a gauge, so those of partitions that no longer exist read NaN.
     for (; window != null && partitionGauges < window.counts().length; partitionGauges++) {

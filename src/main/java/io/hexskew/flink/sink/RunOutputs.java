@@ -18,12 +18,8 @@ import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.
  */
 public record RunOutputs(Path folder) implements Outputs {
   @Override
-  public void results(String topic, DataStream<Line> lines) {
-    lines
-        .sinkTo(sink())
-        .name("write windows " + topic)
-        .uid("run-windows/" + topic)
-        .setParallelism(1);
+  public void results(DataStream<Line> lines) {
+    lines.sinkTo(sink()).name("write windows").uid("run-windows");
   }
 
   @Override
@@ -32,8 +28,8 @@ public record RunOutputs(Path folder) implements Outputs {
   }
 
   @Override
-  public void cells(String topic, DataStream<Line> lines) {
-    lines.sinkTo(sink()).name("write cells " + topic).uid("run-cells/" + topic);
+  public void cells(DataStream<Line> lines) {
+    lines.sinkTo(sink()).name("write cells").uid("run-cells");
   }
 
   private FileSink<Line> sink() {

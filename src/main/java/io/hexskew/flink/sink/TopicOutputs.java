@@ -3,15 +3,12 @@ package io.hexskew.flink.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.kafka.OutputTopics;
-import io.hexskew.run.RunLayout;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
@@ -23,7 +20,6 @@ import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,47 +28,31 @@ import org.jspecify.annotations.Nullable;
  * Publishes alerts and windows to Kafka, keyed by the watched topic's name.
  *
  * @param destinations the Kafka topic for each kind of {@link Line} that is published
+ * @param transactionPrefix null to publish at least once
  */
 public record TopicOutputs(
-    KafkaAccess access, Map<String, String> destinations, boolean exactlyOnce) implements Outputs {
+    KafkaAccess access, Map<String, String> destinations, @Nullable String transactionPrefix)
+    implements Outputs {
   /** The most that a default broker allows; the connector's own default of an hour is refused. */
   private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
   @Override
-  public void results(String topic, DataStream<Line> lines) {
+  public void results(DataStream<Line> lines) {
     KafkaSinkBuilder<Line> sink =
         KafkaSink.<Line>builder()
             .setKafkaProducerConfig(access.producerProperties())
             .setRecordSerializer(new Addressed(new TreeMap<>(destinations)))
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE);
-    if (exactlyOnce) {
-      String prefix = transactionPrefix(topic, lines);
-      OutputTopics.ensureTransactions(access, destinations.values(), prefix);
+    if (transactionPrefix != null) {
       sink.setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-          .setTransactionalIdPrefix(prefix)
+          .setTransactionalIdPrefix(transactionPrefix)
           // The default takes a new id at every checkpoint, and brokers remember each for a week.
           .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
           .setProperty(
               ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
               String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
     }
-    lines.sinkTo(sink.build()).name("publish " + topic).uid("publish/" + topic).setParallelism(1);
-  }
-
-  /**
-   * Producers that share a prefix abort each other's transactions. A restarted job must do that to
-   * its former self, and a backfill must not do it to the live job.
-   */
-  private String transactionPrefix(String topic, DataStream<Line> lines) {
-    boolean live =
-        lines.getTransformation().getTransitivePredecessors().stream()
-            .anyMatch(
-                step ->
-                    step instanceof WithBoundedness source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
-    String destination =
-        destinations.getOrDefault(RunLayout.ALERTS, destinations.get(RunLayout.WINDOWS));
-    return String.join("/", "hexskew", live ? "watch" : "backfill", destination, topic, "");
+    lines.sinkTo(sink.build()).name("publish").uid("publish").setParallelism(1);
   }
 
   /** Leaves the timestamp to the producer: with event time, old alerts could expire on arrival. */

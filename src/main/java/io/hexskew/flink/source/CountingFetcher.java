@@ -1,191 +1,173 @@
 package io.hexskew.flink.source;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.count.LocalAggregator;
-import io.hexskew.kafka.KafkaErrors;
-import io.hexskew.kafka.Offsets;
+import io.hexskew.flink.message.Message;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.FailureException;
-import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.InterruptException;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The thread behind a reader: it probes the topic, counts what the lanes' partitions hold, and
- * hands over packed counts. Trouble with the topic stalls it, and so no other topic of the job.
+ * The work of one reader, for all its topics: probes their ends, counts what they hold, and packs
+ * the counts for Flink. One thread drives it.
  */
-final class CountingFetcher {
-  private static final Logger LOG = LoggerFactory.getLogger(CountingFetcher.class);
-
-  /** While catching up, closed windows are handed over together at this pace. */
-  private static final long BRISK = Duration.ofMillis(200).toNanos();
+final class CountingFetcher implements AutoCloseable {
+  /** While catching up, closed windows are handed over together at this pace, in milliseconds. */
+  private static final long BRISK = 100;
 
   /** Positions are handed over at least this often, which bounds what a restore reads again. */
-  private static final long IDLE = Duration.ofSeconds(5).toNanos();
+  private static final long IDLE = 5_000;
 
-  private static final Duration BACKFILL_PATIENCE = Duration.ofMinutes(5);
+  /** What concerns every topic is done this often, and not after each poll. */
+  private static final long ROUND = 10;
 
-  interface Receiver {
-    void accept(Handover handover) throws InterruptedException;
-  }
+  private static final long LONGEST_WAIT = 500;
 
-  private final ReadSpec spec;
-  private final Receiver receiver;
-  private final Set<Integer> laneIds;
-  private final Lanes lanes;
-  private final LocalAggregator tally = new LocalAggregator();
-  private final List<Reading> notices = new ArrayList<>();
-  private @Nullable PartitionCounter intake;
-  private @Nullable EndOffsets proof;
+  private final int reader;
+  private final KafkaInput input;
+  private final Clock clock;
+  private final EndOffsetsProbe probe;
+  private final RecordCounter records;
+  private final OffsetCounter offsets;
+  private final Map<String, TopicReader> topics = new LinkedHashMap<>();
 
-  /** The topic has been seen, under its known id, since the last trouble. */
-  private boolean present;
-
-  private @Nullable Instant troubleSince;
-  private String trouble = "";
+  private Handover next = new Handover();
+  private long roundAt;
   private long handedAt;
-  private long handedOpen = Long.MIN_VALUE;
+  private long wait;
 
-  CountingFetcher(ReadSpec spec, List<PartitionSplit> restored, Receiver receiver) {
-    this.spec = spec;
-    this.receiver = receiver;
-    laneIds = restored.stream().map(PartitionSplit::id).collect(Collectors.toUnmodifiableSet());
-    lanes = new Lanes(restored, spec, notice -> notices.add(Reading.of(notice)));
+  CountingFetcher(
+      int reader,
+      KafkaInput input,
+      KafkaAdmin admin,
+      RecordCounter.Consumers consumers,
+      Clock clock) {
+    this.reader = reader;
+    this.input = input;
+    this.clock = clock;
+    probe = new EndOffsetsProbe(admin, clock);
+    records = new RecordCounter(input, admin, consumers, clock);
+    offsets = new OffsetCounter(admin);
   }
 
-  /** Runs until the range's end has been handed over, or until interrupted. */
-  void run() throws InterruptedException {
-    Admin admin = spec.access().admin();
-    try {
-      Prober prober =
-          new Prober(admin, spec, partition -> laneIds.contains(partition % PartitionSplit.COUNT));
-      Offsets offsets = new Offsets(admin, spec.access(), spec.topic());
-      handOver(lanes.oldestOpen());
-      while (handedOpen < spec.to()) {
-        try {
-          probe(prober);
-          count(offsets);
-        } catch (InterruptException e) {
-          throw new InterruptedException();
-        } catch (CompletionException | KafkaException | InputException | FailureException e) {
-          stall(e);
-        }
-        handOverIfDue();
-      }
-    } finally {
-      // Kafka's clients refuse to close on an interrupted thread.
-      Thread.interrupted();
-      dropIntake();
-      admin.close(Duration.ZERO);
-    }
-  }
-
-  private void probe(Prober prober) {
-    EndOffsets probe = prober.poll();
-    if (probe == null || lanes.isOutdated(probe)) {
-      return;
-    }
-    present = true;
-    if (lanes.follow(probe, prober.isProof(probe))) {
-      proof = null;
-      dropIntake();
-    }
-    if (prober.isProof(probe)) {
-      proof = probe;
-    }
-  }
-
-  private void count(Offsets offsets) throws InterruptedException {
-    if (!present || lanes.cursors().isEmpty()) {
-      TimeUnit.MILLISECONDS.sleep(20);
-      return;
-    }
-    if (intake == null) {
-      findStarts(offsets);
-      intake =
-          spec.count() == CountMode.RECORDS
-              ? new RecordCounter(spec, offsets, lanes.cursors())
-              : new OffsetCounter(spec, offsets, lanes.cursors());
-    }
-    intake.step(proof, lanes.oldestOpen() + spec.start().lead().toMillis(), tally);
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
-  }
-
-  /** Partitions that were unreachable at launch have no starting offset yet. */
-  private void findStarts(Offsets offsets) {
-    for (Cursor cursor : lanes.cursors()) {
-      if (cursor.offset() == Cursor.UNKNOWN) {
-        offsets.at(List.of(cursor.partition()), cursor.from()).values().forEach(cursor::moveTo);
+  void add(List<PartitionSplit> splits) {
+    for (PartitionSplit split : splits) {
+      if (input.topics().includes(split.topicName())) {
+        topics
+            .computeIfAbsent(split.topicName(), unused -> new TopicReader(split.topic(), input))
+            .add(split);
+      } else if (!next.dropped().contains(split.topicName())) {
+        drop(split.topicName());
       }
     }
+    roundAt = 0;
   }
 
-  private void stall(RuntimeException cause) {
-    RuntimeException explained =
-        KafkaErrors.explain(cause, spec.access(), "read topic " + spec.topic());
-    troubleSince = Objects.requireNonNullElseGet(troubleSince, Instant::now);
-    if (spec.bounded()
-        && (explained instanceof InputException
-            || Instant.now().isAfter(troubleSince.plus(BACKFILL_PATIENCE)))) {
-      throw new SuppressRestartsException(explained);
-    }
-    String message = String.valueOf(explained.getMessage());
-    if (!message.equals(trouble)) {
-      trouble = message;
-      LOG.warn("{} Its windows wait.", message);
-      if (KafkaErrors.isMissingTopic(cause)) {
-        notices.add(Reading.of(new Notice.Missing(System.currentTimeMillis())));
+  void drop(String topic) {
+    topics.remove(topic);
+    next.dropped().add(topic);
+    Message.Dropped.inEveryBucket(topic).forEach(next.messages()::add);
+    roundAt = 0;
+  }
+
+  void waiting(String topic) {
+    next.messages().add(new Message.Noticed(topic, new Notice.Waiting(clock.millis())));
+  }
+
+  void slowestReadersAt(Map<String, Long> floors) {
+    floors.forEach(
+        (topic, floor) -> {
+          TopicReader paced = topics.get(topic);
+          if (paced != null) {
+            paced.slowestReaderAt(floor);
+          }
+        });
+    roundAt = 0;
+  }
+
+  /** Counts a little more, waiting half a second at most. Returns a handover when one is due. */
+  @Nullable Handover fetch() {
+    long now = clock.millis();
+    if (Math.abs(now - roundAt) >= Math.min(wait, ROUND)) {
+      roundAt = now;
+      round(now);
+      if (isHandoverDue(now)) {
+        return handOver(now);
       }
     }
-    present = false;
-    dropIntake();
+    if (!records.poll(Duration.ofMillis(wait))) {
+      LockSupport.parkNanos(Duration.ofMillis(wait).toNanos());
+    }
+    return null;
   }
 
-  private void handOverIfDue() throws InterruptedException {
-    long open = lanes.oldestOpen();
-    long waited = System.nanoTime() - handedAt;
-    if (open > handedOpen && present && troubleSince != null) {
-      LOG.info("Topic {} can be read again.", spec.topic());
-      troubleSince = null;
-      trouble = "";
-    }
-    if (tally.isFull()
-        || !notices.isEmpty()
-        || open >= spec.to()
-        || waited >= (open > handedOpen ? BRISK : IDLE)) {
-      handOver(open);
-    }
+  @Override
+  public void close() {
+    records.close();
+    offsets.close();
   }
 
-  private void handOver(long open) throws InterruptedException {
-    List<Reading> readings = new ArrayList<>(notices);
-    notices.clear();
-    readings.addAll(tally.drain());
-    receiver.accept(new Handover(readings, lanes.snapshot(), open));
-    handedAt = System.nanoTime();
-    handedOpen = open;
+  private void round(long now) {
+    Map<String, IntPredicate> due = new HashMap<>();
+    List<TopicReader> byRecords = new ArrayList<>();
+    List<TopicReader> byOffsets = new ArrayList<>();
+    long until = now + LONGEST_WAIT;
+    for (TopicReader topic : topics.values()) {
+      topic.takeProbe(now);
+      if (topic.nextProbe() <= now) {
+        due.put(topic.topic(), topic.owned());
+      }
+      if (topic.isReadable() && !topic.isFinished()) {
+        (topic.options().scoring().count() == CountMode.OFFSETS ? byOffsets : byRecords).add(topic);
+      }
+      until = topic.isProbing() || topic.hasAdvanced() ? now : Math.min(until, topic.nextProbe());
+    }
+    if (!due.isEmpty()) {
+      probe
+          .ask(due)
+          .forEach((topic, answer) -> requireNonNull(topics.get(topic)).probing(answer, now));
+    }
+    records.follow(byRecords);
+    boolean lookingUp = offsets.follow(byOffsets, now);
+    wait = lookingUp || !input.live() ? ROUND : Math.max(ROUND, until - now);
   }
 
-  private void dropIntake() {
-    if (intake != null) {
-      intake.close();
-      intake = null;
+  private boolean isHandoverDue(long now) {
+    boolean advanced = false;
+    boolean finished = true;
+    long rows = 0;
+    for (TopicReader topic : topics.values()) {
+      if (topic.hasNotices()) {
+        return true;
+      }
+      advanced |= topic.hasAdvanced();
+      finished &= topic.isFinished();
+      rows += topic.counts().rows();
     }
+    wait = advanced ? ROUND : wait;
+    return rows >= LocalAggregator.FULL
+        || !next.messages().isEmpty()
+        || (advanced && finished)
+        || Math.abs(now - handedAt) >= (advanced ? BRISK : IDLE);
+  }
+
+  private Handover handOver(long now) {
+    Handover handover = next;
+    topics.values().forEach(topic -> topic.handOver(reader, handover));
+    next = new Handover();
+    handedAt = now;
+    return handover;
   }
 }

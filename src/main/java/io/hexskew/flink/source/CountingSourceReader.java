@@ -2,64 +2,113 @@ package io.hexskew.flink.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.flink.message.Message;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.flink.api.common.eventtime.Watermark;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a {@link CountingFetcher}'s handovers to Flink, each whole between two checkpoints. */
-final class CountingSourceReader implements SourceReader<Reading, PartitionSplit> {
+/**
+ * Runs a {@link CountingFetcher} on a thread of its own, and passes each handover to Flink whole
+ * between two checkpoints.
+ */
+final class CountingSourceReader implements SourceReader<Message, PartitionSplit> {
   private static final Duration CLOSING = Duration.ofSeconds(20);
 
-  private final ReadSpec spec;
+  /**
+   * Flink rescales by cutting these lists into runs. In this order every run holds an even share of
+   * each topic.
+   */
+  private static final Comparator<PartitionSplit> DEALING =
+      Comparator.comparingInt((PartitionSplit split) -> Integer.reverse(split.id()) >>> 1)
+          .thenComparing(PartitionSplit::topicName);
+
+  private final SourceReaderContext context;
+  private final Thread thread;
+  private final Queue<Consumer<CountingFetcher>> requests = new ConcurrentLinkedQueue<>();
   private final BlockingQueue<Handover> handovers = new ArrayBlockingQueue<>(1);
   private final AtomicReference<CompletableFuture<@Nullable Void>> available =
       new AtomicReference<>(new CompletableFuture<>());
-  private final List<PartitionSplit> lanes = new ArrayList<>();
-  private @Nullable Thread follower;
+  private final Map<String, PartitionSplit> splits = new HashMap<>();
+
+  private boolean finished;
   private volatile @Nullable Throwable failure;
 
-  CountingSourceReader(ReadSpec spec) {
-    this.spec = spec;
+  CountingSourceReader(
+      SourceReaderContext context,
+      KafkaInput input,
+      Supplier<KafkaAdmin> admins,
+      RecordCounter.Consumers consumers,
+      Clock clock) {
+    this.context = context;
+    int reader = context.getIndexOfSubtask();
+    thread =
+        new Thread(
+            () -> {
+              try (KafkaAdmin admin = admins.get();
+                  CountingFetcher fetcher =
+                      new CountingFetcher(reader, input, admin, consumers, clock)) {
+                run(fetcher);
+              } catch (Throwable e) {
+                failure = e;
+                wake();
+              }
+            },
+            "hexskew reader " + reader);
+    thread.setDaemon(true);
   }
 
   @Override
-  public void start() {}
-
-  @Override
-  public void addSplits(List<PartitionSplit> splits) {
-    lanes.addAll(splits);
-  }
-
-  /**
-   * Only now are all lanes here, restored and dealt alike, and the watermark is theirs together.
-   */
-  @Override
-  public void notifyNoMoreSplits() {
-    CountingFetcher following =
-        new CountingFetcher(
-            spec,
-            lanes,
-            handover -> {
-              handovers.put(handover);
-              wake();
-            });
-    follower = new Thread(() -> follow(following), "hexskew reader of " + spec.topic());
-    follower.setDaemon(true);
-    follower.start();
+  public void start() {
+    thread.start();
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Reading> output) throws Exception {
+  public void addSplits(List<PartitionSplit> added) {
+    List<PartitionSplit> copy = List.copyOf(added);
+    copy.forEach(split -> splits.put(split.splitId(), split));
+    request(fetcher -> fetcher.add(copy));
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    if (event instanceof SourceEvents.Slowest slowest) {
+      request(fetcher -> fetcher.slowestReadersAt(slowest.floors()));
+    } else if (event instanceof SourceEvents.Waiting waiting) {
+      request(fetcher -> fetcher.waiting(waiting.topic()));
+    } else if (event instanceof SourceEvents.Drop drop) {
+      request(fetcher -> fetcher.drop(drop.topic()));
+    } else if (event instanceof SourceEvents.Finish) {
+      finished = true;
+      wake();
+    }
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {}
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<Message> output) throws Exception {
     // Renewed before looking, so that whatever arrives from here on completes the new future.
     if (isAvailable().isDone()) {
       available.set(new CompletableFuture<>());
@@ -70,15 +119,17 @@ final class CountingSourceReader implements SourceReader<Reading, PartitionSplit
     }
     Handover handover = handovers.poll();
     if (handover == null) {
-      return InputStatus.NOTHING_AVAILABLE;
+      return finished ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
-    handover.readings().forEach(reading -> reading.emit(output));
-    lanes.clear();
-    lanes.addAll(handover.lanes());
-    output.emitWatermark(new Watermark(handover.oldestOpen() - 1));
-    return handover.oldestOpen() >= spec.to()
-        ? InputStatus.END_OF_INPUT
-        : InputStatus.MORE_AVAILABLE;
+    handover.messages().forEach(output::collect);
+    if (!handover.dropped().isEmpty()) {
+      splits.values().removeIf(split -> handover.dropped().contains(split.topicName()));
+    }
+    handover.splits().forEach(split -> splits.put(split.splitId(), split));
+    if (!handover.progress().isEmpty()) {
+      context.sendSourceEventToCoordinator(new SourceEvents.Reached(handover.progress()));
+    }
+    return InputStatus.MORE_AVAILABLE;
   }
 
   @Override
@@ -88,24 +139,31 @@ final class CountingSourceReader implements SourceReader<Reading, PartitionSplit
 
   @Override
   public List<PartitionSplit> snapshotState(long checkpoint) {
-    return List.copyOf(lanes);
+    return splits.values().stream().sorted(DEALING).toList();
   }
 
   @Override
   public void close() throws InterruptedException {
-    if (follower != null) {
-      follower.interrupt();
-      follower.join(CLOSING.toMillis());
+    thread.interrupt();
+    thread.join(CLOSING.toMillis());
+  }
+
+  private void run(CountingFetcher fetcher) throws InterruptedException {
+    while (!Thread.interrupted()) {
+      for (Consumer<CountingFetcher> request; (request = requests.poll()) != null; ) {
+        request.accept(fetcher);
+      }
+      Handover handover = fetcher.fetch();
+      if (handover != null) {
+        handovers.put(handover);
+        wake();
+      }
     }
   }
 
-  private void follow(CountingFetcher following) {
-    try {
-      following.run();
-    } catch (Throwable e) {
-      failure = e;
-      wake();
-    }
+  private void request(Consumer<CountingFetcher> request) {
+    requests.add(request);
+    LockSupport.unpark(thread);
   }
 
   private void wake() {

@@ -1,72 +1,91 @@
 package io.hexskew.flink.source;
 
+import io.hexskew.count.PartitionClock;
+import io.hexskew.model.Notice;
+import io.hexskew.model.Scope;
+import io.hexskew.model.Tumbling;
+import io.hexskew.preflight.TopicStart;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SourceSplit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A split: the partitions whose number is {@code id} modulo {@link #COUNT}, present and future.
- * Since every partition that can ever exist already has a reader, that reader can vouch for it, and
- * a window never closes over a partition that was added a moment ago.
+ * The partitions of one topic whose number is {@code id} modulo the topic's count of splits,
+ * present and future. Since every partition that can ever exist already has a reader, that reader
+ * can vouch for it, and a window never closes over a partition that was added a moment ago.
  *
- * @param topicId tells the topic from a later one of the same name
- * @param partitions the topic's partition count when last seen
- * @param floor the oldest open window of a partition that has yet to appear
- * @param seen when the topic was last seen
+ * @param pastDay in a topic's first split, until its reader has passed it on
  */
 public record PartitionSplit(
-    int id,
-    Range range,
-    String topicId,
-    int partitions,
-    long floor,
-    long seen,
-    List<Cursor.State> cursors)
+    int id, Topic topic, Seen seen, List<Position> positions, Notice.@Nullable PastDay pastDay)
     implements SourceSplit {
 
-  /** Stored state depends on this number. */
-  static final int COUNT = 128;
-
-  /**
-   * Where the job first started, which a restore must not change.
-   *
-   * @param open all of the log is in range, so no record may be passed over as too early
-   */
-  public record Range(long from, boolean open) {}
+  /** Bounds the state of a wide topic. No job has more readers. */
+  private static final int MOST_SPLITS = 128;
 
   /** Within this much before a log's first record, a timestamp is disorder; beyond it, a stray. */
   private static final Duration BEFORE_FIRST_RECORD = Duration.ofDays(1);
 
-  static List<PartitionSplit> opening(ReadSpec spec) {
-    Range range = new Range(spec.scope().from().toEpochMilli(), spec.scope().openStart());
+  /**
+   * What was settled when the job took the topic on, and no restore changes.
+   *
+   * @see TopicStart
+   */
+  public record Topic(Scope scope, int splits, long lead, boolean inSeconds) {
+    PartitionClock.Range range() {
+      long to = scope.to() == null ? Long.MAX_VALUE : scope.to().toEpochMilli();
+      return new PartitionClock.Range(scope.from().toEpochMilli(), scope.openStart(), to);
+    }
+  }
+
+  /**
+   * The topic when it was last seen.
+   *
+   * @param topicId tells it from a later one of the same name
+   * @param floor the oldest open window of a partition that has yet to appear
+   */
+  public record Seen(long time, String topicId, int partitions, long floor) {}
+
+  /** {@code offset} is that of the first record not yet counted. */
+  public record Position(int partition, long offset, PartitionClock.State clock) {}
+
+  static List<PartitionSplit> opening(TopicStart start, Tumbling windows) {
+    long[] offsets = start.offsets();
+    Scope scope = start.scope();
+    Topic topic =
+        new Topic(scope, Math.min(offsets.length, MOST_SPLITS), start.lead(), start.inSeconds());
+    long from = scope.from().toEpochMilli();
     long floor =
-        range.open()
-            ? spec.windows().start(range.from() - BEFORE_FIRST_RECORD.toMillis())
-            : Long.MIN_VALUE;
-    long[] offsets = spec.start().offsets();
-    return IntStream.range(0, COUNT)
+        scope.openStart() ? windows.start(from - BEFORE_FIRST_RECORD.toMillis()) : Long.MIN_VALUE;
+    Seen seen = new Seen(from, start.topicId(), offsets.length, floor);
+    return IntStream.range(0, topic.splits())
         .mapToObj(
             id ->
                 new PartitionSplit(
                     id,
-                    range,
-                    spec.start().topicId(),
-                    offsets.length,
-                    floor,
-                    range.from(),
-                    partitionsOf(id, offsets.length)
-                        .mapToObj(p -> Cursor.State.at(p, offsets[p], floor, false))
-                        .toList()))
+                    topic,
+                    seen,
+                    partitions(id, topic.splits(), offsets.length)
+                        .mapToObj(
+                            p -> new Position(p, offsets[p], PartitionClock.State.at(floor, false)))
+                        .toList(),
+                    id == 0 ? start.pastDay() : null))
         .toList();
   }
 
-  static IntStream partitionsOf(int lane, int partitions) {
-    return IntStream.iterate(lane, p -> p < partitions, p -> p + COUNT);
+  /** The partitions of one split, where the topic has so many in all. */
+  static IntStream partitions(int id, int splits, int partitions) {
+    return IntStream.iterate(id, p -> p < partitions, p -> p + splits);
+  }
+
+  String topicName() {
+    return topic.scope().topic();
   }
 
   @Override
   public String splitId() {
-    return String.valueOf(id);
+    return topicName() + "/" + id;
   }
 }

@@ -2,166 +2,295 @@ package io.hexskew.flink.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.count.LocalAggregator;
-import io.hexskew.count.PartialCounts;
-import io.hexskew.kafka.Offsets;
-import io.hexskew.key.Key;
-import io.hexskew.key.ValueCells;
-import io.hexskew.key.grid.Cells;
+import io.hexskew.count.RecordBuffer;
+import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.model.FailureException;
+import io.hexskew.model.InputException;
 import java.nio.ByteBuffer;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.clients.consumer.CloseOptions;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts records by reading them. This is the hot path: one map update a record, and no copy. */
-final class RecordCounter implements PartitionCounter {
+/** Counts the records of all of a reader's topics by reading them, through one consumer. */
+final class RecordCounter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RecordCounter.class);
-  private static final Duration WAIT = Duration.ofMillis(50);
 
-  private final ReadSpec spec;
-  private final Offsets offsets;
-  private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
-  private final Set<TopicPartition> paused = new HashSet<>();
-  private final @Nullable ValueCells values;
-  private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+  /** The records that all partitions together may be read ahead of their clocks. */
+  private static final int LOOK_AHEAD_BUDGET = 1 << 19;
 
-  RecordCounter(ReadSpec spec, Offsets offsets, Collection<Cursor> owned) {
-    this.spec = spec;
-    this.offsets = offsets;
-    values = spec.fields().isEmpty() ? null : new ValueCells(spec.fields());
-    owned.forEach(
-        cursor -> cursors.put(new TopicPartition(spec.topic(), cursor.partition()), cursor));
-    consumer =
-        spec.access()
-            .withDefault(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, pollSize(owned.size()))
-            .consumer(new ByteBufferDeserializer(), new ByteBufferDeserializer(), Map.of());
-    consumer.assign(cursors.keySet());
-    cursors.forEach((partition, cursor) -> consumer.seek(partition, cursor.offset()));
+  private static final int LEAST_LOOK_AHEAD = 256;
+  private static final int MOST_LOOK_AHEAD = 4096;
+
+  /** Makes a consumer for about so many partitions. */
+  interface Consumers extends IntFunction<Consumer<ByteBuffer, ByteBuffer>> {
+    static Consumers of(KafkaInput input) {
+      // A small poll is counted while it is still in the processor's cache. But each poll also
+      // costs
+      // something for every partition, which many partitions must spread over more records.
+      return partitions ->
+          input
+              .access()
+              .withDefault(
+                  ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                  Math.max(
+                      ConsumerConfig.DEFAULT_MAX_POLL_RECORDS, Math.min(20 * partitions, 5_000)))
+              .consumer(
+                  new ByteBufferDeserializer(),
+                  new ByteBufferDeserializer(),
+                  input.live() ? Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "500") : Map.of());
+    }
   }
 
-  @Override
-  public void step(@Nullable EndOffsets proof, long limit, LocalAggregator tally) {
-    cursors.forEach(
-        (partition, cursor) -> hold(partition, cursor.finished() || cursor.oldestOpen() > limit));
+  private static final class Assigned {
+    final TopicReader topic;
+    final PartitionCursor cursor;
+    final RecordDecoder decoder;
+    long limit;
+    boolean paused;
+
+    Assigned(TopicReader topic, PartitionCursor cursor, RecordDecoder decoder) {
+      this.topic = topic;
+      this.cursor = cursor;
+      this.decoder = decoder;
+    }
+  }
+
+  private final KafkaInput input;
+  private final KafkaAdmin admin;
+  private final Consumers consumers;
+  private final Clock clock;
+  private final Map<TopicPartition, Assigned> partitions = new HashMap<>();
+
+  /** The epoch at which each topic's partitions were taken up. */
+  private final Map<TopicReader, Integer> epochs = new HashMap<>();
+
+  private @Nullable Consumer<ByteBuffer, ByteBuffer> consumer;
+  private int lookAhead = MOST_LOOK_AHEAD;
+
+  RecordCounter(KafkaInput input, KafkaAdmin admin, Consumers consumers, Clock clock) {
+    this.input = input;
+    this.admin = admin;
+    this.consumers = consumers;
+    this.clock = clock;
+  }
+
+  /** Reads these topics from now on, closes what their ends prove, and paces their partitions. */
+  void follow(Collection<TopicReader> topics) {
+    Map<TopicReader, Integer> wanted = new HashMap<>();
+    topics.forEach(topic -> wanted.put(topic, topic.epoch()));
     try {
-      ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(WAIT);
-      for (TopicPartition partition : batch.partitions()) {
-        count(batch.records(partition), cursor(partition), tally);
+      if (!wanted.equals(epochs)) {
+        assign(wanted);
       }
-      // Unlike the last record's offset, these also pass transaction markers.
-      batch.nextOffsets().forEach((partition, next) -> cursor(partition).moveTo(next.offset()));
-    } catch (org.apache.kafka.clients.consumer.OffsetOutOfRangeException gone) {
-      gone.partitions().forEach(this::skipLost);
+      topics.forEach(this::settle);
+    } catch (KafkaException e) {
+      fail(e, topics);
     }
-    if (proof != null) {
-      cursors.values().forEach(cursor -> cursor.catchUp(proof));
+  }
+
+  /** Counts what arrives within the wait. Returns false at once where there is nothing to read. */
+  boolean poll(Duration wait) {
+    if (consumer == null || partitions.isEmpty()) {
+      return false;
     }
+    try {
+      ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(wait);
+      long now = clock.millis();
+      // Unlike the last record's offset, the next offsets also pass transaction markers.
+      batch
+          .nextOffsets()
+          .forEach(
+              (partition, next) ->
+                  count(assigned(partition), batch.records(partition), next.offset(), now));
+    } catch (OffsetOutOfRangeException gone) {
+      gone.partitions().forEach(partition -> skipLost(assigned(partition)));
+    } catch (KafkaException e) {
+      fail(e, List.copyOf(epochs.keySet()));
+    }
+    return true;
   }
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    if (consumer != null) {
+      KafkaAccess.close(consumer);
+      consumer = null;
+    }
+    partitions.clear();
+    epochs.clear();
+  }
+
+  private void assign(Map<TopicReader, Integer> wanted) {
+    partitions
+        .values()
+        .removeIf(old -> !requireNonNull(epochs.get(old.topic)).equals(wanted.get(old.topic)));
+    Map<TopicPartition, Assigned> added = new HashMap<>();
+    wanted.forEach(
+        (topic, epoch) -> {
+          if (!epoch.equals(epochs.get(topic))) {
+            RecordDecoder decoder =
+                new RecordDecoder(
+                    topic.options().fields(),
+                    input.routing(),
+                    topic.splits().topic().scope().finerSample());
+            topic
+                .splits()
+                .cursors()
+                .forEach(
+                    cursor -> added.put(cursor.partition(), new Assigned(topic, cursor, decoder)));
+          }
+        });
+    partitions.putAll(added);
+    epochs.clear();
+    epochs.putAll(wanted);
+    if (partitions.isEmpty()) {
+      close();
+      epochs.putAll(wanted);
+      return;
+    }
+    if (consumer == null) {
+      consumer = consumers.apply(partitions.size());
+    }
+    consumer.assign(List.copyOf(partitions.keySet()));
+    consumer.resume(added.keySet());
+    for (Assigned partition : added.values()) {
+      consumer.seek(partition.cursor.partition(), partition.cursor.offset());
+    }
+    lookAhead =
+        Math.max(
+            LEAST_LOOK_AHEAD, Math.min(LOOK_AHEAD_BUDGET / partitions.size(), MOST_LOOK_AHEAD));
+  }
+
+  private void settle(TopicReader topic) {
+    EndOffsets proof = topic.proof();
+    for (PartitionCursor cursor : topic.splits().cursors()) {
+      if (proof != null) {
+        cursor.catchUp(proof);
+        if (isHeldByTransaction(cursor, proof)) {
+          cursor.release(0, clock.millis());
+        }
+      }
+    }
+    long limit = topic.limit();
+    for (PartitionCursor cursor : topic.splits().cursors()) {
+      Assigned partition = assigned(cursor.partition());
+      partition.limit = limit;
+      pace(partition);
+    }
   }
 
   /**
-   * A small poll is counted while it is still in the processor's cache. But each poll also costs
-   * something for every partition, which many partitions must spread over more records.
+   * No look ahead is to be had there, and the windows before the transaction need not wait for one.
    */
-  private static int pollSize(int partitions) {
-    return Math.max(ConsumerConfig.DEFAULT_MAX_POLL_RECORDS, Math.min(20 * partitions, 5_000));
+  private boolean isHeldByTransaction(PartitionCursor cursor, EndOffsets proof) {
+    return cursor.buffer().size() > 0
+        && cursor.offset() < proof.end(cursor.partition().partition())
+        && requireNonNull(consumer).currentLag(cursor.partition()).orElse(-1) == 0;
   }
 
   private void count(
-      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, Cursor cursor, LocalAggregator tally) {
-    long now = System.currentTimeMillis();
-    long slotWindow = Cursor.OUTSIDE;
-    LocalAggregator.Slot slot = null;
-    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-      boolean timely = cursor.isTimely(record.timestamp(), now);
-      long window = timely ? cursor.place(record.timestamp(), now) : cursor.placeLate();
-      if (window == Cursor.OUTSIDE) {
-        continue;
-      }
-      if (spec.routing() != null) {
-        slot =
-            tally.slot(
-                window, spec.routing().partition(bytes(record.key()), bytes(record.value())));
-      } else if (slot == null || window != slotWindow) {
-        slot = tally.slot(window, cursor.partition());
-        slotWindow = window;
-      }
-      long cell = values == null ? Key.cellOf(record.key()) : values.cellOf(record.value());
-      slot.record(
-          cell,
-          Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize()));
-      if (!timely) {
-        slot.add(PartialCounts.LATE, 1);
-      }
-      if (values != null && cell != Cells.NONE && isSampled(record.offset())) {
-        countFiner(values, tally.slot(window, PartialCounts.FINER));
-      }
+      Assigned partition,
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+      long next,
+      long now) {
+    if (!partition.topic.isReadable()) {
+      return;
     }
+    PartitionCursor cursor = partition.cursor;
+    RecordBuffer buffer = cursor.buffer();
+    try {
+      for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+        cursor.moveTo(record.offset());
+        partition.decoder.decode(record, buffer);
+        // By count and not by poll, so that every run decides on the same records.
+        if (buffer.size() >= 2 * lookAhead) {
+          cursor.release(lookAhead, now);
+        }
+      }
+    } catch (InputException | FailureException undecodable) {
+      partition.topic.stall(undecodable, now);
+      return;
+    }
+    cursor.moveTo(next);
+    pace(partition);
   }
 
-  /** Chosen by a hash of the offset, so that every run picks the same records. */
-  private boolean isSampled(long offset) {
-    int oneIn = spec.scope().finerSample();
-    return oneIn > 0 && (((offset * 0x9E3779B97F4A7C15L) >>> 32) * oneIn) >>> 32 == 0;
-  }
-
-  private void countFiner(ValueCells lastRead, LocalAggregator.Slot slot) {
-    for (int steps = 1; steps <= 2; steps++) {
-      long finer = lastRead.finer(steps);
-      if (finer != Cells.NONE) {
-        slot.add(finer, spec.scope().finerSample());
-      }
+  private void pace(Assigned partition) {
+    boolean wait = partition.cursor.clock().oldestOpen() > partition.limit;
+    if (wait && !partition.paused) {
+      requireNonNull(consumer).pause(List.of(partition.cursor.partition()));
+    } else if (!wait && partition.paused) {
+      requireNonNull(consumer).resume(List.of(partition.cursor.partition()));
     }
-  }
-
-  private void hold(TopicPartition partition, boolean wait) {
-    if (wait && paused.add(partition)) {
-      consumer.pause(List.of(partition));
-    } else if (!wait && paused.remove(partition)) {
-      consumer.resume(List.of(partition));
-    }
+    partition.paused = wait;
   }
 
   /** Retention has passed the cursor, or the log was cut back behind it. */
-  private void skipLost(TopicPartition partition) {
-    Cursor cursor = cursor(partition);
-    List<Integer> one = List.of(partition.partition());
-    long first = Collections.min(offsets.earliest(one).values());
-    long end = Collections.min(offsets.latest(one).values());
-    long next = Math.max(first, Math.min(cursor.offset(), end));
-    LOG.warn(
-        "Offset {} of {} is gone; going on at {}. The windows in between are incomplete.",
-        cursor.offset(),
-        partition,
-        next);
-    cursor.skipLost(next, System.currentTimeMillis());
-    consumer.seek(partition, next);
+  private void skipLost(Assigned partition) {
+    PartitionCursor cursor = partition.cursor;
+    TopicOffsets offsets = admin.offsets(partition.topic.topic());
+    List<Integer> one = List.of(cursor.partition().partition());
+    try {
+      long first = Collections.min(offsets.earliest(one).values());
+      long next =
+          Math.max(first, Math.min(cursor.offset(), Collections.min(offsets.latest(one).values())));
+      LOG.warn(
+          "Offset {} of {} is gone; going on at {}. The windows in between are incomplete.",
+          cursor.offset(),
+          cursor.partition(),
+          next);
+      cursor.skipLost(next, clock.millis());
+      requireNonNull(consumer).seek(cursor.partition(), next);
+    } catch (InputException | FailureException e) {
+      partition.topic.stall(e, clock.millis());
+    }
   }
 
-  private Cursor cursor(TopicPartition partition) {
-    return requireNonNull(cursors.get(partition));
+  /** Stalls the topics that the failure names, or all where it names none. */
+  private void fail(KafkaException failure, Collection<TopicReader> topics) {
+    if (failure instanceof InterruptException) {
+      throw failure;
+    }
+    List<TopicReader> named =
+        topics.stream().filter(topic -> names(failure, topic.topic())).toList();
+    if (named.isEmpty()) {
+      close();
+    }
+    (named.isEmpty() ? topics : named).forEach(topic -> topic.stall(failure, clock.millis()));
   }
 
-  private static byte @Nullable [] bytes(@Nullable ByteBuffer buffer) {
-    return org.apache.kafka.common.utils.Utils.toNullableArray(buffer);
+  /** Of a corrupt batch, the consumer gives the partition only in its message. */
+  private static boolean names(KafkaException failure, String topic) {
+    return failure instanceof TopicAuthorizationException refusal
+        ? refusal.unauthorizedTopics().contains(topic)
+        : Pattern.compile(" " + Pattern.quote(topic) + "-\\d+(?![\\w-])")
+            .matcher(String.valueOf(failure.getMessage()))
+            .find();
+  }
+
+  private Assigned assigned(TopicPartition partition) {
+    return requireNonNull(partitions.get(partition));
   }
 }

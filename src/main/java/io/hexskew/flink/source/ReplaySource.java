@@ -1,8 +1,7 @@
 package io.hexskew.flink.source;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.fileimport.CountedFiles;
+import io.hexskew.flink.message.Message;
 import io.hexskew.model.Scope;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Replays a staged file of counts, oldest window first. The rows were counted before the job began,
  * so one reader is enough, and the others only say that they are done.
  */
-public final class ReplaySource implements Source<Reading, ReplaySource.Rest, Long> {
+public final class ReplaySource implements Source<Message, ReplaySource.Rest, Long> {
   private static final long serialVersionUID = 1L;
 
   /** The enumerator's state once a reader has the split. Until then, the split's offset. */
@@ -32,7 +31,7 @@ public final class ReplaySource implements Source<Reading, ReplaySource.Rest, Lo
 
   private final Path file;
   private final long length;
-  private final long end;
+  private final Scope scope;
 
   /** The one split: the file from an offset on. */
   public record Rest(long offset) implements SourceSplit {
@@ -42,16 +41,20 @@ public final class ReplaySource implements Source<Reading, ReplaySource.Rest, Lo
     }
   }
 
-  private ReplaySource(Path file, long length, long end) {
+  private ReplaySource(Path file, long length, Scope scope) {
     this.file = file;
     this.length = length;
-    this.end = end;
+    this.scope = scope;
   }
 
   /** Replays a file that {@link CountedFiles#stage} wrote for this scope. */
   public static ReplaySource of(Path file, Scope scope) throws IOException {
     long length = file.getFileSystem().getFileStatus(file).getLen();
-    return new ReplaySource(file, length, requireNonNull(scope.to()).toEpochMilli());
+    return new ReplaySource(file, length, scope);
+  }
+
+  public Scope scope() {
+    return scope;
   }
 
   @Override
@@ -60,8 +63,8 @@ public final class ReplaySource implements Source<Reading, ReplaySource.Rest, Lo
   }
 
   @Override
-  public SourceReader<Reading, Rest> createReader(SourceReaderContext context) {
-    return new ReplayReader(file, length, end);
+  public SourceReader<Message, Rest> createReader(SourceReaderContext context) {
+    return new ReplayReader(file, length, scope);
   }
 
   @Override

@@ -1,6 +1,13 @@
 package io.hexskew.flink.source;
 
+import io.hexskew.flink.message.Message;
 import io.hexskew.flink.state.JsonSerializer;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.preflight.TopicStart;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -10,42 +17,51 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
- * Counts one Kafka topic. The connector's source would hand over single records, with watermarks
- * that either wait for ever on an empty partition or call a slow one idle; this one hands over
- * packed counts, and closes a window only on proof.
+ * Counts any number of Kafka topics. The connector's source would hand over single records, with
+ * one watermark that either waits for ever on an empty partition or calls a slow one idle; this one
+ * hands over packed counts, and closes each topic's windows only on proof.
  */
-public final class TopicSource implements Source<Reading, PartitionSplit, TopicEnumerator.State> {
+public final class TopicSource implements Source<Message, PartitionSplit, EnumeratorState> {
   private static final long serialVersionUID = 1L;
 
-  private final ReadSpec spec;
+  private final KafkaInput input;
+  private final List<TopicStart> checked;
 
-  public TopicSource(ReadSpec spec) {
-    this.spec = spec;
+  /**
+   * A backfill reads the {@code checked} topics. A live job also finds and checks the others
+   * itself.
+   */
+  public TopicSource(KafkaInput input, Collection<TopicStart> checked) {
+    this.input = input;
+    this.checked = List.copyOf(checked);
   }
 
   @Override
   public Boundedness getBoundedness() {
-    return spec.bounded() ? Boundedness.BOUNDED : Boundedness.CONTINUOUS_UNBOUNDED;
+    return input.live() ? Boundedness.CONTINUOUS_UNBOUNDED : Boundedness.BOUNDED;
   }
 
   @Override
-  public SourceReader<Reading, PartitionSplit> createReader(SourceReaderContext context) {
-    return new CountingSourceReader(spec);
-  }
-
-  @Override
-  public SplitEnumerator<PartitionSplit, TopicEnumerator.State> createEnumerator(
-      SplitEnumeratorContext<PartitionSplit> context) {
-    return new TopicEnumerator(
+  public SourceReader<Message, PartitionSplit> createReader(SourceReaderContext context) {
+    return new CountingSourceReader(
         context,
-        spec,
-        new TopicEnumerator.State(spec.window(), spec.count(), PartitionSplit.opening(spec)));
+        input,
+        () -> KafkaAdmin.connect(input.access()),
+        RecordCounter.Consumers.of(input),
+        Clock.systemUTC());
   }
 
   @Override
-  public SplitEnumerator<PartitionSplit, TopicEnumerator.State> restoreEnumerator(
-      SplitEnumeratorContext<PartitionSplit> context, TopicEnumerator.State saved) {
-    return new TopicEnumerator(context, spec, saved);
+  public SplitEnumerator<PartitionSplit, EnumeratorState> createEnumerator(
+      SplitEnumeratorContext<PartitionSplit> context) {
+    return restoreEnumerator(context, EnumeratorState.EMPTY);
+  }
+
+  @Override
+  public SplitEnumerator<PartitionSplit, EnumeratorState> restoreEnumerator(
+      SplitEnumeratorContext<PartitionSplit> context, EnumeratorState saved) {
+    return new TopicEnumerator(
+        context, input, saved, checked, new TopicDiscovery.InKafka(input), Clock.systemUTC());
   }
 
   @Override
@@ -54,7 +70,7 @@ public final class TopicSource implements Source<Reading, PartitionSplit, TopicE
   }
 
   @Override
-  public SimpleVersionedSerializer<TopicEnumerator.State> getEnumeratorCheckpointSerializer() {
-    return new JsonSerializer<>(TopicEnumerator.State.class);
+  public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
+    return new JsonSerializer<>(EnumeratorState.class);
   }
 }

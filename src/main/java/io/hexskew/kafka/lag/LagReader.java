@@ -2,178 +2,186 @@ package io.hexskew.kafka.lag;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.kafka.KafkaErrors;
-import io.hexskew.kafka.Offsets;
-import io.hexskew.key.Stamp;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.Retention;
+import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.lag.LagSample;
 import io.hexskew.lag.Stamps;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks Kafka for a {@link LagSample}. Its calls block, and need only Describe and DescribeConfigs.
+ * Asks Kafka for a {@link LagSample} of each of many topics, in a few requests. Its calls block,
+ * and need only Describe and DescribeConfigs.
  */
-public final class LagReader implements Stamps {
+public final class LagReader {
   private static final long SETTINGS_FRESH_FOR = 60_000;
 
-  private final Admin admin;
-  private final LagSpec spec;
+  /** Committed offsets by group, topic and partition. A group that could not be read is absent. */
+  public record Commits(Map<String, Map<String, Map<Integer, Long>>> byGroup) {
+    Map<String, Map<Integer, Long>> on(String topic) {
+      Map<String, Map<Integer, Long>> on = new HashMap<>();
+      byGroup.forEach((group, topics) -> on.put(group, topics.getOrDefault(topic, Map.of())));
+      return on;
+    }
+  }
+
+  private final KafkaAdmin admin;
   private final Clock clock;
   private final Consumer<String> problems;
-  private LagSample.@Nullable Retention retention;
+  private final Map<String, Optional<Retention>> retention = new HashMap<>();
   private long retentionDue;
 
-  /** {@code problems} hears of each failure that leaves only a part of a sample unknown. */
-  public LagReader(Admin admin, LagSpec spec, Clock clock, Consumer<String> problems) {
+  /**
+   * {@code problems} hears of each failure that leaves a topic, a group or a part of a sample
+   * unknown.
+   */
+  public LagReader(KafkaAdmin admin, Clock clock, Consumer<String> problems) {
     this.admin = admin;
-    this.spec = spec;
     this.clock = clock;
     this.problems = problems;
   }
 
-  /** Throws where the topic itself cannot be read. */
-  public LagSample sample() {
-    String topic = spec.topic();
-    TopicDescription described =
-        get(
-            requireNonNull(admin.describeTopics(List.of(topic)).topicNameValues().get(topic)),
-            "describe topic " + topic);
-    int partitions = described.partitions().size();
-    LagSample.Retention limits = retention();
-    // Commits come before ends, or one that lands in between would be ahead of its log.
-    Map<String, Map<Integer, Long>> commits = commits(partitions);
+  /** One request for each group, so that one which is refused takes no other with it. */
+  public Commits commits(Collection<String> groups) {
+    return new Commits(
+        answers(
+            groups.stream().collect(Collectors.toMap(group -> group, admin::commits)),
+            "read the offsets of group "));
+  }
+
+  /**
+   * By topic; one that cannot be read is absent. The commits must have been read before, or one
+   * that lands in between would be ahead of its log.
+   */
+  public Map<String, LagSample> sample(Collection<String> topics, Commits commits) {
+    if (topics.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, CompletableFuture<TopicDescription>> asked = new HashMap<>(admin.describe(topics));
+    asked.replaceAll((topic, answer) -> answer.thenApply(KafkaAdmin::requireLeaders));
+    Map<String, TopicDescription> described = answers(asked, "describe topic ");
+    refreshRetention(described.keySet());
     long time = clock.millis();
-    return new LagSample(time, described.topicId().toString(), logs(partitions), commits, limits);
-  }
-
-  /** Each group's commits by partition. It makes no difference whether the group has members. */
-  public Map<String, Map<Integer, Long>> commits(int partitions) {
-    List<TopicPartition> all = IntStream.range(0, partitions).mapToObj(this::partition).toList();
-    Map<String, Future<Map<TopicPartition, OffsetAndMetadata>>> asked = new TreeMap<>();
-    for (String group : spec.rule().groups()) {
-      // One request each, so that a group which is refused takes no other with it.
-      ListConsumerGroupOffsetsSpec wanted = new ListConsumerGroupOffsetsSpec().topicPartitions(all);
-      asked.put(
-          group,
-          admin.listConsumerGroupOffsets(Map.of(group, wanted)).partitionsToOffsetAndMetadata());
-    }
-    Map<String, Map<Integer, Long>> commits = new HashMap<>();
-    asked.forEach(
-        (group, answer) ->
-            attempt(answer, "read the offsets of group " + group)
-                .ifPresent(offsets -> commits.put(group, byPartition(offsets))));
-    return commits;
-  }
-
-  @Override
-  public Map<Integer, Stamp> firstSince(Map<Integer, Long> times) {
-    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
-    times.forEach((p, time) -> wanted.put(partition(p), OffsetSpec.forTimestamp(time)));
-    Map<Integer, Stamp> stamps = new HashMap<>();
-    attempt(admin.listOffsets(wanted).all(), "look up timestamps in topic " + spec.topic())
-        .orElse(Map.of())
-        .forEach(
-            (p, first) ->
-                stamps.put(
-                    p.partition(),
-                    first.offset() < 0 ? NONE : new Stamp(first.offset(), first.timestamp())));
-    return stamps;
-  }
-
-  private List<LagSample.Log> logs(int partitions) {
-    List<Integer> all = IntStream.range(0, partitions).boxed().toList();
-    Offsets offsets = new Offsets(admin, spec.access(), spec.topic());
     // In this order, a stable offset short of the end proves an open transaction.
-    Map<Integer, Long> ends = offsets.latest(all);
-    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-    all.forEach(p -> latest.put(partition(p), OffsetSpec.latest()));
-    ListOffsetsResult stables =
-        admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
-    Map<Integer, Long> starts = offsets.earliest(all);
-    List<LagSample.Log> logs = new ArrayList<>();
-    for (int p : all) {
-      long end = requireNonNull(ends.get(p));
-      long start = requireNonNull(starts.get(p));
-      long stable =
-          get(stables.partitionResult(partition(p)), "look up the offsets of topic " + spec.topic())
-              .offset();
-      logs.add(new LagSample.Log(Math.min(start, end), Math.min(stable, end), end));
-    }
-    return logs;
-  }
-
-  private LagSample.@Nullable Retention retention() {
-    if (clock.millis() >= retentionDue) {
-      ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, spec.topic());
-      retention =
-          attempt(
-                  requireNonNull(admin.describeConfigs(List.of(topic)).values().get(topic)),
-                  "read the settings of topic " + spec.topic())
-              .map(LagReader::limits)
-              .orElse(null);
-      retentionDue = clock.millis() + Math.min(SETTINGS_FRESH_FOR, spec.rule().windows().size());
-    }
-    return retention;
-  }
-
-  private static LagSample.Retention limits(Config config) {
-    String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
-    if (!policy.contains(TopicConfig.CLEANUP_POLICY_DELETE)) {
-      return new LagSample.Retention(-1, false);
-    }
-    return new LagSample.Retention(
-        Long.parseLong(config.get(TopicConfig.RETENTION_MS_CONFIG).value()),
-        Long.parseLong(config.get(TopicConfig.RETENTION_BYTES_CONFIG).value()) >= 0);
-  }
-
-  private static Map<Integer, Long> byPartition(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    Map<Integer, Long> commits = new HashMap<>();
-    offsets.forEach(
-        (p, commit) -> {
-          if (commit != null) {
-            commits.put(p.partition(), commit.offset());
+    Map<String, Map<Integer, Long>> ends =
+        offsets(described, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    Map<String, Map<Integer, Long>> stables =
+        offsets(described, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    Map<String, Map<Integer, Long>> starts =
+        offsets(described, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    Map<String, LagSample> samples = new HashMap<>();
+    described.forEach(
+        (topic, description) -> {
+          List<LagSample.Log> logs = new ArrayList<>();
+          for (int p = 0; p < description.partitions().size(); p++) {
+            long end = at(ends, topic, p);
+            logs.add(
+                new LagSample.Log(
+                    Math.min(at(starts, topic, p), end),
+                    Math.min(at(stables, topic, p), end),
+                    end));
           }
+          samples.put(
+              topic,
+              new LagSample(
+                  time, description.topicId().toString(), logs, commits.on(topic), limits(topic)));
         });
-    return commits;
+    return samples;
   }
 
-  private <T> Optional<T> attempt(Future<T> call, String doing) {
+  public Stamps stamps(String topic) {
+    return times -> {
+      Map<Integer, Stamps.Stamp> stamps = new HashMap<>();
+      attempt(
+              () ->
+                  admin
+                      .offsets(topic)
+                      .firstSince(times.keySet(), p -> requireNonNull(times.get(p))))
+          .orElse(Map.of())
+          .forEach(
+              (p, first) ->
+                  stamps.put(
+                      p,
+                      first.offset() < 0
+                          ? Stamps.NONE
+                          : new Stamps.Stamp(first.offset(), first.timestamp())));
+      return stamps;
+    };
+  }
+
+  /** Removes from {@code topics} those that do not answer. */
+  private Map<String, Map<Integer, Long>> offsets(
+      Map<String, TopicDescription> topics, OffsetSpec which, IsolationLevel isolation) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    topics.forEach(
+        (topic, description) ->
+            description
+                .partitions()
+                .forEach(p -> wanted.put(new TopicPartition(topic, p.partition()), which)));
+    Map<String, Map<Integer, Long>> offsets = new HashMap<>();
+    answers(admin.listOffsets(wanted, isolation), "look up the offsets of topic ")
+        .forEach((topic, found) -> offsets.put(topic, TopicOffsets.offsets(found)));
+    topics.keySet().retainAll(offsets.keySet());
+    return offsets;
+  }
+
+  private void refreshRetention(Collection<String> topics) {
+    if (clock.millis() >= retentionDue) {
+      retention.clear();
+      retentionDue = clock.millis() + SETTINGS_FRESH_FOR;
+    }
+    List<String> unknown = topics.stream().filter(topic -> !retention.containsKey(topic)).toList();
+    if (!unknown.isEmpty()) {
+      Map<String, Retention> read =
+          answers(admin.retention(unknown), "read the settings of topic ");
+      unknown.forEach(topic -> retention.put(topic, Optional.ofNullable(read.get(topic))));
+    }
+  }
+
+  private LagSample.@Nullable Retention limits(String topic) {
+    return retention
+        .getOrDefault(topic, Optional.empty())
+        .map(settings -> new LagSample.Retention(settings.millis(), settings.bytes() >= 0))
+        .orElse(null);
+  }
+
+  /** The answers that come, by name. {@code doing} and the name describe each call. */
+  private <T> Map<String, T> answers(Map<String, CompletableFuture<T>> calls, String doing) {
+    Map<String, T> answers = new HashMap<>();
+    calls.forEach(
+        (name, call) ->
+            attempt(() -> admin.get(call, doing + name))
+                .ifPresent(answer -> answers.put(name, answer)));
+    return answers;
+  }
+
+  <T> Optional<T> attempt(Supplier<T> call) {
     try {
-      return Optional.of(get(call, doing));
+      return Optional.of(call.get());
     } catch (InputException | FailureException e) {
       problems.accept(String.valueOf(e.getMessage()));
       return Optional.empty();
     }
   }
 
-  private <T> T get(Future<T> call, String doing) {
-    return KafkaErrors.get(call, spec.access(), doing);
-  }
-
-  private TopicPartition partition(int number) {
-    return new TopicPartition(spec.topic(), number);
+  private static long at(Map<String, Map<Integer, Long>> offsets, String topic, int partition) {
+    return requireNonNull(requireNonNull(offsets.get(topic)).get(partition));
   }
 }

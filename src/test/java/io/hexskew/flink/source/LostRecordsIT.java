@@ -4,22 +4,22 @@ import static io.hexskew.testing.History.minute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.hexskew.count.LocalAggregator;
-import io.hexskew.count.PartialCounts;
-import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.kafka.Offsets;
-import io.hexskew.key.CellFields;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
-import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.preflight.Preflight;
+import io.hexskew.preflight.TopicStart;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Inputs;
 import io.hexskew.testing.Kafka;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,9 +32,7 @@ class LostRecordsIT {
 
   private final Kafka kafka = Kafka.shared();
   private final String topic = kafka.topic("overtaken", 1);
-  private final KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", kafka.servers()));
-  private final List<Notice.Gap> gaps = new ArrayList<>();
-  private final LocalAggregator tally = new LocalAggregator();
+  private final Handed handed = new Handed();
 
   @ParameterizedTest
   @CsvSource({
@@ -42,13 +40,27 @@ class LostRecordsIT {
     "OFFSETS,550,2", "OFFSETS,550,6", "OFFSETS,1000,2",
     "OFFSETS,550,10", "OFFSETS,500,10", "OFFSETS,50,10"
   })
-  void aWindowIsExactOrKnownToBeIncomplete(CountMode mode, int trimmedTo, int probedAt) {
+  void aWindowIsExactOrKnownToBeIncomplete(CountMode count, int trimmedTo, int probedAt) {
     kafka.produce(History.minutes(topic, 0, MINUTES, EACH));
-    kafka.trim(topic, 0, trimmedTo);
+    KafkaInput input =
+        Inputs.watch(
+            Instant.now(),
+            kafka.flags(topic),
+            History.MINUTES,
+            "--grace",
+            "5s",
+            "--count",
+            count,
+            "--from",
+            History.START);
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      TopicStart start =
+          Preflight.of(admin, input, List.of(topic), Instant.now()).passed().get(topic);
+      kafka.trim(topic, 0, trimmedTo);
+      read(admin, input, start, probedAt);
+    }
 
-    read(mode, probe(minute(probedAt), (long) probedAt * EACH));
-
-    Map<Long, Long> counted = counted();
+    Map<Long, Long> counted = handed.eventsByWindow(topic);
     List<Integer> judged =
         IntStream.range(0, MINUTES).filter(m -> !inGap(minute(m))).boxed().toList();
     assertThat(judged).allSatisfy(m -> assertThat(counted).containsEntry(minute(m), (long) EACH));
@@ -57,62 +69,42 @@ class LostRecordsIT {
   }
 
   /** Reads under an old probe until the loss is met, and then under fresh ones. */
-  private void read(CountMode mode, EndOffsets old) {
-    ReadSpec spec = spec(mode);
-    Cursor cursor =
-        new Cursor(
-            Cursor.State.at(0, 0, minute(0), false),
-            new PartitionSplit.Range(minute(0), false),
-            spec,
-            notice -> gaps.add((Notice.Gap) notice));
-    Offsets offsets = new Offsets(kafka.admin(), access, topic);
-    try (PartitionCounter intake =
-        mode == CountMode.RECORDS
-            ? new RecordCounter(spec, offsets, List.of(cursor))
-            : new OffsetCounter(spec, offsets, List.of(cursor))) {
+  private void read(KafkaAdmin admin, KafkaInput input, TopicStart start, int probedAt) {
+    PartitionSplit split = PartitionSplit.opening(start, new Tumbling(60_000)).get(0);
+    TopicReader reader = new TopicReader(split.topic(), input);
+    reader.add(split);
+    boolean byRecords = reader.options().scoring().count() == CountMode.RECORDS;
+    try (RecordCounter records =
+            new RecordCounter(input, admin, RecordCounter.Consumers.of(input), Clock.systemUTC());
+        OffsetCounter offsets = new OffsetCounter(admin)) {
       await()
           .atMost(Kafka.PATIENCE)
           .pollInSameThread()
           .pollInterval(Duration.ofMillis(1))
           .until(
               () -> {
-                EndOffsets proof =
-                    cursor.offset() == 0 ? old : probe(System.currentTimeMillis(), WRITTEN);
-                intake.step(proof, Long.MAX_VALUE, tally);
-                return cursor.oldestOpen() >= minute(MINUTES);
+                long now = System.currentTimeMillis();
+                boolean moved = reader.splits().cursors().iterator().next().offset() > 0;
+                long time = moved ? now : minute(probedAt);
+                Map<Integer, Long> ends = Map.of(0, (long) (moved ? WRITTEN : probedAt * EACH));
+                reader.probing(
+                    CompletableFuture.completedFuture(
+                        new EndOffsets(time, time, start.topicId(), 1, ends)),
+                    now);
+                reader.takeProbe(now);
+                records.follow(byRecords ? List.of(reader) : List.of());
+                records.poll(Duration.ofMillis(20));
+                offsets.follow(byRecords ? List.of() : List.of(reader), now);
+                return reader.splits().oldestOpen() >= minute(MINUTES);
               });
     }
-  }
-
-  private Map<Long, Long> counted() {
-    Map<Long, Long> events = new HashMap<>();
-    for (Reading reading : tally.drain()) {
-      PartialCounts rows = reading.counts();
-      IntStream.range(0, rows.size())
-          .filter(i -> rows.isCell(i) || rows.cells()[i] == PartialCounts.UNKEYED)
-          .forEach(i -> events.merge(rows.window(), rows.amounts()[i], Long::sum));
-    }
-    return events;
+    Handover handover = new Handover();
+    reader.handOver(0, handover);
+    handed.add(handover);
   }
 
   private boolean inGap(long window) {
-    return gaps.stream().anyMatch(gap -> gap.from() <= window && window < gap.to());
-  }
-
-  private static EndOffsets probe(long time, long end) {
-    return new EndOffsets(time, "id", 1, Map.of(0, end));
-  }
-
-  private ReadSpec spec(CountMode mode) {
-    List<Scope.Width> widths = List.of(new Scope.Width(History.START, 1));
-    return new ReadSpec(
-        access,
-        new Scope(topic, History.START, null, false, false, widths, 0, null, 0, List.of()),
-        new ReadSpec.Start("id", new long[1], Duration.ofDays(1)),
-        Tumbling.of(Duration.ofMinutes(1)),
-        Duration.ofSeconds(5),
-        mode,
-        new CellFields(null, null, null, null),
-        null);
+    return handed.notices(Notice.Gap.class).stream()
+        .anyMatch(gap -> gap.from() <= window && window < gap.to());
   }
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.lag.Impacts;
 import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
@@ -216,7 +217,8 @@ class LagReaderIT {
     write(0, 60, now);
     await()
         .atMost(Kafka.PATIENCE)
-        .untilAsserted(() -> assertThat(reader().commits(3).get(group)).isEmpty());
+        .untilAsserted(
+            () -> assertThat(reader().commits(List.of(group)).byGroup().get(group)).isEmpty());
     commit(0, 50);
     commit(1, 7);
 
@@ -232,13 +234,17 @@ class LagReaderIT {
   private LagReader reader() {
     KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", kafka.servers()));
     Clock clock = Clock.fixed(Instant.ofEpochMilli(now), ZoneOffset.UTC);
-    return new LagReader(admin, new LagSpec(access, topic, rule), clock, problems::add);
+    return new LagReader(new KafkaAdmin(admin, access), clock, problems::add);
   }
 
   private GroupLag sample() {
     now += rule.interval();
     LagReader reader = reader();
-    LagState.Step step = state.after(reader.sample(), reader, rule);
+    LagState.Step step =
+        state.after(
+            reader.sample(List.of(topic), reader.commits(List.of(group))).get(topic),
+            reader.stamps(topic),
+            rule);
     assertThat(problems).isEmpty();
     state = step.state();
     return step.reports().get(0).lag();
@@ -284,6 +290,16 @@ class LagReaderIT {
   }
 
   private void awaitStable(long offset) {
-    await().atMost(Kafka.PATIENCE).until(() -> reader().sample().logs().get(0).stable() == offset);
+    await()
+        .atMost(Kafka.PATIENCE)
+        .until(
+            () ->
+                reader()
+                        .sample(List.of(topic), new LagReader.Commits(Map.of()))
+                        .get(topic)
+                        .logs()
+                        .get(0)
+                        .stable()
+                    == offset);
   }
 }

@@ -1,62 +1,107 @@
 package io.hexskew.kafka.lag;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
-import io.hexskew.model.Tumbling;
+import io.hexskew.model.GroupLag;
+import io.hexskew.testing.Cli;
+import io.hexskew.testing.Inputs;
 import io.hexskew.testing.Kafka;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LagSamplerIT {
   private final Kafka kafka = Kafka.shared();
   private final String topic = Kafka.name("late");
   private final String group = Kafka.name("group");
+  private final Map<String, LagState.Step> latest = new HashMap<>();
 
   @Test
   void lagIsUnknownWhileTheTopicIsMissingAndKnownOnceItIsThere() {
-    try (LagSampler sampler = started(Map.of("bootstrap.servers", kafka.servers()))) {
-      awaitRecords(sampler, Arrays.asList(null, null));
+    try (LagSampler sampler = started("--consumer-group", group)) {
+      awaitRecords(sampler, topic, Map.of(group, Arrays.asList(null, null)));
 
       kafka.create(topic, 1, Map.of());
-      kafka.produce(Stream.of(Kafka.record(topic, 0, System.currentTimeMillis(), "k")));
-      Map<TopicPartition, OffsetAndMetadata> commit =
-          Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(0));
-      Kafka.done(kafka.admin().alterConsumerGroupOffsets(group, commit).all());
-
-      awaitRecords(sampler, List.of(1L));
+      writeAndCommit(topic, group);
+      awaitRecords(sampler, topic, Map.of(group, List.of(1L)));
     }
   }
 
   @Test
-  void aClientThatCannotBeMadeLeavesLagUnknown() {
-    try (LagSampler sampler =
-        started(Map.of("bootstrap.servers", kafka.servers(), "security.protocol", "none"))) {
-      awaitRecords(sampler, Arrays.asList(null, null));
-      awaitRecords(sampler, Arrays.asList(null, null));
+  void aClientThatCannotBeMadeLeavesLagUnknown(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("client.properties"), "security.protocol=none");
+    try (LagSampler sampler = started("--consumer-group", group, "--kafka-config", file)) {
+      awaitRecords(sampler, topic, Map.of(group, Arrays.asList(null, null)));
+      latest.clear();
+      awaitRecords(sampler, topic, Map.of(group, Arrays.asList(null, null)));
     }
   }
 
-  private LagSampler started(Map<String, String> settings) {
-    LagRule rule = new LagRule(List.of(group), 60_000, new Tumbling(2_000));
+  @Test
+  void eachGroupIsJudgedOnItsOwnTopicsAndOneThatIsDeletedOnNone() {
+    String other = kafka.topic("other", 1);
+    kafka.create(topic, 1, Map.of());
+    writeAndCommit(topic, group);
+    try (LagSampler sampler =
+        started(
+            "--topic",
+            other,
+            "--consumer-group",
+            group,
+            "--consumer-group-pattern",
+            group + "-.*")) {
+      sampler.watch(other, LagState.opening(1));
+      writeAndCommit(other, group + "-found");
+      awaitRecords(sampler, topic, Map.of(group, List.of(1L)));
+      awaitRecords(sampler, other, Map.of(group + "-found", List.of(1L)));
+
+      Kafka.done(kafka.admin().deleteConsumerGroups(List.of(group + "-found")).all());
+      awaitRecords(sampler, other, Map.of());
+    }
+  }
+
+  private void writeAndCommit(String to, String as) {
+    kafka.produce(Stream.of(Kafka.record(to, 0, System.currentTimeMillis(), "k")));
+    Map<TopicPartition, OffsetAndMetadata> commit =
+        Map.of(new TopicPartition(to, 0), new OffsetAndMetadata(0));
+    Kafka.done(kafka.admin().alterConsumerGroupOffsets(as, commit).all());
+  }
+
+  private LagSampler started(Object... flags) {
     LagSampler sampler =
-        new LagSampler(new LagSpec(new KafkaAccess(settings), topic, rule), LagState.opening(2));
-    sampler.start();
+        new LagSampler(
+            Inputs.watch(Instant.now(), kafka.flags(topic), "--window", "2s", Cli.words(flags)),
+            Clock.systemUTC());
+    sampler.watch(topic, LagState.opening(2));
     return sampler;
   }
 
-  private static void awaitRecords(LagSampler sampler, List<Long> records) {
+  private void awaitRecords(LagSampler sampler, String of, Map<String, List<Long>> byGroup) {
     await()
         .atMost(Kafka.PATIENCE)
-        .until(
-            sampler::poll,
-            step -> step != null && step.reports().get(0).lag().records().equals(records));
+        .untilAsserted(
+            () -> {
+              latest.putAll(sampler.poll());
+              assertThat(latest).containsKey(of);
+              Map<String, List<Long>> records =
+                  latest.get(of).reports().stream()
+                      .map(LagState.Report::lag)
+                      .collect(Collectors.toMap(GroupLag::group, GroupLag::records));
+              assertThat(records).isEqualTo(byGroup);
+            });
   }
 }

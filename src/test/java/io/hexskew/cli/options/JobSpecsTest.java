@@ -1,11 +1,11 @@
-package io.hexskew.cli;
+package io.hexskew.cli.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.testing.Cli;
 import org.junit.jupiter.api.Test;
 
-class LagSetupTest {
+class JobSpecsTest {
   @Test
   void requireLagWithoutAGroupIsRefusedBeforeKafkaIsAsked() {
     assertThat(Cli.run("watch", "--topic", "rides", "--require-lag").refused())

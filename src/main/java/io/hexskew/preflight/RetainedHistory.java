@@ -1,18 +1,12 @@
 package io.hexskew.preflight;
 
+import io.hexskew.kafka.Retention;
 import java.time.Duration;
 import java.util.List;
-import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A topic's retention settings, and what they say about how far back its partitions are whole.
- *
- * @param millis negative for no limit
- * @param bytes per partition; negative for no limit
- */
-record Retention(long millis, long bytes, boolean compacted) {
+/** What a topic's retention settings say about how far back its partitions are whole. */
+record RetainedHistory(Retention retention) {
   /**
    * A partition that should have had this many records in a span did not just happen to have none.
    */
@@ -28,16 +22,6 @@ record Retention(long millis, long bytes, boolean compacted) {
    */
   record Whole(long time, int partition) {}
 
-  static Retention of(Config config) {
-    return new Retention(
-        Long.parseLong(config.get(TopicConfig.RETENTION_MS_CONFIG).value()),
-        Long.parseLong(config.get(TopicConfig.RETENTION_BYTES_CONFIG).value()),
-        config
-            .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-            .value()
-            .contains(TopicConfig.CLEANUP_POLICY_COMPACT));
-  }
-
   /** Null where nothing was ever removed. */
   @Nullable Whole whole(List<PartitionLog> logs, Duration grace, long now) {
     Whole whole = null;
@@ -46,7 +30,9 @@ record Retention(long millis, long bytes, boolean compacted) {
       if (log.trimmed()) {
         long byFirstRecord = Math.min(log.firstTime(), now) + grace.toMillis() + 1;
         long time =
-            merelyExpired(log, logs, now) ? Math.min(byFirstRecord, now - millis) : byFirstRecord;
+            merelyExpired(log, logs, now)
+                ? Math.min(byFirstRecord, now - retention.millis())
+                : byFirstRecord;
         whole = whole == null || time > whole.time() ? new Whole(time, p) : whole;
       }
     }
@@ -59,6 +45,8 @@ record Retention(long millis, long bytes, boolean compacted) {
    * no.
    */
   private boolean merelyExpired(PartitionLog log, List<PartitionLog> logs, long now) {
+    long millis = retention.millis();
+    long bytes = retention.bytes();
     if (millis < 0
         || (bytes >= 0 && log.held() * LARGE_RECORD >= bytes && log.held() > UNLIKELY_SILENCE)) {
       return false;

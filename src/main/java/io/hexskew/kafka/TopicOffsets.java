@@ -1,21 +1,29 @@
 package io.hexskew.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.Admin;
+import java.util.function.IntToLongFunction;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * Offset look-ups on one topic. They see uncommitted records too, so "the end" is the high
  * watermark, and an open transaction keeps a {@code read_committed} reader short of it.
+ *
+ * @param inSeconds the topic's records are stamped in seconds
  */
-public record Offsets(Admin admin, KafkaAccess access, String topic) {
+public record TopicOffsets(KafkaAdmin admin, String topic, boolean inSeconds) {
+
+  public TopicOffsets inSeconds(boolean seconds) {
+    return new TopicOffsets(admin, topic, seconds);
+  }
 
   public Map<Integer, Long> earliest(Collection<Integer> partitions) {
     return offsets(find(partitions, unused -> OffsetSpec.earliest()));
@@ -28,8 +36,13 @@ public record Offsets(Admin admin, KafkaAccess access, String topic) {
   /** The offset of each partition's first record stamped {@code time} or later, or else its end. */
   public Map<Integer, Long> at(Collection<Integer> partitions, long time) {
     // The ends come first: a record written between the two look-ups must not be passed over.
-    Map<Integer, Long> found = latest(partitions);
-    find(partitions, unused -> OffsetSpec.forTimestamp(Math.max(0, time)))
+    return at(latest(partitions), time);
+  }
+
+  /** The same, for partitions whose ends are known. */
+  public Map<Integer, Long> at(Map<Integer, Long> ends, long time) {
+    Map<Integer, Long> found = new HashMap<>(ends);
+    firstSince(ends.keySet(), unused -> time)
         .forEach(
             (partition, first) -> {
               if (first.offset() >= 0) {
@@ -39,26 +52,28 @@ public record Offsets(Admin admin, KafkaAccess access, String topic) {
     return found;
   }
 
+  /**
+   * Each partition's first record stamped at its time or later, with its timestamp as it is stored.
+   */
+  public Map<Integer, ListOffsetsResultInfo> firstSince(
+      Collection<Integer> partitions, IntToLongFunction time) {
+    int unit = inSeconds ? 1000 : 1;
+    return find(
+        partitions,
+        p -> OffsetSpec.forTimestamp((Math.max(0, time.applyAsLong(p)) + unit - 1) / unit));
+  }
+
   /** The answers by partition. Offset and timestamp are -1 where no record fits. */
   public Map<Integer, ListOffsetsResultInfo> find(
       Collection<Integer> partitions, IntFunction<OffsetSpec> wanted) {
-    return KafkaErrors.get(
-        ask(admin, topic, partitions, wanted), access, "look up the offsets of topic " + topic);
-  }
-
-  public static CompletableFuture<Map<Integer, ListOffsetsResultInfo>> ask(
-      Admin admin, String topic, Collection<Integer> partitions, IntFunction<OffsetSpec> wanted) {
+    if (partitions.isEmpty()) {
+      return Map.of();
+    }
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
     partitions.forEach(p -> request.put(new TopicPartition(topic, p), wanted.apply(p)));
-    return admin
-        .listOffsets(request)
-        .all()
-        .toCompletionStage()
-        .toCompletableFuture()
-        .thenApply(
-            answers ->
-                answers.entrySet().stream()
-                    .collect(Collectors.toMap(e -> e.getKey().partition(), Map.Entry::getValue)));
+    CompletableFuture<Map<Integer, ListOffsetsResultInfo>> answer =
+        admin.listOffsets(request, IsolationLevel.READ_UNCOMMITTED).get(topic);
+    return admin.get(requireNonNull(answer), "look up the offsets of topic " + topic);
   }
 
   public static Map<Integer, Long> offsets(Map<Integer, ListOffsetsResultInfo> answers) {

@@ -1,0 +1,143 @@
+package io.hexskew.cli.options;
+
+import io.hexskew.key.CellFields;
+import io.hexskew.key.ValueCells;
+import io.hexskew.launch.KafkaOutputs;
+import io.hexskew.launch.spec.GroupSubscription;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.OptionsByTopic;
+import io.hexskew.launch.spec.TopicSpec;
+import io.hexskew.launch.spec.TopicSubscription;
+import io.hexskew.model.CountMode;
+import io.hexskew.model.InputException;
+import io.hexskew.skew.ScoringConfig;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a command's settings into those of a job, and refuses the combinations that cannot work.
+ */
+public final class JobSpecs {
+  private static final CellFields NO_FIELDS = new CellFields(null, null, null, null);
+
+  private final Settings job;
+  private final @Nullable Instant launch;
+
+  private JobSpecs(Settings job, @Nullable Instant launch) {
+    this.job = job;
+    this.launch = launch;
+  }
+
+  public static JobSpecs live(Settings settings, Instant now) {
+    return new JobSpecs(settings, now);
+  }
+
+  public static JobSpecs backfill(Settings settings) {
+    return new JobSpecs(settings, null);
+  }
+
+  public KafkaInput input() {
+    if (!job.has(KafkaOptions.TOPIC) && !job.has(KafkaOptions.TOPIC_PATTERN)) {
+      throw new InputException("Missing --topic NAME, or --topic-pattern REGEX.");
+    }
+    OptionsByTopic options = options();
+    options.all().stream()
+        .map(TopicSpec::fields)
+        .filter(fields -> !fields.isEmpty())
+        .forEach(ValueCells::new);
+    return new KafkaInput(
+        job.kafka(),
+        topics(job),
+        options,
+        job.find(CountOptions.FROM),
+        job.find(CountOptions.TO),
+        job.routing(),
+        job.host().parallelism());
+  }
+
+  public OptionsByTopic options() {
+    OptionsByTopic options =
+        new OptionsByTopic(
+            spec(job),
+            job.overrides().stream()
+                .map(
+                    override ->
+                        new OptionsByTopic.Matching(override.topics(), spec(override.settings())))
+                .toList());
+    if (options.all().stream().anyMatch(spec -> spec.scoring().rule().requireLag())
+        && options.all().stream().allMatch(spec -> spec.groups().isEmpty())) {
+      throw new InputException(
+          "--require-lag needs a group whose lag is judged. Name one with --consumer-group.");
+    }
+    return options;
+  }
+
+  /** A backfill sends alerts only where their topic is named. */
+  public KafkaOutputs outputs() {
+    return new KafkaOutputs(
+        launch != null || job.has(OutputOptions.ALERT_TOPIC)
+            ? job.get(OutputOptions.ALERT_TOPIC)
+            : null,
+        job.find(OutputOptions.WINDOW_TOPIC),
+        job.get(OutputOptions.EXACTLY_ONCE));
+  }
+
+  public static TopicSubscription topics(Settings job) {
+    Set<String> outputs = new HashSet<>(job.all(OutputOptions.ALERT_TOPIC));
+    outputs.addAll(job.all(OutputOptions.WINDOW_TOPIC));
+    return new TopicSubscription(
+        job.all(KafkaOptions.TOPIC),
+        job.all(KafkaOptions.TOPIC_PATTERN),
+        job.all(KafkaOptions.EXCLUDE_TOPIC),
+        Set.copyOf(outputs));
+  }
+
+  private TopicSpec spec(Settings settings) {
+    NavigableMap<Instant, Integer> partitionsAt = new TreeMap<>();
+    settings
+        .all(CountOptions.PARTITIONS_AT)
+        .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
+    return new TopicSpec(
+        scoring(settings),
+        fields(settings),
+        partitionsAt,
+        new GroupSubscription(
+            settings.all(LagOptions.CONSUMER_GROUP),
+            settings.all(LagOptions.CONSUMER_GROUP_PATTERN),
+            settings.get(LagOptions.LAG_THRESHOLD)));
+  }
+
+  private ScoringConfig scoring(Settings settings) {
+    Duration grace = settings.get(CountOptions.GRACE);
+    return new ScoringConfig(
+        settings.windows(),
+        grace,
+        settings.rule(),
+        settings.get(OutputOptions.TOP_CELLS),
+        settings.get(CountOptions.COUNT),
+        launch == null
+            ? null
+            : Instant.ofEpochMilli(settings.windows().start(launch.minus(grace).toEpochMilli())),
+        launch == null || job.has(OutputOptions.ALERT_TOPIC));
+  }
+
+  /** An override that counts offsets leaves the job's fields to the other topics. */
+  private CellFields fields(Settings settings) {
+    CellFields fields = settings.fields();
+    if (settings.get(CountOptions.COUNT) != CountMode.OFFSETS) {
+      return fields;
+    }
+    boolean inherited =
+        job.get(CountOptions.COUNT) != CountMode.OFFSETS && fields.equals(job.fields());
+    if ((!fields.isEmpty() && !inherited) || job.has(FileOptions.ROUTING)) {
+      throw new InputException(
+          "--count offsets reads no records, so it cannot take cells from their values or apply --routing.");
+    }
+    return NO_FIELDS;
+  }
+}

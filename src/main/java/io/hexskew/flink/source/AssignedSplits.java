@@ -1,0 +1,184 @@
+package io.hexskew.flink.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.count.LocalAggregator;
+import io.hexskew.count.PartitionClock;
+import io.hexskew.count.RecordBuffer;
+import io.hexskew.flink.message.Progress;
+import io.hexskew.flink.source.PartitionSplit.Position;
+import io.hexskew.flink.source.PartitionSplit.Seen;
+import io.hexskew.model.Notice;
+import io.hexskew.model.Words;
+import io.hexskew.skew.ScoringConfig;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One reader's splits of one topic as they change: their cursors, and what end offsets mean for
+ * them.
+ */
+final class AssignedSplits {
+  private static final Logger LOG = LoggerFactory.getLogger(AssignedSplits.class);
+
+  /** Common clients refresh a topic's partition count at least this often. */
+  private static final Duration PRODUCERS_NOTICE = Duration.ofMinutes(10);
+
+  private final PartitionSplit.Topic topic;
+  private final PartitionClock.Range range;
+  private final ScoringConfig config;
+  private final LocalAggregator counts;
+  private final Consumer<Notice> notices;
+  private final Map<Integer, Seen> splits = new TreeMap<>();
+  private final Map<Integer, PartitionCursor> cursors = new TreeMap<>();
+
+  AssignedSplits(
+      PartitionSplit.Topic topic,
+      ScoringConfig config,
+      LocalAggregator counts,
+      Consumer<Notice> notices) {
+    this.topic = topic;
+    this.config = config;
+    this.counts = counts;
+    this.notices = notices;
+    range = topic.range();
+  }
+
+  void add(PartitionSplit split) {
+    splits.put(split.id(), split.seen());
+    split.positions().forEach(this::open);
+  }
+
+  PartitionSplit.Topic topic() {
+    return topic;
+  }
+
+  PartitionClock.Range range() {
+    return range;
+  }
+
+  Set<Integer> ids() {
+    return Set.copyOf(splits.keySet());
+  }
+
+  Collection<PartitionCursor> cursors() {
+    return cursors.values();
+  }
+
+  /** Every window before this one has all its records counted, as far as these splits go. */
+  long oldestOpen() {
+    long oldest = range.to();
+    for (Seen seen : splits.values()) {
+      oldest = Math.min(oldest, range.open() ? seen.floor() : Math.max(seen.floor(), range.from()));
+    }
+    for (PartitionCursor cursor : cursors.values()) {
+      oldest = Math.min(oldest, cursor.clock().oldestOpen());
+    }
+    return oldest;
+  }
+
+  Progress progress(int reader) {
+    return new Progress(reader, splits.size(), topic.splits(), oldestOpen());
+  }
+
+  /**
+   * Takes in the partitions that a probe found.
+   *
+   * @param proof the probe may also close windows for partitions that it did not find
+   * @return whether cursors were replaced or added
+   */
+  boolean follow(EndOffsets ends, boolean proof) {
+    Set<Notice> news = new LinkedHashSet<>();
+    long closed = config.windows().start(ends.time() - config.grace().toMillis());
+    splits.replaceAll(
+        (id, seen) -> {
+          if (!seen.topicId().equals(ends.topicId())) {
+            restart(id, seen, ends, news);
+          } else if (ends.partitions() > seen.partitions()) {
+            news.add(
+                new Notice.Resized(ends.time() + PRODUCERS_NOTICE.toMillis(), ends.partitions()));
+            partitions(id, ends.partitions())
+                .filter(p -> p >= seen.partitions())
+                .forEach(
+                    p -> open(new Position(p, 0, PartitionClock.State.at(seen.floor(), false))));
+          }
+          long floor = proof ? Math.max(seen.floor(), closed) : seen.floor();
+          return new Seen(ends.time(), ends.topicId(), ends.partitions(), floor);
+        });
+    if (!news.isEmpty() && splits.containsKey(0)) {
+      LOG.warn(
+          "Topic {} was resized or made anew, and now has {}.",
+          topic.scope().topic(),
+          Words.count(ends.partitions(), "partition"));
+    }
+    news.forEach(notices);
+    return !news.isEmpty();
+  }
+
+  /** A broker that lags behind the controller may still give an older partition count. */
+  boolean isOutdated(EndOffsets ends) {
+    return splits.values().stream()
+        .anyMatch(
+            seen -> seen.topicId().equals(ends.topicId()) && seen.partitions() > ends.partitions());
+  }
+
+  /** Ends the range unread, with all its open windows incomplete. */
+  void abandon() {
+    notices.accept(new Notice.Gap(oldestOpen(), range.to()));
+    cursors.values().forEach(cursor -> cursor.clock().closeBefore(range.to()));
+    splits.replaceAll(
+        (id, seen) -> new Seen(seen.time(), seen.topicId(), seen.partitions(), range.to()));
+  }
+
+  List<PartitionSplit> snapshot() {
+    List<PartitionSplit> snapshot = new ArrayList<>();
+    splits.forEach(
+        (id, seen) -> {
+          List<Position> positions =
+              partitions(id, seen.partitions())
+                  .mapToObj(p -> requireNonNull(cursors.get(p)).position())
+                  .toList();
+          snapshot.add(new PartitionSplit(id, topic, seen, positions, null));
+        });
+    return snapshot;
+  }
+
+  /** The topic was deleted and made again. What it held unread is lost; its offsets start over. */
+  private void restart(int id, Seen seen, EndOffsets ends, Set<Notice> news) {
+    long floor = Math.max(seen.floor(), range.from());
+    for (int p : partitions(id, seen.partitions()).toArray()) {
+      PartitionCursor old = requireNonNull(cursors.remove(p));
+      old.release(0, ends.time());
+      news.add(new Notice.Gap(old.clock().oldestOpen(), config.windows().end(seen.time())));
+    }
+    news.add(new Notice.Resized(floor, ends.partitions()));
+    partitions(id, ends.partitions())
+        .forEach(p -> open(new Position(p, 0, PartitionClock.State.at(floor, true))));
+  }
+
+  private IntStream partitions(int id, int partitions) {
+    return PartitionSplit.partitions(id, topic.splits(), partitions);
+  }
+
+  private void open(Position position) {
+    cursors.put(
+        position.partition(),
+        new PartitionCursor(
+            new TopicPartition(topic.scope().topic(), position.partition()),
+            position.offset(),
+            new PartitionClock(position.clock(), range, config.windows(), config.grace(), notices),
+            new RecordBuffer(topic.scope().finerSample()),
+            counts));
+  }
+}

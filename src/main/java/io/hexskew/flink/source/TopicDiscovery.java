@@ -1,0 +1,64 @@
+package io.hexskew.flink.source;
+
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.TopicSubscription;
+import io.hexskew.preflight.Preflight;
+import java.time.Instant;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a live job's topics, and checks those that it does not read yet. Its calls block. */
+interface TopicDiscovery extends AutoCloseable {
+
+  /**
+   * {@code topics} are all that the job should judge now; {@code checked} are the new ones among
+   * them.
+   */
+  record Found(Set<String> topics, Preflight checked) {}
+
+  Found discover(Set<String> known, Instant now);
+
+  @Override
+  default void close() {}
+
+  /** Connects once there is something to ask: a job that reads all its named topics never does. */
+  final class InKafka implements TopicDiscovery {
+    private final KafkaInput input;
+    private volatile @Nullable KafkaAdmin admin;
+
+    InKafka(KafkaInput input) {
+      this.input = input;
+    }
+
+    @Override
+    public Found discover(Set<String> known, Instant now) {
+      TopicSubscription subscription = input.topics();
+      SortedSet<String> topics = new TreeSet<>(subscription.resolve(() -> admin().topics()));
+      SortedSet<String> unknown = new TreeSet<>(topics);
+      unknown.removeAll(known);
+      return new Found(
+          topics,
+          unknown.isEmpty() ? Preflight.none() : Preflight.of(admin(), input, unknown, now));
+    }
+
+    @Override
+    public void close() {
+      KafkaAdmin open = admin;
+      if (open != null) {
+        open.close();
+      }
+    }
+
+    private KafkaAdmin admin() {
+      KafkaAdmin open = admin;
+      if (open == null) {
+        open = KafkaAdmin.connect(input.access());
+        admin = open;
+      }
+      return open;
+    }
+  }
+}

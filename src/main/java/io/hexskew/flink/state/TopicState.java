@@ -1,0 +1,30 @@
+package io.hexskew.flink.state;
+
+import io.hexskew.model.Scope;
+import io.hexskew.skew.ScorerState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the score operator keeps of a topic, apart from its open windows.
+ *
+ * @param problem why a backfill gave it up
+ * @param ended its closing line has been written
+ */
+public record TopicState(Scope scope, ScorerState scorer, @Nullable String problem, boolean ended) {
+
+  public static TopicState opening(Scope scope) {
+    return new TopicState(scope, ScorerState.opening(scope), null, false);
+  }
+
+  public TopicState with(ScorerState next) {
+    return new TopicState(scope, next, problem, ended);
+  }
+
+  public TopicState abandoned(String why) {
+    return new TopicState(scope, scorer, why, ended);
+  }
+
+  public TopicState closed() {
+    return new TopicState(scope, scorer, problem, true);
+  }
+}

@@ -1,0 +1,196 @@
+package io.hexskew.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
+import org.apache.kafka.clients.admin.ListGroupsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.LeaderNotAvailableException;
+
+/**
+ * All that hexskew asks of Kafka's admin client. A question about several topics is one request
+ * with an answer for each, so that one topic's failure or delay is its own. Any thread may call.
+ */
+public final class KafkaAdmin implements AutoCloseable {
+  private final Admin admin;
+  private final KafkaAccess access;
+
+  public KafkaAdmin(Admin admin, KafkaAccess access) {
+    this.admin = admin;
+    this.access = access;
+  }
+
+  public static KafkaAdmin connect(KafkaAccess access) {
+    try {
+      return new KafkaAdmin(access.admin(), access);
+    } catch (KafkaException e) {
+      throw KafkaErrors.explain(e, access, "connect to Kafka");
+    }
+  }
+
+  public KafkaAccess access() {
+    return access;
+  }
+
+  /**
+   * Waits for an answer, and explains a failure.
+   *
+   * @param doing what the call does, such as "describe topic rides"
+   */
+  public <T> T get(Future<T> call, String doing) {
+    return KafkaErrors.get(call, access, doing);
+  }
+
+  public String clusterId() {
+    return get(admin.describeCluster().clusterId(), "connect to Kafka");
+  }
+
+  /** The topics that may be described, but for the brokers' own. */
+  public SortedSet<String> topics() {
+    return new TreeSet<>(get(admin.listTopics().names(), "list the topics"));
+  }
+
+  public TopicDescription describe(String topic) {
+    return get(requireNonNull(describe(List.of(topic)).get(topic)), "read topic " + topic);
+  }
+
+  public Map<String, CompletableFuture<TopicDescription>> describe(Collection<String> topics) {
+    return describe(topics, new DescribeTopicsOptions());
+  }
+
+  Map<String, CompletableFuture<TopicDescription>> describe(
+      Collection<String> topics, DescribeTopicsOptions options) {
+    Map<String, CompletableFuture<TopicDescription>> answers = new HashMap<>();
+    admin
+        .describeTopics(topics, options)
+        .topicNameValues()
+        .forEach((topic, answer) -> answers.put(topic, future(answer)));
+    return answers;
+  }
+
+  /** Refuses a topic on which a look-up would only wait out its timeout. */
+  public static TopicDescription requireLeaders(TopicDescription topic) {
+    if (topic.partitions().stream().anyMatch(p -> p.leader() == null || p.leader().isEmpty())) {
+      throw new LeaderNotAvailableException(
+          "one of its partitions has no leader until a broker is back.");
+    }
+    return topic;
+  }
+
+  /** Look-ups on one topic. */
+  public TopicOffsets offsets(String topic) {
+    return new TopicOffsets(this, topic, false);
+  }
+
+  /** The answers by topic and partition. Offset and timestamp are -1 where no record fits. */
+  public Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> listOffsets(
+      Map<TopicPartition, OffsetSpec> wanted, IsolationLevel isolation) {
+    ListOffsetsResult result = admin.listOffsets(wanted, new ListOffsetsOptions(isolation));
+    Map<String, Map<Integer, CompletableFuture<ListOffsetsResultInfo>>> parts = new HashMap<>();
+    for (TopicPartition partition : wanted.keySet()) {
+      parts
+          .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
+          .put(partition.partition(), future(result.partitionResult(partition)));
+    }
+    Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> answers = new HashMap<>();
+    parts.forEach((topic, partitions) -> answers.put(topic, all(partitions)));
+    return answers;
+  }
+
+  public Map<String, CompletableFuture<Retention>> retention(Collection<String> topics) {
+    Map<String, CompletableFuture<Retention>> answers = new HashMap<>();
+    admin
+        .describeConfigs(
+            topics.stream()
+                .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
+                .toList())
+        .values()
+        .forEach(
+            (topic, config) -> answers.put(topic.name(), future(config).thenApply(Retention::of)));
+    return answers;
+  }
+
+  /** The consumer groups that may be described, with members or not. */
+  public Set<String> groups() {
+    return new TreeSet<>(
+        get(
+                admin.listGroups(ListGroupsOptions.forConsumerGroups()).all(),
+                "list the consumer groups")
+            .stream()
+            .map(GroupListing::groupId)
+            .toList());
+  }
+
+  /** A group's committed offsets, by topic and partition. */
+  public CompletableFuture<Map<String, Map<Integer, Long>>> commits(String group) {
+    return future(
+            admin
+                .listConsumerGroupOffsets(Map.of(group, new ListConsumerGroupOffsetsSpec()))
+                .partitionsToOffsetAndMetadata())
+        .thenApply(
+            offsets -> {
+              Map<String, Map<Integer, Long>> commits = new HashMap<>();
+              offsets.forEach(
+                  (partition, commit) -> {
+                    if (commit != null) {
+                      commits
+                          .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
+                          .put(partition.partition(), commit.offset());
+                    }
+                  });
+              return commits;
+            });
+  }
+
+  @Override
+  public void close() {
+    // Kafka's clients refuse to close on an interrupted thread.
+    boolean interrupted = Thread.interrupted();
+    admin.close(Duration.ZERO);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** For the few calls that change something, which are all in this package. */
+  Admin client() {
+    return admin;
+  }
+
+  static <T> CompletableFuture<T> future(KafkaFuture<T> call) {
+    return call.toCompletionStage().toCompletableFuture();
+  }
+
+  private static <T> CompletableFuture<Map<Integer, T>> all(
+      Map<Integer, CompletableFuture<T>> parts) {
+    return CompletableFuture.allOf(parts.values().toArray(CompletableFuture<?>[]::new))
+        .thenApply(
+            done -> {
+              Map<Integer, T> answers = new HashMap<>();
+              parts.forEach((partition, answer) -> answers.put(partition, answer.join()));
+              return answers;
+            });
+  }
+}

@@ -1,0 +1,19 @@
+package io.hexskew.launch.spec;
+
+import io.hexskew.key.CellFields;
+import io.hexskew.skew.ScoringConfig;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.NavigableMap;
+
+/**
+ * The options that may differ from one topic of a job to the next.
+ *
+ * @param partitionsAt the user's word on how many partitions there were at given times
+ */
+public record TopicSpec(
+    ScoringConfig scoring,
+    CellFields fields,
+    NavigableMap<Instant, Integer> partitionsAt,
+    GroupSubscription groups)
+    implements Serializable {}
