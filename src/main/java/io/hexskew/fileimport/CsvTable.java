@@ -84,7 +84,12 @@ record CsvTable(Path file, CsvHeader header) implements Table {
       return whole;
     }
     JsonPaths inside = new JsonPaths(List.of(field.substring(column.length() + 1)));
-    return whole.andThen(text -> inside.readQuoted(text) ? inside.text(0) : "");
+    return whole.andThen(
+        text -> {
+          inside.clear();
+          inside.readInside(inside.root(), text, 0);
+          return inside.text(0);
+        });
   }
 
   static CsvParser parser(Reader text, char separator) throws IOException {

@@ -32,6 +32,9 @@ public final class ClientFile {
   private static final Pattern SECRET_SETTING = Pattern.compile("(?i)(password|secret)\\s*[=:]");
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)jaas|password|secret|key$");
 
+  private static final Pattern REGISTRY =
+      Pattern.compile("schema\\.registry\\.|(basic|bearer)\\.auth\\.");
+
   /** Settings of librdkafka that a Java client would pass over, and what it reads instead. */
   private static final Map<String, String> LIBRDKAFKA =
       Map.of(
@@ -48,6 +51,21 @@ public final class ClientFile {
     refuseLibrdkafka(written);
     Map<String, String> settings = resolveProviders(written);
     refuseMalformedJaas(settings.get(SaslConfigs.SASL_JAAS_CONFIG));
+    return KeyStores.inline(settings);
+  }
+
+  /**
+   * What the file says about a schema registry, without the {@code schema.registry.} of its keys.
+   */
+  public static Map<String, String> ofRegistry(Path file) {
+    Map<String, String> settings = new HashMap<>(Map.of("security.protocol", "SSL"));
+    new TreeMap<>(resolveProviders(load(file)))
+        .forEach(
+            (key, value) -> {
+              if (REGISTRY.matcher(key).lookingAt()) {
+                settings.put(key.replaceFirst("^schema\\.registry\\.", ""), value);
+              }
+            });
     return KeyStores.inline(settings);
   }
 

@@ -13,13 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the scalars at some dotted paths out of a JSON document, and checks that the rest is well
- * formed. A path leads on into JSON that is quoted inside a string, and into a pair of numbers in
- * one as if it were an array. Not thread-safe.
+ * formed. A path leads on into what is {@link Embedded} in a string.
  *
  * <p>It works on the bytes in place because it runs for every record: a general parser, set up anew
  * for each small value, costs more than finding the cell does.
  */
-public final class JsonPaths {
+public final class JsonPaths implements FieldReader {
   /** The largest document read, well above the megabyte that a broker accepts by default. */
   public static final int MAX_BYTES = 16 << 20;
 
@@ -43,24 +42,26 @@ public final class JsonPaths {
     ends = new int[paths.size()];
   }
 
-  /**
-   * Whether bytes [from, to) are exactly one well-formed value, at most {@link #MAX_DEPTH} deep. If
-   * so, {@link #text} and {@link #degrees} answer for it.
-   */
+  /** The value may be at most {@link #MAX_DEPTH} deep. */
+  @Override
   public boolean read(byte[] bytes, int from, int to) {
     json = bytes;
     end = to;
-    Arrays.fill(starts, ABSENT);
+    clear();
     return value(root, from, 0) == to;
   }
 
-  /** The same for the text of a string. */
-  public boolean readQuoted(String text) {
-    byte[] quoted = Json.write(text).getBytes(UTF_8);
-    return read(quoted, 0, quoted.length);
+  /** Where the paths start. */
+  public PathNode root() {
+    return root;
   }
 
-  /** The scalar at a path, without quotes and escapes. Empty where it is null or missing. */
+  /** Forgets what was found. */
+  public void clear() {
+    Arrays.fill(starts, ABSENT);
+  }
+
+  @Override
   public String text(int path) {
     int start = starts[path];
     byte[] source = sources[path];
@@ -72,13 +73,8 @@ public final class JsonPaths {
         : new String(source, start, ends[path] - start, UTF_8);
   }
 
-  /** Whether a string's text is worth reading as JSON. */
-  static boolean isQuotedJson(String text) {
-    return text.startsWith("{") || text.startsWith("[");
-  }
-
-  /** The number at a path, or what {@link Degrees} makes of the text there; otherwise NaN. */
-  double degrees(int path) {
+  @Override
+  public double degrees(int path) {
     int start = starts[path];
     int length = ends[path] - start;
     if (start == ABSENT || length > digits.length) {
@@ -109,20 +105,23 @@ public final class JsonPaths {
       ends[node.path()] = after;
     }
     if (node != null && node.leadsOn() && json[at] == '"' && after != BAD) {
-      quoted(node, unquoted(json, at, after), depth);
+      readInside(node, unquoted(json, at, after), depth);
     }
     return space(json, after, end);
   }
 
-  /** A string that is not well-formed inside is only a string, and spoils nothing around it. */
-  private void quoted(PathNode node, String text, int depth) {
-    List<String> pair = Degrees.pair(text);
-    if (pair.isEmpty() && !isQuotedJson(text)) {
+  /**
+   * Follows the paths from a node into a string there. One that is not well formed inside is only a
+   * string, and spoils nothing around it.
+   */
+  public void readInside(PathNode node, String text, int depth) {
+    String inside = Embedded.any(text);
+    if (inside == null) {
       return;
     }
     byte[] outer = json;
     int outerEnd = end;
-    json = (pair.isEmpty() ? text : Json.write(pair)).getBytes(UTF_8);
+    json = inside.getBytes(UTF_8);
     end = json.length;
     if (value(node, 0, depth) != end) {
       for (int path = 0; path < starts.length; path++) {

@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A place in a JSON document at which a dotted path ends, or through which some lead. */
-final class PathNode {
-  static final int NONE = -1;
+/** A place in a value at which a dotted path ends, or through which some lead. */
+public final class PathNode {
+  public static final int NONE = -1;
 
   private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
 
@@ -22,11 +22,13 @@ final class PathNode {
 
   /** Leads on by a field's name and, where that is a number, by an array index too. */
   private static final class Edge {
+    private final String text;
     private final byte[] name;
     private final int index;
     private final PathNode to;
 
     Edge(String name, PathNode to) {
+      this.text = name;
       this.name = name.getBytes(UTF_8);
       this.index = INDEX.matcher(name).matches() ? Integer.parseInt(name) : NONE;
       this.to = to;
@@ -62,16 +64,16 @@ final class PathNode {
   }
 
   /** The number of the path that ends here, or {@link #NONE}. */
-  int path() {
+  public int path() {
     return path;
   }
 
-  boolean leadsOn() {
+  public boolean leadsOn() {
     return edges.length > 0;
   }
 
   /** Where the field leads whose name is bytes [from, to). */
-  @Nullable PathNode named(byte[] bytes, int from, int to) {
+  public @Nullable PathNode named(byte[] bytes, int from, int to) {
     for (Edge edge : edges) {
       if (edge.name.length == to - from
           && Arrays.equals(edge.name, 0, edge.name.length, bytes, from, to)) {
@@ -81,8 +83,17 @@ final class PathNode {
     return null;
   }
 
+  public @Nullable PathNode named(String name) {
+    for (Edge edge : edges) {
+      if (edge.text.equals(name)) {
+        return edge.to;
+      }
+    }
+    return null;
+  }
+
   /** Where an array's item leads. */
-  @Nullable PathNode at(int index) {
+  public @Nullable PathNode at(int index) {
     for (Edge edge : edges) {
       if (edge.index == index) {
         return edge.to;

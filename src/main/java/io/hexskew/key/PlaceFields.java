@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that say where a record is. Each list has one entry unless there is doubt. */
 public final class PlaceFields {
+  /** Where a GeoJSON point has its coordinates: bare or in a feature, and both in a CloudEvent. */
+  public static final List<String> GEOJSON =
+      List.of(
+          "coordinates", "geometry.coordinates", "data.coordinates", "data.geometry.coordinates");
+
   private static final Pattern LATITUDE = Pattern.compile("latitude|lat");
   private static final Pattern LONGITUDE = Pattern.compile("longitude|long|lng|lon");
   private static final Pattern BARE = Pattern.compile("(latitude|lat)(deg|degrees|dd)?");
@@ -69,7 +74,7 @@ public final class PlaceFields {
     }
     for (String name : names) {
       String path = name.substring(0, Math.max(0, name.length() - ".0".length()));
-      boolean point = ValueCells.GEOJSON.contains(path) || path.endsWith(".geometry.coordinates");
+      boolean point = GEOJSON.contains(path) || path.endsWith(".geometry.coordinates");
       if (point && name.endsWith(".0") && names.contains(path + ".1")) {
         pairs.add(new Pair(path + ".1", name));
       }
@@ -113,7 +118,7 @@ public final class PlaceFields {
 
   /** Whether a topic's values give this position with no field named. */
   public static boolean isGeoJson(Pair pair) {
-    return ValueCells.GEOJSON.stream().anyMatch(path -> pair.lat.equals(path + ".1"));
+    return GEOJSON.stream().anyMatch(path -> pair.lat.equals(path + ".1"));
   }
 
   private static boolean isBare(Pair pair) {

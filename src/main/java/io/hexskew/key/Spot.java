@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public record Spot(long cell, double lat, double lng) {
   /** The cell that text spells in any form that a key may have. */
   public static Spot in(String text) {
     return in(Key.cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
+  }
+
+  /** The same on any grid. */
+  public static Spot in(Grid grid, String text) {
+    return in(new KeySpace(grid, null).cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
   }
 
   public static Spot at(double lat, double lng) {

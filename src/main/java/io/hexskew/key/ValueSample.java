@@ -77,14 +77,12 @@ public final class ValueSample {
         });
   }
 
-  /** Adds a row of columns, with the scalars of any that holds JSON. */
+  /** Adds a row of columns, with the scalars of any that holds JSON or a PostGIS point. */
   public void addColumns(Map<String, String> columns) {
     Map<String, String> row = new LinkedHashMap<>(columns);
     columns.forEach(
         (name, text) -> {
-          if (JsonPaths.isQuotedJson(text)) {
-            scalars(text, name).forEach(row::putIfAbsent);
-          }
+          inside(text, name).forEach(row::putIfAbsent);
         });
     add(row);
   }
@@ -97,7 +95,11 @@ public final class ValueSample {
     }
   }
 
-  /** With those of JSON that is quoted inside a string. */
+  private Map<String, String> inside(String text, String path) {
+    String json = Embedded.named(text);
+    return json == null ? Map.of() : scalars(json, path);
+  }
+
   private Map<String, String> scalars(String json, String prefix) {
     Map<String, String> row = new LinkedHashMap<>();
     try (JsonParser parser = JSON.createParser(json)) {
@@ -112,9 +114,7 @@ public final class ValueSample {
             && (filled.containsKey(path) || filled.size() + row.size() < MOST_JSON_FIELDS)) {
           row.put(path, text);
         }
-        if (JsonPaths.isQuotedJson(text)) {
-          row.putAll(scalars(text, path));
-        }
+        row.putAll(inside(text, path));
       }
     } catch (IOException malformed) {
       return Map.of();
