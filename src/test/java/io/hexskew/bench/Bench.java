@@ -24,7 +24,8 @@ public final class Bench {
     CELLS,
     GROWTH,
     LIVE,
-    PLAN
+    PLAN,
+    PLUGIN
   }
 
   private final Path folder;
@@ -74,6 +75,7 @@ public final class Bench {
       case GROWTH -> growth();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
+      case PLUGIN -> PluginBench.run(servers);
     }
   }
 

@@ -1,0 +1,74 @@
+package io.hexskew.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.hexskew.testing.Kafka;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+
+class FollowingProducerIT {
+  /** The table moves this key from partition 1 to 3. */
+  private static final byte[] KEY = "87489e346ffffff".getBytes(UTF_8);
+
+  private final Kafka kafka = Kafka.shared();
+  private final String routing = Kafka.name("routing");
+  private final Map<String, Object> following =
+      Map.of("partitioner.class", CellPartitioner.class, CellPartitioner.FOLLOW, routing);
+
+  @Test
+  void takesUpATableWithoutARestartAndKeepsItThroughDamageAndLoss() {
+    String topic = kafka.topic("followed", 12);
+    RoutingTable table = RoutingTable.parse(RoutingTableTest.BY_HAND.getBytes(UTF_8), "by hand");
+    try (KafkaProducer<byte[], byte[]> running = kafka.producer(following)) {
+      assertThat(send(running, topic)).isEqualTo(1);
+      assertThat(kafka.has(routing)).isFalse();
+
+      kafka.create(routing, 1, Map.of());
+      kafka.produce(
+          Stream.of(RoutesFormat.write(TopicRoutes.of(table)), "{".getBytes(UTF_8))
+              .map(value -> new ProducerRecord<>(routing, topic.getBytes(UTF_8), value)));
+      await().atMost(Kafka.PATIENCE).until(() -> send(running, topic) == 3);
+      try (KafkaProducer<byte[], byte[]> fresh = kafka.producer(following)) {
+        assertThat(send(fresh, topic)).isEqualTo(3);
+      }
+
+      Kafka.done(kafka.admin().deleteTopics(List.of(routing)).all());
+      await().atMost(Kafka.PATIENCE).until(() -> !kafka.has(routing));
+      assertThat(send(running, topic)).isEqualTo(3);
+    }
+    await()
+        .atMost(Kafka.PATIENCE)
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .noneMatch(thread -> thread.getName().equals("hexskew-routing-follower")));
+  }
+
+  @Test
+  void doesNotStartWhereItCannotReadTheRoutingTopic() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Map<String, Object> settings = new HashMap<>(following);
+      settings.put("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort());
+      settings.put(CellPartitioner.TIMEOUT, 200);
+
+      assertThatThrownBy(() -> kafka.producer(settings))
+          .cause()
+          .hasMessageStartingWith("Cannot read the routing topic " + routing);
+    }
+  }
+
+  private static int send(KafkaProducer<byte[], byte[]> producer, String topic) {
+    return Kafka.done(producer.send(new ProducerRecord<>(topic, KEY, KEY))).partition();
+  }
+}
