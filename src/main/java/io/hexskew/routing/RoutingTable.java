@@ -126,6 +126,12 @@ public final class RoutingTable implements Serializable {
     return list[hashOf(suffix != null ? suffix : value) % list.length];
   }
 
+  /** Whether the key's entry lists several partitions, so that a record's value may decide. */
+  boolean spreads(byte[] key) {
+    int[] list = list(idOf(key));
+    return list != null && list.length > 1;
+  }
+
   /** Where a record goes on a topic to which the entries do not apply. */
   int fallback(byte @Nullable [] key, byte @Nullable [] value, int partitions) {
     return unlisted(key, idOf(key), value, partitions);

@@ -14,13 +14,13 @@ final class TopicRouter {
   private final Clock clock;
 
   /** A switch is made once, so that a clock which is set back moves no key back. */
-  private volatile TopicRoutes inForce;
+  private volatile PlacementCache inForce;
 
   TopicRouter(String topic, TopicRoutes published, int partitions, Clock clock) {
     this.published = published;
     this.partitions = partitions;
     this.clock = clock;
-    inForce = published;
+    inForce = new PlacementCache(published, partitions);
     RoutingTable table = published.table();
     RoutingTable next = published.next();
     if (next != null) {
@@ -50,12 +50,12 @@ final class TopicRouter {
   }
 
   int partition(byte[] key, byte @Nullable [] value) {
-    TopicRoutes routes = inForce;
-    TopicRoutes.Switch pending = routes.pending();
+    PlacementCache placement = inForce;
+    TopicRoutes.Switch pending = placement.routes().pending();
     if (pending != null && clock.millis() >= pending.at()) {
-      routes = routes.switched();
-      inForce = routes;
+      placement = new PlacementCache(published.switched(), partitions);
+      inForce = placement;
     }
-    return routes.partition(key, value, partitions);
+    return placement.partition(key, value);
   }
 }

@@ -54,6 +54,10 @@ public record TopicRoutes(
     return giver;
   }
 
+  boolean spreads(byte[] key) {
+    return table.spreads(key) || (next != null && next.spreads(key));
+  }
+
   /** The routes once the pending switch has happened. */
   public TopicRoutes switched() {
     return pending == null

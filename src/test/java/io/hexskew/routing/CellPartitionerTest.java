@@ -112,6 +112,21 @@ class CellPartitionerTest {
   }
 
   @Test
+  void placesAsTheTableHoweverOftenAKeyOrItsBufferComesBack() {
+    partitioner.configure(Map.of(CellPartitioner.FILE, table));
+    RoutingTable routing = RoutingTable.load(Path.of(table));
+    Cluster cluster = cluster("rides", 12, Set.of());
+    byte[] key = KEY.clone();
+
+    for (int i = 0; i < 5_000; i++) {
+      key[8] = (byte) ('0' + i % 7);
+      byte[] value = {(byte) i};
+      assertThat(partitioner.partition("rides", null, key, null, value, cluster))
+          .isEqualTo(routing.partition(key, value));
+    }
+  }
+
+  @Test
   void needsATable() {
     assertThatThrownBy(() -> partitioner.configure(Map.of()))
         .isInstanceOf(ConfigException.class)

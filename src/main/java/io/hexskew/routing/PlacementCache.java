@@ -1,0 +1,48 @@
+package io.hexskew.routing;
+
+import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The partitions of a producer's frequent keys under fixed routes, which spares reading each key as
+ * a cell. Threads share it without locks: an entry is immutable, and losing one costs only a miss.
+ */
+final class PlacementCache {
+  private static final int SLOTS = 1 << 14;
+  private static final int LONGEST_KEY = 64;
+
+  /** Keeping one miss in so many lets frequent keys stay, and unique keys cost next to nothing. */
+  private static final int KEPT = 16;
+
+  private final TopicRoutes routes;
+  private final int partitions;
+  private final @Nullable Entry[] entries = new Entry[SLOTS];
+
+  private record Entry(int hash, byte[] key, int partition) {}
+
+  PlacementCache(TopicRoutes routes, int partitions) {
+    this.routes = routes;
+    this.partitions = partitions;
+  }
+
+  TopicRoutes routes() {
+    return routes;
+  }
+
+  int partition(byte[] key, byte @Nullable [] value) {
+    if (key.length > LONGEST_KEY) {
+      return routes.partition(key, value, partitions);
+    }
+    int hash = KnownPartitioner.murmur2(key);
+    Entry entry = entries[hash & (SLOTS - 1)];
+    if (entry != null && entry.hash == hash && Arrays.equals(entry.key, key)) {
+      return entry.partition;
+    }
+    int partition = routes.partition(key, value, partitions);
+    if (ThreadLocalRandom.current().nextInt(KEPT) == 0 && !routes.spreads(key)) {
+      entries[hash & (SLOTS - 1)] = new Entry(hash, key.clone(), partition);
+    }
+    return partition;
+  }
+}
