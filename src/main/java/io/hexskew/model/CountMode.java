@@ -3,5 +3,6 @@ package io.hexskew.model;
 /** Where counts come from. */
 public enum CountMode {
   RECORDS,
-  OFFSETS
+  OFFSETS,
+  SAMPLE
 }
