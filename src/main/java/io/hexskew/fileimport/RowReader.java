@@ -8,6 +8,7 @@ import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
 import java.time.LocalDateTime;
@@ -132,7 +133,7 @@ final class RowReader {
   private void place(RowFile file, Row row, long window) {
     Integer resolution = request.fields().resolution();
     Spot spot = file.columns().spot(row);
-    long cell = spot.counted(resolution);
+    long cell = spot.counted(Grid.H3, resolution);
     if (cell != Cells.NONE && resolution != null && Cells.resolution(cell) < resolution) {
       remarks.add(Remark.COARSE, file.name(), row, file.columns().place(row));
     }

@@ -27,12 +27,15 @@ public record Inspection(
     @Nullable String secondPartitioner,
     Split splitCells) {
 
-  /** A partitioner that explains this much is taken to be the one in use. */
-  public static final double CONVINCING = 0.98;
-
   /**
    * What the keys hold.
    *
+   * @param grid that of the cells, and {@code field} where in a key they stand, as options take
+   *     them
+   * @param suggested the keys look like that grid's, which nobody named
+   * @param cellFields the fields of a key that holds several cells, and so counts as none
+   * @param top the busiest keys, where they are not cells
+   * @param missingOnOne the share of the records without a key that the fullest partition has
    * @param distinct different keys, cells or not
    * @param cells different cells in keys
    * @param missing records with no key
@@ -45,27 +48,47 @@ public record Inspection(
       long cells,
       long missing,
       long unreadable,
-      List<String> unreadableExamples) {}
+      List<String> unreadableExamples,
+      String grid,
+      @Nullable String field,
+      boolean suggested,
+      List<String> cellFields,
+      List<BusyKey> top,
+      double missingOnOne) {}
+
+  /** A key as a terminal may show it, and its share of the sample. */
+  public record BusyKey(String key, double share) {}
 
   /**
    * What the values hold.
    *
+   * @param encodings values by {@code json}, {@code avro}, {@code protobuf}, {@code empty}, {@link
+   *     #REGISTERED} or {@link #UNKNOWN}
+   * @param schema the built-in schema that fits them, as {@code --value-schema} takes it
    * @param fields the options that read cells from the values; null if none were found
    * @param readable the share of values in which those options find a cell
    * @param resolutionChosen the resolution is a starting point, since positions have none
    * @param alternatives other fields that hold a cell or a position
    */
   public record Values(
+      SortedMap<String, Long> encodings,
+      @Nullable String schema,
       @Nullable CellFields fields,
       double readable,
       boolean resolutionChosen,
-      List<String> alternatives) {}
+      List<String> alternatives) {
+    /** A value that names a schema which is not at hand. */
+    public static final String REGISTERED = "registry";
+
+    public static final String UNKNOWN = "unknown";
+  }
 
   /**
    * How records are stamped.
    *
    * @param types records by {@code CreateTime} and {@code LogAppendTime}
    * @param missing records with no timestamp
+   * @param inSeconds records stamped in seconds, where Kafka expects milliseconds
    * @param ahead records stamped well after the time of sampling, or after their neighbours
    * @param outOfOrder records stamped before an earlier record of their partition
    * @param p99Disorder 99% of records are at most this far behind
@@ -75,6 +98,7 @@ public record Inspection(
       @Nullable Instant oldest,
       @Nullable Instant newest,
       long missing,
+      long inSeconds,
       long ahead,
       long outOfOrder,
       Duration p99Disorder,

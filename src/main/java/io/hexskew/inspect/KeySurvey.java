@@ -1,18 +1,25 @@
 package io.hexskew.inspect;
 
+import io.hexskew.inspect.Inspection.BusyKey;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.inspect.Inspection.SplitCell;
-import io.hexskew.key.Key;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Shown;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Scope.Keying;
+import io.hexskew.preflight.KeySample;
+import io.hexskew.preflight.KeySample.Sampled;
+import io.hexskew.preflight.KeySample.Seen;
 import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.routing.Placement;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -23,74 +30,77 @@ import org.jspecify.annotations.Nullable;
 /** What the keys hold, and what put them on their partitions. */
 final class KeySurvey {
   private static final int EXAMPLES = 5;
+  private static final int MOST_FIELDS = 50;
 
   /** With fewer stray keys than this, some partitioner would fit them all by chance. */
   private static final int KEYS_TO_TELL_A_SECOND = 8;
 
   private final int partitions;
-  private final Map<ByteBuffer, Seen> seen = new HashMap<>();
-  private long missing;
+  private final boolean masked;
+  private final List<Sampled> records;
+  private final KeySpace space;
+  private final boolean suggested;
+  private final KeySample sample;
 
-  /** One distinct key, and its records by partition. */
-  private record Seen(byte[] bytes, @Nullable Key key, Map<Integer, Long> records) {
-    long cell() {
-      return key == null ? Cells.NONE : key.cell();
-    }
-
-    long total() {
-      return records.values().stream().mapToLong(Long::longValue).sum();
-    }
-  }
-
-  KeySurvey(int partitions) {
+  KeySurvey(DecodingConfig given, List<Sampled> records, int partitions) {
     this.partitions = partitions;
-  }
-
-  void add(byte @Nullable [] key, int partition) {
-    if (key == null) {
-      missing++;
-    } else {
-      seen.computeIfAbsent(
-              ByteBuffer.wrap(key), unused -> new Seen(key, Key.parse(key), new HashMap<>(2)))
-          .records
-          .merge(partition, 1L, Long::sum);
-    }
+    this.masked = given.maskKeys();
+    this.records = records;
+    KeySample asGiven = new KeySample(given.keys(), records);
+    KeySpace guess =
+        asGiven.holdsCells() || !given.keys().equals(KeySpace.H3)
+            ? null
+            : GridGuess.of(asGiven.distinct().stream().map(Seen::bytes).toList());
+    suggested = guess != null;
+    space = guess == null ? given.keys() : guess;
+    sample = guess == null ? asGiven : new KeySample(guess, records);
   }
 
   Inspection.Keys keys() {
-    SortedMap<String, Long> forms = new TreeMap<>();
     SortedMap<Integer, Long> resolutions = new TreeMap<>();
-    List<Seen> unreadable = new ArrayList<>();
-    for (Seen each : seen.values()) {
-      if (each.key == null) {
-        unreadable.add(each);
-      } else {
-        forms.merge(each.key.form(), each.total(), Long::sum);
+    List<Seen> opaque = new ArrayList<>();
+    for (Seen each : sample.distinct()) {
+      if (each.key() != null) {
         resolutions.merge(Cells.resolution(each.cell()), each.total(), Long::sum);
+      } else if (each.bytes().length > 0) {
+        opaque.add(each);
       }
     }
-    unreadable.sort(
-        Comparator.comparingLong(Seen::total)
-            .reversed()
-            .thenComparing(Seen::bytes, Arrays::compare));
+    Map<Integer, Long> missing =
+        records.stream()
+            .filter(record -> record.key() == null || record.key().length == 0)
+            .collect(Collectors.groupingBy(Sampled::partition, Collectors.counting()));
+    LongSummaryStatistics keyless =
+        missing.values().stream().mapToLong(Long::longValue).summaryStatistics();
+    List<BusyKey> busiest =
+        opaque.stream()
+            .limit(EXAMPLES)
+            .map(each -> new BusyKey(shown(each.bytes()), (double) each.total() / records.size()))
+            .toList();
     return new Inspection.Keys(
-        forms,
+        sample.forms(),
         resolutions,
-        seen.size(),
+        sample.distinct().size(),
         byCell().size(),
-        missing,
-        unreadable.stream().mapToLong(Seen::total).sum(),
-        unreadable.stream().limit(EXAMPLES).map(each -> Shown.bytes(each.bytes)).toList());
+        keyless.getSum(),
+        opaque.stream().mapToLong(Seen::total).sum(),
+        busiest.stream().map(BusyKey::key).toList(),
+        space.grid().label(),
+        space.field(),
+        suggested,
+        opaque.isEmpty() ? List.of() : cellFields(opaque.get(0).bytes()),
+        sample.holdsCells() ? List.of() : busiest,
+        missing.isEmpty() ? 0 : (double) keyless.getMax() / keyless.getSum());
   }
 
   List<Explained> partitioners() {
-    Placement placement = placement();
+    Placement placement = sample.placement(partitions);
     // Without a cell, those that compute on it only echo murmur2.
-    boolean cells = seen.values().stream().anyMatch(each -> each.key != null);
+    boolean cells = sample.distinct().stream().anyMatch(each -> each.key() != null);
     return Arrays.stream(KnownPartitioner.values())
         .filter(
             known ->
-                !seen.isEmpty()
+                !sample.distinct().isEmpty()
                     && (cells
                         || (known != KnownPartitioner.MODULO
                             && known != KnownPartitioner.LONG_HASHCODE)))
@@ -101,17 +111,17 @@ final class KeySurvey {
 
   /** The partitioner that explains the records which the best one does not. */
   @Nullable String secondPartitioner() {
-    KnownPartitioner first = placement().best();
+    KnownPartitioner first = sample.placement(partitions).best();
     Placement rest = new Placement(partitions);
     int strays = 0;
-    for (Seen each : seen.values()) {
-      Map<Integer, Long> elsewhere = new HashMap<>(each.records);
-      elsewhere.remove(first.partition(each.bytes, each.cell(), partitions));
+    for (Seen each : sample.distinct()) {
+      Map<Integer, Long> elsewhere = new HashMap<>(each.records());
+      elsewhere.remove(first.partition(each.bytes(), each.cell(), partitions));
       elsewhere.forEach(
-          (partition, records) -> rest.add(each.bytes, each.cell(), partition, records));
+          (partition, count) -> rest.add(each.bytes(), each.cell(), partition, count));
       strays += elsewhere.isEmpty() ? 0 : 1;
     }
-    return strays >= KEYS_TO_TELL_A_SECOND && rest.share(rest.best()) >= Inspection.CONVINCING
+    return strays >= KEYS_TO_TELL_A_SECOND && rest.share(rest.best()) >= Keying.CONVINCING
         ? rest.best().label()
         : null;
   }
@@ -124,13 +134,13 @@ final class KeySurvey {
             (cell, keys) -> {
               List<Integer> on =
                   keys.stream()
-                      .flatMap(each -> each.records.keySet().stream())
+                      .flatMap(each -> each.records().keySet().stream())
                       .distinct()
                       .sorted()
                       .toList();
               if (on.size() > 1) {
-                boolean sameKey = keys.stream().anyMatch(each -> each.records.size() > 1);
-                (sameKey ? unexplained : byOtherKeys).add(new SplitCell(Cells.hex(cell), on));
+                boolean sameKey = keys.stream().anyMatch(each -> each.records().size() > 1);
+                (sameKey ? unexplained : byOtherKeys).add(new SplitCell(Cells.text(cell), on));
               }
             });
     return new Inspection.Split(
@@ -140,19 +150,21 @@ final class KeySurvey {
   }
 
   private Map<Long, List<Seen>> byCell() {
-    return seen.values().stream()
-        .filter(each -> each.key != null)
+    return sample.distinct().stream()
+        .filter(each -> each.key() != null)
         .collect(Collectors.groupingBy(Seen::cell, TreeMap::new, Collectors.toList()));
   }
 
-  private Placement placement() {
-    Placement placement = new Placement(partitions);
-    seen.values()
-        .forEach(
-            each ->
-                each.records.forEach(
-                    (partition, records) ->
-                        placement.add(each.bytes, each.cell(), partition, records)));
-    return placement;
+  private List<String> cellFields(byte[] key) {
+    return KeySpace.fields(key).stream()
+        .limit(MOST_FIELDS)
+        .filter(field -> new KeySpace(space.grid(), field).parse(key) != null)
+        .toList();
+  }
+
+  private String shown(byte[] key) {
+    return masked
+        ? OpaqueKey.fingerprint(OpaqueKey.idOf(key))
+        : Shown.key(new OpaqueKey(key).text());
   }
 }

@@ -1,45 +1,47 @@
 package io.hexskew.inspect;
 
-import io.hexskew.key.CellFields;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.preflight.KeySample;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Turns sampled records, each partition's in their order, into findings. */
 final class RecordSurvey {
   private final String topic;
   private final int partitions;
-  private final CellFields given;
-  private final KeySurvey keys;
-  private final ValueSurvey values;
+  private final DecodingConfig given;
+  private final List<KeySample.Sampled> sampled = new ArrayList<>();
+  private final ValueSurvey values = new ValueSurvey();
   private final TimeSurvey times;
-  private long sampled;
 
-  RecordSurvey(String topic, int partitions, CellFields given, Instant now) {
+  RecordSurvey(String topic, int partitions, DecodingConfig given, Instant now) {
     this.topic = topic;
     this.partitions = partitions;
     this.given = given;
-    keys = new KeySurvey(partitions);
-    values = new ValueSurvey(given);
     times = new TimeSurvey(now);
   }
 
   void add(ConsumerRecord<byte[], byte[]> record) {
-    sampled++;
-    keys.add(record.key(), record.partition());
-    values.add(record.value());
+    sampled.add(KeySample.Sampled.of(record));
+    values.add(record);
     times.add(record.partition(), record.timestamp(), record.timestampType().name);
   }
 
   Inspection findings(boolean complete) {
+    KeySurvey keys = new KeySurvey(given, sampled, partitions);
     Inspection.Keys found = keys.keys();
-    boolean keyedByCell = 2 * (found.missing() + found.unreadable()) <= sampled;
+    boolean keyedByCell = 2 * (found.missing() + found.unreadable()) <= sampled.size();
     return new Inspection(
         topic,
         partitions,
-        sampled,
+        sampled.size(),
         complete,
         found,
-        sampled == 0 || (keyedByCell && given.isEmpty()) ? null : values.values(),
+        sampled.isEmpty() || (keyedByCell && given.fields().isEmpty())
+            ? null
+            : values.values(given),
         times.timestamps(),
         keys.partitioners(),
         keys.secondPartitioner(),

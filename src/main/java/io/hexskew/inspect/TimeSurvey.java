@@ -1,5 +1,6 @@
 package io.hexskew.inspect;
 
+import io.hexskew.count.Timestamps;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongList;
 import java.time.Duration;
@@ -22,13 +23,16 @@ final class TimeSurvey {
   private final SortedMap<String, Long> types = new TreeMap<>();
   private final Map<Integer, LongList> times = new HashMap<>();
   private long missing;
+  private long inSeconds;
   private long future;
 
   TimeSurvey(Instant now) {
     this.now = now.toEpochMilli();
   }
 
-  void add(int partition, long timestamp, String type) {
+  void add(int partition, long written, String type) {
+    long timestamp = Timestamps.millis(written);
+    inSeconds += Timestamps.isSeconds(written) ? 1 : 0;
     types.merge(type, 1L, Long::sum);
     if (timestamp < 0) {
       missing++;
@@ -62,6 +66,7 @@ final class TimeSurvey {
         behind.isEmpty() ? null : Instant.ofEpochMilli(range.getMin()),
         behind.isEmpty() ? null : Instant.ofEpochMilli(range.getMax()),
         missing,
+        inSeconds,
         ahead,
         Arrays.stream(sorted).filter(millis -> millis > 0).count(),
         quantile(sorted, 0.99),

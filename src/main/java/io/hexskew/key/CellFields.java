@@ -1,6 +1,5 @@
 package io.hexskew.key;
 
-import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import java.io.Serializable;
 import java.util.stream.Stream;
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the cell comes from when it is not the key: a field that holds it, or two that hold a
- * position. Fields are dotted paths in JSON, or column names.
+ * position. Fields are dotted paths in a value, or column names.
  *
  * @param resolution the resolution to count at; a finer cell in {@code cell} counts as its ancestor
  */
@@ -23,9 +22,6 @@ public record CellFields(
 
   /** Refuses the combinations that make no sense on any input. */
   public void validate() {
-    if (resolution != null && (resolution < 0 || resolution > Cells.MAX_RESOLUTION)) {
-      throw new InputException("--resolution must be from 0 to 15, not " + resolution + ".");
-    }
     if (Stream.of(cell, lat, lng).anyMatch(field -> field != null && field.isBlank())) {
       throw new InputException("--cell-field, --lat-field and --lng-field cannot be empty.");
     }
@@ -50,6 +46,6 @@ public record CellFields(
   /** The mistake of giving positions without a resolution. */
   public static InputException noResolution() {
     return new InputException(
-        "A position becomes a cell only at a resolution. Add --resolution, from 0 to 15.");
+        "A position becomes a cell only at a resolution. Add --resolution, on H3 from 0 to 15.");
   }
 }

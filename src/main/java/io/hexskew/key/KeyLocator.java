@@ -5,12 +5,13 @@ import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where in a key its cell stands. It needs no schema, so that a producer can do it too. */
 final class KeyLocator {
   /** A zero byte and a schema id. */
-  static final int REGISTRY_HEADER = 5;
+  private static final int REGISTRY_HEADER = 5;
 
   /** An H3 cell's length in hex, in decimal and as a varint. */
   private static final int HEX = 15;
@@ -53,6 +54,15 @@ final class KeyLocator {
     this.end = key.limit();
   }
 
+  static List<String> fields(ByteBuffer key) {
+    int body = key.limit() > REGISTRY_HEADER && key.get(0) == 0 ? REGISTRY_HEADER : 0;
+    if (key.hasRemaining() && KeyStructure.formAt(key, body) != null) {
+      return KeyStructure.paths(key, body);
+    }
+    int cells = new KeyLocator(KeySpace.H3, key).h3Fields(body).size();
+    return IntStream.rangeClosed(1, cells).mapToObj(String::valueOf).toList();
+  }
+
   @Nullable Place locate() {
     int from = key.position();
     if (end - from == Long.BYTES) {
@@ -85,7 +95,7 @@ final class KeyLocator {
       return inParts(from + quotes, end - quotes);
     }
     List<Place> found = new ArrayList<>(1);
-    KeyStructure.scan(key, from, field, (start, stop) -> add(found, inParts(start, stop)));
+    KeyStructure.scan(key, from, field, (path, start, stop) -> add(found, inParts(start, stop)));
     return wrapped(only(found), form, 0);
   }
 

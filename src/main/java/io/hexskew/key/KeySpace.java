@@ -4,6 +4,7 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeySpace(Grid grid, @Nullable String field) implements Serializable {
   public static final KeySpace H3 = new KeySpace(Grid.H3, null);
+
+  /**
+   * Whether so many records keyed by cells, beside so many with other keys, make a topic of cells.
+   * Broken keys may well outnumber good ones, while ids are cells only by rare chance.
+   */
+  public static boolean areCells(long cellKeyed, long otherwiseKeyed) {
+    return cellKeyed > 0 && 9 * cellKeyed >= otherwiseKeyed;
+  }
+
+  /** What {@link #field} could be for a key: the paths of a structure, or ranks in a binary one. */
+  public static List<String> fields(byte[] key) {
+    return KeyLocator.fields(ByteBuffer.wrap(key));
+  }
 
   /**
    * The cell in the buffer's remaining bytes, or {@link Cells#NONE}. Leaves the buffer as it is.

@@ -17,7 +17,7 @@ final class KeyStructure {
 
   interface Values {
     /** A value stands in bytes [from, to), without its quotes. */
-    void at(int from, int to);
+    void at(List<String> path, int from, int to);
   }
 
   private KeyStructure() {}
@@ -32,6 +32,12 @@ final class KeyStructure {
             && key.limit() - from > STRUCT.limit()
             && key.slice(from, STRUCT.limit()).equals(STRUCT);
     return struct ? "connect-struct" : null;
+  }
+
+  static List<String> paths(ByteBuffer key, int from) {
+    List<String> paths = new ArrayList<>();
+    scan(key, from, null, (path, start, stop) -> paths.add(String.join(".", path)));
+    return paths;
   }
 
   /** Visits the values at a dotted path, or with none all but those of the envelope's schema. */
@@ -68,7 +74,7 @@ final class KeyStructure {
       if (at < end && key.get(at) == assigns) {
         path.set(path.size() - 1, text(key, start, stop));
       } else if (isWanted(path, field)) {
-        values.at(start, stop);
+        values.at(path, start, stop);
       }
     }
   }

@@ -28,12 +28,9 @@ public final class Shown {
     return '"' + start(text) + '"';
   }
 
-  /** The start of a key: as text where it is text, else in hex. */
-  public static String bytes(byte[] bytes) {
-    String text = new String(bytes, UTF_8);
-    boolean binary = text.indexOf('\uFFFD') >= 0 || text.indexOf(0) >= 0;
-    return start(
-        binary ? "0x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, EXCERPT)) : text);
+  /** The start of a key's text. */
+  public static String key(String text) {
+    return start(text);
   }
 
   /** The first names of many, between commas. */

@@ -17,13 +17,13 @@ public record Spot(long cell, double lat, double lng) {
   }
 
   /** The cell that text spells in any form that a key may have. */
-  public static Spot in(String text) {
-    return in(Key.cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
-  }
-
-  /** The same on any grid. */
   public static Spot in(Grid grid, String text) {
     return in(new KeySpace(grid, null).cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
+  }
+
+  /** The same on H3, whose cells alone can be told from other text. */
+  public static Spot in(String text) {
+    return in(Grid.H3, text);
   }
 
   public static Spot at(double lat, double lng) {
@@ -31,11 +31,13 @@ public record Spot(long cell, double lat, double lng) {
   }
 
   /** The cell to count in, or {@link Cells#NONE}. A given cell that is no finer stays as it is. */
-  public long counted(@Nullable Integer resolution) {
+  public long counted(Grid grid, @Nullable Integer resolution) {
     if (resolution == null) {
       return cell;
     }
-    return cell == Cells.NONE ? Geo.cellAt(lat, lng, resolution) : Cells.parent(cell, resolution);
+    return cell == Cells.NONE
+        ? Geo.cellAt(grid, lat, lng, resolution)
+        : Cells.parent(cell, resolution);
   }
 
   /** The cell {@code steps} finer than the counted one, or {@link Cells#NONE} where not known. */
@@ -43,6 +45,17 @@ public record Spot(long cell, double lat, double lng) {
     int finest = cell == Cells.NONE ? Cells.MAX_RESOLUTION : Cells.resolution(cell);
     return resolution == null || resolution + steps > finest
         ? Cells.NONE
-        : counted(resolution + steps);
+        : counted(Grid.H3, resolution + steps);
+  }
+
+  /**
+   * The finest known cell within {@link Grid#finerSteps} below a counted one, or {@link Cells#NONE}
+   * where none is known.
+   */
+  public long finest(long counted) {
+    Grid grid = Grid.of(counted);
+    int resolution = Cells.resolution(counted);
+    long finest = counted(grid, Math.min(grid.maxResolution(), resolution + grid.finerSteps()));
+    return finest != Cells.NONE && Cells.resolution(finest) > resolution ? finest : Cells.NONE;
   }
 }

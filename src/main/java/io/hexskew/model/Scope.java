@@ -1,5 +1,7 @@
 package io.hexskew.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param openEnd the run ends at its last window with a record
  * @param widths the partition counts over the range, oldest first; the first holds from the start
  * @param expectedEvents roughly how many records the range holds, for pacing and progress
- * @param keys how records are keyed; null where keys are not cells or were not read
+ * @param keys how records are keyed; null where none has a key, or none was read
  * @param finerSample one record in this many is also counted at finer resolutions; 0 for none
  * @param notes what a reader of the results must know, a sentence or two each
  */
@@ -37,13 +39,36 @@ public record Scope(
   /**
    * How records are keyed and placed.
    *
-   * @param form the commonest key form, such as {@code hex}
+   * @param form the commonest key form, such as {@code hex}, or {@link #OPAQUE}
    * @param example one key in that form, from which the key of any other cell can be spelled
    * @param partitioner the known partitioner that explains the most sampled records
    * @param explained the share of sampled records that it explains
+   * @param grid the label of the grid whose cells the keys or the values hold
+   * @param field which of a structured key's cells counts
    */
-  public record Keying(String form, byte[] example, String partitioner, double explained)
-      implements Serializable {}
+  public record Keying(
+      String form,
+      byte[] example,
+      String partitioner,
+      double explained,
+      String grid,
+      @Nullable String field)
+      implements Serializable {
+    /** The form of keys that hold no cell. They have no example. */
+    public static final String OPAQUE = "opaque";
+
+    /** A partitioner that explains this share is taken to be the one in use. */
+    public static final double CONVINCING = 0.98;
+
+    /** Format 1 knows only H3. */
+    public Keying {
+      grid = requireNonNullElse(grid, "h3");
+    }
+
+    public Keying(String form, byte[] example, String partitioner, double explained) {
+      this(form, example, partitioner, explained, "h3", null);
+    }
+  }
 
   /** An empty range, for a topic that could not be read. */
   public static Scope unread(String topic, Tumbling windows, Instant now) {

@@ -1,74 +1,148 @@
 package io.hexskew.preflight;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.hexskew.key.Key;
-import io.hexskew.model.Scope;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Scope.Keying;
 import io.hexskew.routing.Placement;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What a sample of records says about their keys. */
-record KeySample(List<ConsumerRecord<byte[], byte[]>> sample) {
-  /** A partitioner explains a placement when it is right about this share of the records. */
-  private static final double EXPLAINED = 0.99;
+/** What a sample of records says about their keys, and about what put them on their partitions. */
+public final class KeySample {
+  /** Forms in which a key may hold more than its cell. */
+  private static final Set<String> COMPOSITE =
+      Set.of("salted", "prefixed", "json-object", "connect-struct", "json-schema", "record");
 
-  /** Null where most keys hold no cell. */
-  Scope.@Nullable Keying keying(int partitions) {
-    Map<String, List<byte[]>> byForm = new TreeMap<>();
-    for (ConsumerRecord<byte[], byte[]> record : sample) {
-      Key key = Key.parse(record.key());
+  private final KeySpace space;
+  private final List<Sampled> records;
+  private final List<Seen> distinct;
+
+  /** One record. */
+  public record Sampled(byte @Nullable [] key, int partition, long timestamp) {
+    public static Sampled of(ConsumerRecord<byte[], ?> record) {
+      return new Sampled(record.key(), record.partition(), record.timestamp());
+    }
+  }
+
+  /** One distinct key, with its cell if it holds one, and its records by partition. */
+  public record Seen(byte[] bytes, @Nullable Key key, Map<Integer, Long> records) {
+    public long cell() {
+      return key == null ? Cells.NONE : key.cell();
+    }
+
+    public long total() {
+      return records.values().stream().mapToLong(Long::longValue).sum();
+    }
+  }
+
+  public KeySample(KeySpace space, List<Sampled> records) {
+    this.space = space;
+    this.records = records;
+    Map<ByteBuffer, Seen> seen = new HashMap<>();
+    for (Sampled record : records) {
+      byte[] key = record.key;
       if (key != null) {
-        byForm.computeIfAbsent(key.form(), unused -> new ArrayList<>()).add(record.key());
+        seen.computeIfAbsent(
+                ByteBuffer.wrap(key), unused -> new Seen(key, space.parse(key), new HashMap<>(2)))
+            .records
+            .merge(record.partition, 1L, Long::sum);
       }
     }
-    if (byForm.isEmpty()) {
+    distinct = new ArrayList<>(seen.values());
+    distinct.sort(
+        Comparator.comparingLong(Seen::total)
+            .reversed()
+            .thenComparing(Seen::bytes, Arrays::compare));
+  }
+
+  /** The keys that are not null, busiest first. */
+  public List<Seen> distinct() {
+    return Collections.unmodifiableList(distinct);
+  }
+
+  /** Records by the form of their key's cell. */
+  public SortedMap<String, Long> forms() {
+    SortedMap<String, Long> forms = new TreeMap<>();
+    for (Seen each : distinct) {
+      if (each.key != null) {
+        forms.merge(each.key.form(), each.total(), Long::sum);
+      }
+    }
+    return forms;
+  }
+
+  /** Whether this is a topic of cells. */
+  public boolean holdsCells() {
+    long cells = forms().values().stream().mapToLong(Long::longValue).sum();
+    return KeySpace.areCells(cells, distinct.stream().mapToLong(Seen::total).sum() - cells);
+  }
+
+  /** Null where no record has a key. The example of a masked topic shows nothing but a cell. */
+  public @Nullable Keying keying(int partitions, boolean masked) {
+    if (distinct.isEmpty()) {
       return null;
     }
-    Map.Entry<String, List<byte[]>> commonest =
-        Collections.max(byForm.entrySet(), Comparator.comparingInt(form -> form.getValue().size()));
-    byte[] example = Collections.min(commonest.getValue(), Arrays::compare);
+    String form = Keying.OPAQUE;
+    byte[] example = new byte[0];
+    if (holdsCells()) {
+      String commonest = Collections.max(forms().entrySet(), Map.Entry.comparingByValue()).getKey();
+      Seen least =
+          distinct.stream()
+              .filter(each -> each.key != null && each.key.form().equals(commonest))
+              .min(Comparator.comparing(Seen::bytes, Arrays::compare))
+              .orElseThrow();
+      form = commonest;
+      example =
+          masked && COMPOSITE.contains(form)
+              ? Cells.text(least.cell()).getBytes(UTF_8)
+              : least.bytes;
+    }
     Placement placement = placement(partitions);
-    return new Scope.Keying(
-        commonest.getKey(), example, placement.best().label(), placement.share(placement.best()));
+    return new Keying(
+        form,
+        example,
+        placement.best().label(),
+        placement.share(placement.best()),
+        space.grid().label(),
+        space.field());
+  }
+
+  /** How well each partitioner would explain the sample on so many partitions. */
+  public Placement placement(int partitions) {
+    Placement placement = new Placement(partitions);
+    for (Seen each : distinct) {
+      each.records.forEach(
+          (partition, count) -> placement.add(each.bytes, each.cell(), partition, count));
+    }
+    return placement;
   }
 
   KeySample since(long time) {
-    return new KeySample(sample.stream().filter(record -> record.timestamp() >= time).toList());
+    return new KeySample(
+        space, records.stream().filter(record -> record.timestamp >= time).toList());
   }
 
   boolean explainedAt(int partitions) {
     Placement placement = placement(partitions);
-    return placement.share(placement.best()) >= EXPLAINED;
+    return placement.share(placement.best()) >= Keying.CONVINCING;
   }
 
   /** Whether so many keys would land as predicted on so many partitions only once in a million. */
   boolean areEvidenceAt(int partitions) {
-    long distinct =
-        sample.stream()
-            .map(ConsumerRecord::key)
-            .filter(Objects::nonNull)
-            .map(ByteBuffer::wrap)
-            .distinct()
-            .count();
-    return Math.pow(partitions, (double) distinct) >= 1e6;
-  }
-
-  private Placement placement(int partitions) {
-    Placement placement = new Placement(partitions);
-    for (ConsumerRecord<byte[], byte[]> record : sample) {
-      if (record.key() != null) {
-        placement.add(
-            record.key(), Key.cellOf(ByteBuffer.wrap(record.key())), record.partition(), 1);
-      }
-    }
-    return placement;
+    return Math.pow(partitions, distinct.size()) >= 1e6;
   }
 }

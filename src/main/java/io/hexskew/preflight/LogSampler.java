@@ -6,6 +6,7 @@ import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.key.KeySpace;
 import io.hexskew.model.CountMode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,10 +48,14 @@ record LogSampler(
         .toList();
   }
 
-  KeySample keysBefore(Map<Integer, Long> ends, List<PartitionLog> logs) {
+  KeySample keysBefore(Map<Integer, Long> ends, List<PartitionLog> logs, KeySpace space) {
     int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
     return new KeySample(
-        read(p -> new Stretch(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p))));
+        space,
+        read(p -> new Stretch(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)))
+            .stream()
+            .map(KeySample.Sampled::of)
+            .toList());
   }
 
   /**

@@ -8,6 +8,7 @@ import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
@@ -85,9 +86,13 @@ final class TopicPreflight {
         partitions.stream().mapToLong(p -> Math.max(0, at(ends, p) - at(starts, p))).sum();
     List<Scope.Width> widths = widths(from, latest);
     // A live job has no use for the keys, but reading some shows at once whether it may.
-    Scope.Keying keys = sampler.keysBefore(ends, logs).keying(partitions.size());
+    DecodingConfig decoding = request.options().decoding();
+    Scope.Keying keys =
+        sampler
+            .keysBefore(ends, logs, decoding.keys())
+            .keying(partitions.size(), decoding.maskKeys());
     int finerSample =
-        request.live() || request.options().fields().resolution() == null
+        request.live() || decoding.fields().isEmpty()
             ? 0
             : (int) Math.min(1 << 20, 1 + events / FINER_RECORDS);
     noteLimits();
@@ -177,7 +182,10 @@ final class TopicPreflight {
     PartitionGrowth growth = new PartitionGrowth(logs, windows, from, now, notes);
     return request.options().partitionsAt().isEmpty()
         ? growth.inferred(
-            time -> sampler.keysBefore(offsets.at(latest, time), logs), request.live())
+            time ->
+                sampler.keysBefore(
+                    offsets.at(latest, time), logs, request.options().decoding().keys()),
+            request.live())
         : growth.stated(request.options().partitionsAt());
   }
 

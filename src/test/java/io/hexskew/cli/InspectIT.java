@@ -91,11 +91,11 @@ class InspectIT {
                         value)));
     assertThat(text())
         .doesNotContain("\033")
-        .contains("such as \"bus\\u001b[2J\"", "25 records (50%) out of order")
+        .contains("\"bus\\u001b[2J\" (100%)", "25 records (50%) out of order")
         .endsWith(
             watch(
                 " --lat-field 'it'\\''s $(here).lat' --lng-field 'it'\\''s $(here).lon' --resolution 7 --grace 2m"));
-    assertThat(text("--cell-field", "h3")).contains("0% hold a cell in h3", "count as unkeyed");
+    assertThat(text("--cell-field", "h3")).contains("0% hold a cell in h3", "there will be no map");
   }
 
   @Test

@@ -3,17 +3,30 @@ package io.hexskew.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.cli.text.InspectAdvice;
+import io.hexskew.cli.text.InspectText;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Json;
+import io.hexskew.model.Scope;
 import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.testing.Encodings;
 import io.hexskew.testing.KeyForms;
+import io.hexskew.testing.Registry;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,14 +36,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordSurveyTest {
   private static final Instant NOW = Instant.parse("2024-01-31T12:00:00Z");
   private static final List<Long> CELLS =
       IntStream.range(0, 200).mapToObj(i -> Geo.cellAt(30 + i * 0.1, -97, 7)).toList();
 
-  private final RecordSurvey survey =
-      new RecordSurvey("rides", 12, new CellFields(null, null, null, null), NOW);
+  private static final DecodingConfig PLAIN =
+      DecodingConfig.of(new CellFields(null, null, null, null));
+
+  private RecordSurvey survey = new RecordSurvey("rides", 12, PLAIN, NOW);
 
   @ParameterizedTest
   @EnumSource(KnownPartitioner.class)
@@ -38,7 +54,7 @@ class RecordSurveyTest {
     CELLS.forEach(cell -> produce(partitioner, KeyForms.HEX.spell(cell), cell));
     Inspection found = survey.findings(true);
     assertThat(found.partitioners().get(0)).isEqualTo(new Explained(partitioner.label(), 1));
-    assertThat(found.partitioners().get(1).share()).isLessThan(Inspection.CONVINCING);
+    assertThat(found.partitioners().get(1).share()).isLessThan(Scope.Keying.CONVINCING);
     assertThat(found.secondPartitioner()).isNull();
     assertThat(found.splitCells().count()).isZero();
     assertThat(found.values()).isNull();
@@ -123,12 +139,124 @@ class RecordSurveyTest {
     assertThat(values.readable()).isEqualTo(0.75);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GEOHASH | 5 | @ | --grid geohash",
+        "GEOHASH | 7 | @#3 | --grid geohash",
+        "GEOHASH | 6 | {\"zone\":\"@\",\"fleet\":\"b12\"} | --grid geohash --key-field zone",
+        "S2 | 12 | @ | --grid s2",
+        "S2 | 13 | @ | --grid s2",
+        "QUADKEY | 14 | @ | --grid quadkey"
+      })
+  void suggestsAnotherGrid(Grid grid, int resolution, String key, String flags) {
+    Random random = new Random(1);
+    for (int i = 0; i < 300; i++) {
+      long cell =
+          Geo.cellAt(grid, random.nextDouble(30, 30.5), random.nextDouble(-98, -97.5), resolution);
+      add(0, 0, key.replace("@", Cells.text(cell)).getBytes(UTF_8), null);
+    }
+    assertThat(survey.findings(true).keys().resolutions()).containsOnlyKeys(resolution);
+    assertThat(text()).contains("look like cells of the").endsWith("--topic rides " + flags + "\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"user%04d", "%06d", "%d", "%08x", "v%d", "tenant-%d", "bus%03dx"})
+  void takesNoIdsForAGrid(String format) {
+    IntStream.range(0, 500)
+        .forEach(i -> add(0, 0, format.formatted(i * 7 + 1000).getBytes(UTF_8), null));
+    assertThat(text()).contains("500 distinct, not cells").endsWith("--topic rides\n");
+  }
+
+  @Test
+  void namesTheBusiestKeyUnlessKeysAreMasked() {
+    byte[] tenant = "tenant-7".getBytes(UTF_8);
+    for (boolean masked : new boolean[] {false, true}) {
+      survey =
+          new RecordSurvey(
+              "rides",
+              12,
+              new DecodingConfig(KeySpace.H3, PLAIN.fields(), masked, List.of(), null, null),
+              NOW);
+      IntStream.range(0, 100)
+          .forEach(i -> add(0, 0, i % 2 == 0 ? tenant : ("tenant-1" + i).getBytes(UTF_8), null));
+      String name = masked ? OpaqueKey.fingerprint(OpaqueKey.idOf(tenant)) : "tenant-7";
+      assertThat(text()).contains('"' + name + "\" (50%)", "One key has 50%");
+      assertThat(Json.write(survey.findings(true)).contains("tenant")).isEqualTo(!masked);
+    }
+  }
+
+  @Test
+  void namesTheFieldsOfAKeyWithSeveralCells() {
+    add(
+        0,
+        0,
+        "Struct{from=%x,to=%x,n=1}".formatted(CELLS.get(0), CELLS.get(1)).getBytes(UTF_8),
+        null);
+    assertThat(text()).contains("name it with --key-field: from, to.");
+  }
+
+  @Test
+  void tellsKeylessRecordsOnOnePartitionFromBatches() {
+    IntStream.range(0, 50).forEach(i -> add(4, 0, new byte[0], null));
+    assertThat(text()).contains("without a key are on one partition");
+    IntStream.range(0, 50).forEach(i -> add(i % 12, 0, null, null));
+    assertThat(text()).contains("look for a slow broker");
+  }
+
+  @Test
+  void saysWhereTimestampsAreSeconds() {
+    add(0, NOW.getEpochSecond() - 60, null, null);
+    assertThat(text())
+        .contains("100% in seconds, from 2024-01-31T11:59:00Z", "Timestamps are seconds");
+  }
+
+  @Test
+  void findsPositionsInBinaryValuesOrSaysWhatThatTakes() throws IOException {
+    byte[] ping = Registry.framed(1, Encodings.avroPing("v1", 30.25, -97.75));
+    add(0, 0, null, ping);
+    assertThat(text()).contains("inspect again with --schema-registry");
+    try (Registry registry =
+        new Registry().put("/schemas/ids/1", "AVRO", Encodings.AVRO_PING.toString())) {
+      survey =
+          new RecordSurvey(
+              "rides",
+              12,
+              new DecodingConfig(
+                  KeySpace.H3,
+                  PLAIN.fields(),
+                  false,
+                  List.of(),
+                  null,
+                  new RegistryAccess(registry.url(), Map.of())),
+              NOW);
+      add(0, 0, null, ping);
+      assertThat(text()).contains("avro (100%)", "--lat-field at.lat --lng-field at.lng");
+    }
+    survey = new RecordSurvey("rides", 12, PLAIN, NOW);
+    add(
+        0,
+        0,
+        null,
+        Encodings.protobuf(
+            1, "e", 4, Encodings.protobuf(2, Encodings.protobuf(1, 60.1f, 2, 24.9f))));
+    assertThat(text())
+        .contains(
+            "--value-schema 'gtfs-realtime#FeedEntity' --lat-field vehicle.position.latitude");
+  }
+
   @Test
   void samplesPartitionsInProportionButLeavesNoneOut() {
     assertThat(Inspector.quota(900_000, 1_000_000)).isEqualTo(Inspector.RECORDS * 9 / 10);
     assertThat(Inspector.quota(100, 1_000_000)).isEqualTo(Inspector.LEAST_PER_PARTITION);
     assertThat(Inspector.quota(5, 1_000_000)).isEqualTo(5);
     assertThat(Inspector.quota(0, 0)).isZero();
+  }
+
+  private String text() {
+    Inspection found = survey.findings(true);
+    return InspectText.of(found, InspectAdvice.on(found, List.of(), PLAIN, Duration.ofMinutes(1)));
   }
 
   private void produce(KnownPartitioner partitioner, byte[] key, long cell) {

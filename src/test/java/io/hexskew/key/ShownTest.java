@@ -12,8 +12,7 @@ class ShownTest {
   @Test
   void spellsOutWhatATerminalWouldActOn() {
     assertThat(Shown.text("a\033[2J\nb$1")).isEqualTo("a\\u001b[2J\\u000ab$1");
-    assertThat(Shown.bytes(new byte[] {0, 1, -1})).isEqualTo("0x0001ff");
-    assertThat(Shown.bytes("é".repeat(100).getBytes(UTF_8))).isEqualTo("é".repeat(60) + "...");
+    assertThat(Shown.key("é".repeat(100))).isEqualTo("é".repeat(60) + "...");
   }
 
   @ParameterizedTest

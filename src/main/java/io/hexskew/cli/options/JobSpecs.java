@@ -1,7 +1,7 @@
 package io.hexskew.cli.options;
 
 import io.hexskew.key.CellFields;
-import io.hexskew.key.ValueCells;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.launch.KafkaOutputs;
 import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.KafkaInput;
@@ -46,10 +46,6 @@ public final class JobSpecs {
       throw new InputException("Missing --topic NAME, or --topic-pattern REGEX.");
     }
     OptionsByTopic options = options();
-    options.all().stream()
-        .map(TopicSpec::fields)
-        .filter(fields -> !fields.isEmpty())
-        .forEach(ValueCells::new);
     return new KafkaInput(
         job.kafka(),
         topics(job),
@@ -104,7 +100,7 @@ public final class JobSpecs {
         .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
     return new TopicSpec(
         scoring(settings),
-        fields(settings),
+        decoding(settings),
         partitionsAt,
         new GroupSubscription(
             settings.all(LagOptions.CONSUMER_GROUP),
@@ -127,17 +123,18 @@ public final class JobSpecs {
   }
 
   /** An override that counts offsets leaves the job's fields to the other topics. */
-  private CellFields fields(Settings settings) {
+  private DecodingConfig decoding(Settings settings) {
     CellFields fields = settings.fields();
     if (settings.get(CountOptions.COUNT) != CountMode.OFFSETS) {
-      return fields;
+      return settings.decoding();
     }
     boolean inherited =
         job.get(CountOptions.COUNT) != CountMode.OFFSETS && fields.equals(job.fields());
-    if ((!fields.isEmpty() && !inherited) || job.has(FileOptions.ROUTING)) {
+    if (((!fields.isEmpty() || settings.has(KeyOptions.TRY_KEY)) && !inherited)
+        || job.has(FileOptions.ROUTING)) {
       throw new InputException(
-          "--count offsets reads no records, so it cannot take cells from their values or apply --routing.");
+          "--count offsets reads no records, so it cannot take cells or keys from their values or apply --routing.");
     }
-    return NO_FIELDS;
+    return DecodingConfig.of(NO_FIELDS);
   }
 }

@@ -4,19 +4,41 @@ import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.INSPECT;
 import static io.hexskew.cli.options.Verb.WATCH;
 
-import io.hexskew.key.grid.Cells;
+import io.hexskew.key.format.RegistryAccess;
+import io.hexskew.key.format.SchemaText;
+import io.hexskew.key.grid.Grid;
 
 /** How a record's key and position are read. */
 public final class KeyOptions {
   static final OptionGroup GROUP = new OptionGroup("Keys and positions");
 
+  public static final Option<Grid> GRID =
+      GROUP.add(
+          Option.of("grid", "NAME", Grid::named)
+              .orElse("h3")
+              .perTopic()
+              .takenBy(WATCH, BACKFILL, INSPECT)
+              .describedAs(
+                  "The grid of the cells in keys and values: `h3`, `s2`, `geohash` or `quadkey`."));
+  public static final Option<String> KEY_FIELD =
+      GROUP.add(
+          Option.of("key-field", "PATH", Parsers::text)
+              .perTopic()
+              .takenBy(WATCH, BACKFILL, INSPECT)
+              .describedAs(
+                  "The column of a file to use as the key, or the field of a structured key that holds its cell."));
+  public static final Option<Boolean> MASK_KEYS =
+      GROUP.add(
+          Option.toggle("mask-keys")
+              .perTopic()
+              .takenBy(WATCH, BACKFILL, INSPECT)
+              .describedAs("Show a stable fingerprint in place of the text of keys."));
   public static final Option<String> CELL_FIELD =
       GROUP.add(
           Option.of("cell-field", "PATH", Parsers::text)
               .perTopic()
               .takenBy(WATCH, BACKFILL, INSPECT)
-              .describedAs(
-                  "Take the cell from this field of the JSON value, or this column, instead of the key."));
+              .describedAs("The field of the value, or the column, that holds a cell."));
   public static final Option<String> LAT_FIELD =
       GROUP.add(
           Option.of("lat-field", "PATH", Parsers::text)
@@ -31,10 +53,33 @@ public final class KeyOptions {
               .describedAs("The field or column that holds the longitude."));
   public static final Option<Integer> RESOLUTION =
       GROUP.add(
-          Option.of("resolution", "R", Parsers.whole(0, Cells.MAX_RESOLUTION))
+          Option.of("resolution", "R", Parsers.whole(0, Grid.QUADKEY.maxResolution()))
               .perTopic()
               .takenBy(WATCH, BACKFILL, INSPECT)
-              .describedAs("The H3 resolution at which positions are counted."));
+              .describedAs(
+                  "The resolution at which positions are counted: H3's, an S2 level, or the length of a geohash or quadkey."));
+  public static final Option<String> SCHEMA_REGISTRY =
+      GROUP.add(
+          Option.of("schema-registry", "URL", RegistryAccess::checked)
+              .perTopic()
+              .takenBy(WATCH, BACKFILL, INSPECT)
+              .describedAs(
+                  "A Confluent-compatible registry with the schemas of Avro and Protobuf values. Its login and TLS settings are in `kafka-config`."));
+  public static final Option<SchemaText> VALUE_SCHEMA =
+      GROUP.add(
+          Option.of("value-schema", "FILE", SchemaText::load)
+              .perTopic()
+              .takenBy(WATCH, BACKFILL, INSPECT)
+              .describedAs(
+                  "An Avro schema or a `.proto` file for the values, or `gtfs-realtime`. `FILE#Name` picks a message other than the first."));
+  public static final Option<String> TRY_KEY =
+      GROUP.add(
+          Option.of("try-key", "PATH", Parsers::text)
+              .repeating()
+              .perTopic()
+              .takenBy(BACKFILL)
+              .describedAs(
+                  "A field of the value, or a column, for `plan` to score as the key, alone and joined to today's."));
 
   private KeyOptions() {}
 }

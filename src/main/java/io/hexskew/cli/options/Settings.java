@@ -3,6 +3,9 @@ package io.hexskew.cli.options;
 import io.hexskew.kafka.ClientFile;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
@@ -144,6 +147,24 @@ public final class Settings {
             find(KeyOptions.RESOLUTION));
     fields.validate();
     return fields;
+  }
+
+  public DecodingConfig decoding() {
+    String registry = find(KeyOptions.SCHEMA_REGISTRY);
+    Path client = find(KafkaOptions.KAFKA_CONFIG);
+    DecodingConfig decoding =
+        new DecodingConfig(
+            new KeySpace(get(KeyOptions.GRID), find(KeyOptions.KEY_FIELD)),
+            fields(),
+            get(KeyOptions.MASK_KEYS),
+            all(KeyOptions.TRY_KEY),
+            find(KeyOptions.VALUE_SCHEMA),
+            registry == null
+                ? null
+                : new RegistryAccess(
+                    registry, client == null ? Map.of() : ClientFile.ofRegistry(client)));
+    decoding.validate();
+    return decoding;
   }
 
   public @Nullable RoutingTable routing() {

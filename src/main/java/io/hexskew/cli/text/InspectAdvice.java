@@ -7,6 +7,9 @@ import io.hexskew.inspect.Inspection;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.Shown;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Scope.Keying;
 import io.hexskew.model.Words;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,14 +27,17 @@ public record InspectAdvice(List<String> notes, String watch) {
   /** A longer grace delays every alert by more than most would accept unasked. */
   private static final Duration LONGEST_GRACE = Duration.ofMinutes(15);
 
+  /** In fair shares. */
+  private static final double TOO_BUSY = 2;
+
   /**
    * Draws the conclusions.
    *
    * @param connection the flags that reached the cluster
-   * @param given the fields that the user named
+   * @param given how the user said to read the topic
    */
   public static InspectAdvice on(
-      Inspection found, List<String> connection, CellFields given, Duration grace) {
+      Inspection found, List<String> connection, DecodingConfig given, Duration grace) {
     List<String> notes = new ArrayList<>();
     List<String> words = new ArrayList<>(List.of("hexskew", "watch"));
     words.addAll(connection);
@@ -42,24 +48,58 @@ public record InspectAdvice(List<String> notes, String watch) {
     } else if (found.sampled() == 0) {
       notes.add("The topic holds no records, so nothing can be said about its keys yet.");
     }
-    cells(found, given, notes, words);
+    keys(found, notes, words);
+    if (given.maskKeys()) {
+      words.add(KeyOptions.MASK_KEYS.flag());
+    }
+    values(found, given, notes, words);
     placement(found, notes);
     disorder(found.timestamps(), grace, notes, words);
     return new InspectAdvice(
         notes, words.stream().map(Shown::shellWord).collect(Collectors.joining(" ")));
   }
 
-  private static void cells(
-      Inspection found, CellFields given, List<String> notes, List<String> words) {
+  private static void keys(Inspection found, List<String> notes, List<String> words) {
+    Inspection.Keys keys = found.keys();
+    flag(words, KeyOptions.GRID.flag(), keys.grid().equals(Grid.H3.label()) ? null : keys.grid());
+    flag(words, KeyOptions.KEY_FIELD.flag(), keys.field());
+    if (keys.suggested()) {
+      notes.add(
+          "The keys look like cells of the "
+              + keys.grid()
+              + " grid, and the command says so. If they are only ids, leave --grid out.");
+    } else if (keys.cellFields().size() > 1) {
+      notes.add(
+          "A key holds several cells, so it counts as a whole. If the producer places records by one of them, name it with --key-field: "
+              + Shown.list(keys.cellFields())
+              + ".");
+    }
+    if (!keys.top().isEmpty() && keys.top().get(0).share() * found.partitions() >= TOO_BUSY) {
+      notes.add(
+          "One key has "
+              + Words.percent(keys.top().get(0).share())
+              + " of the sample, too much for any one partition. Only another key can spread it.");
+    }
+    if (found.partitions() > 1 && 2 * keys.missing() > found.sampled()) {
+      notes.add(
+          keys.missingOnOne() >= Keying.CONVINCING
+              ? "The records without a key are on one partition: the producer names it, or hashes an empty key."
+              : "Most records have no key, so the producer spreads them in batches. If that is uneven, look for a slow broker.");
+    }
+  }
+
+  private static void values(
+      Inspection found, DecodingConfig given, List<String> notes, List<String> words) {
     Inspection.Values values = found.values();
-    CellFields fields = values == null ? given : values.fields();
+    CellFields fields = values == null ? given.fields() : values.fields();
     if (values != null && (fields == null || values.readable() == 0)) {
       notes.add(
-          found.keys().cells() > 0 && !given.isEmpty()
+          found.keys().cells() > 0 && !given.fields().isEmpty()
               ? "The values hold no cell or position where asked, but the keys are cells, so the command leaves those options out."
-              : "No cell or position was found in most records, so they will count as unkeyed: skew is still scored, but not placed on the map."
-                  + " If the values are JSON, name their --cell-field, or --lat-field and --lng-field.");
+              : "No cell or position was found, so there will be no map. Skew and its cause need none. "
+                  + toFindPositions(values, given));
     } else if (fields != null) {
+      flag(words, KeyOptions.VALUE_SCHEMA.flag(), values == null ? null : values.schema());
       flag(words, KeyOptions.CELL_FIELD.flag(), fields.cell());
       flag(words, KeyOptions.LAT_FIELD.flag(), fields.lat());
       flag(words, KeyOptions.LNG_FIELD.flag(), fields.lng());
@@ -67,14 +107,25 @@ public record InspectAdvice(List<String> notes, String watch) {
     }
     if (values != null && values.resolutionChosen()) {
       notes.add(
-          "The values hold positions, which have no resolution. Change --resolution to the one that the producer shards by.");
+          "The values hold positions, which have no resolution. --resolution sets the size of the cells on the map.");
     }
     if (values != null && !values.alternatives().isEmpty()) {
       notes.add(
           "The values also hold a place in "
               + String.join(", and in ", values.alternatives())
-              + ". Use the one that the producer shards by.");
+              + ". Name the one that the map should show.");
     }
+  }
+
+  private static String toFindPositions(Inspection.Values values, DecodingConfig given) {
+    if (values.encodings().containsKey(Inspection.Values.REGISTERED)) {
+      return given.registry() == null
+          ? "The values name schemas: inspect again with --schema-registry URL."
+          : "The values name schemas that this registry lacks, or that they do not fit.";
+    }
+    return values.encodings().containsKey(Inspection.Values.UNKNOWN)
+        ? "If the values are Avro or Protobuf, inspect again with their --value-schema."
+        : "If the values hold one, name its --cell-field, or --lat-field and --lng-field.";
   }
 
   private static void placement(Inspection found, List<String> notes) {
@@ -84,7 +135,7 @@ public record InspectAdvice(List<String> notes, String watch) {
     Explained best = found.partitioners().get(0);
     List<String> fitting =
         found.partitioners().stream()
-            .filter(each -> each.share() >= Inspection.CONVINCING)
+            .filter(each -> each.share() >= Keying.CONVINCING)
             .map(Explained::name)
             .toList();
     if (found.secondPartitioner() != null) {
@@ -93,7 +144,7 @@ public record InspectAdvice(List<String> notes, String watch) {
               + best.name()
               + " and some by "
               + found.secondPartitioner()
-              + ". Give all producers one partitioner, or a cell's records lose their order.");
+              + ". Give all producers one partitioner, or a key's records lose their order.");
     } else if (fitting.size() == 1) {
       notes.add("Records are placed by " + best.name() + ".");
     } else if (!fitting.isEmpty()) {
@@ -129,6 +180,10 @@ public record InspectAdvice(List<String> notes, String watch) {
           words,
           CountOptions.GRACE.flag(),
           disorder.plusMinutes(1).minusMillis(1).toMinutes() + "m");
+    }
+    if (times.inSeconds() > 0) {
+      notes.add(
+          "Timestamps are seconds where Kafka expects milliseconds, and are read as seconds. Fix the producer: to the brokers' retention these records date from 1970.");
     }
     if (times.missing() + times.ahead() > 0) {
       notes.add("Some timestamps are missing or far ahead. Check the producers' clocks.");

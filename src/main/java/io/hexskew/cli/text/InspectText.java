@@ -42,12 +42,20 @@ public final class InspectText {
   }
 
   private void keys(Inspection.Keys keys) {
-    line("Key forms", keys.forms().isEmpty() ? "no key holds a cell" : shares(keys.forms()));
-    if (keys.cells() > 0) {
+    if (!keys.top().isEmpty()) {
+      line("Keys", Words.number(keys.distinct()) + " distinct, not cells");
+      line(
+          "Busiest",
+          keys.top().stream()
+              .map(busy -> '"' + busy.key() + "\" (" + Words.percent(busy.share()) + ")")
+              .collect(Collectors.joining(", ")));
+    } else if (keys.cells() > 0) {
+      line("Grid", keys.grid());
+      line("Key forms", shares(keys.forms()));
       line("Resolutions", shares(keys.resolutions()));
       line("Cells", Words.number(keys.cells()));
     }
-    if (keys.unreadable() > 0) {
+    if (keys.top().isEmpty() && keys.unreadable() > 0) {
       line(
           "Unreadable",
           records(keys.unreadable())
@@ -64,6 +72,11 @@ public final class InspectText {
   private void values(Inspection.@Nullable Values values) {
     if (values != null) {
       CellFields fields = values.fields();
+      line(
+          "Encoding",
+          shares(
+              values.encodings(),
+              values.encodings().values().stream().mapToLong(Long::longValue).sum()));
       line(
           "Values",
           fields == null
@@ -89,7 +102,11 @@ public final class InspectText {
                 + times.oldest().truncatedTo(ChronoUnit.SECONDS)
                 + " to "
                 + times.newest().truncatedTo(ChronoUnit.SECONDS);
-    line("Timestamps", shares(times.types()) + range);
+    line(
+        "Timestamps",
+        shares(times.types())
+            + (times.inSeconds() > 0 ? ", " + share(times.inSeconds()) + " in seconds" : "")
+            + range);
     line(
         "Disorder",
         times.outOfOrder() == 0
@@ -144,9 +161,13 @@ public final class InspectText {
   }
 
   private String shares(Map<?, Long> counts) {
+    return shares(counts, found.sampled());
+  }
+
+  private static String shares(Map<?, Long> counts, long total) {
     return counts.entrySet().stream()
         .sorted((a, b) -> Long.compare(b.getValue(), a.getValue()))
-        .map(each -> each.getKey() + " (" + share(each.getValue()) + ")")
+        .map(each -> each.getKey() + " (" + Words.percent((double) each.getValue() / total) + ")")
         .collect(Collectors.joining(", "));
   }
 

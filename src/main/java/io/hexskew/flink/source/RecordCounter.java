@@ -6,6 +6,7 @@ import io.hexskew.count.RecordBuffer;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
@@ -70,6 +71,9 @@ final class RecordCounter implements AutoCloseable {
     long limit;
     boolean paused;
 
+    /** The schema that its next record waits for. */
+    SchemaCache.@Nullable Pending awaited;
+
     Assigned(TopicReader topic, PartitionCursor cursor, RecordDecoder decoder) {
       this.topic = topic;
       this.cursor = cursor;
@@ -81,6 +85,7 @@ final class RecordCounter implements AutoCloseable {
   private final KafkaAdmin admin;
   private final Consumers consumers;
   private final Clock clock;
+  private final SchemaCache schemas;
   private final Map<TopicPartition, Assigned> partitions = new HashMap<>();
 
   /** The epoch at which each topic's partitions were taken up. */
@@ -94,6 +99,7 @@ final class RecordCounter implements AutoCloseable {
     this.admin = admin;
     this.consumers = consumers;
     this.clock = clock;
+    schemas = new SchemaCache(clock);
   }
 
   /** Reads these topics from now on, closes what their ends prove, and paces their partitions. */
@@ -152,7 +158,8 @@ final class RecordCounter implements AutoCloseable {
           if (!epoch.equals(epochs.get(topic))) {
             RecordDecoder decoder =
                 new RecordDecoder(
-                    topic.options().fields(),
+                    topic.options().decoding(),
+                    schemas,
                     input.routing(),
                     topic.splits().topic().scope().finerSample());
             topic
@@ -229,6 +236,11 @@ final class RecordCounter implements AutoCloseable {
           cursor.release(lookAhead, now);
         }
       }
+    } catch (SchemaCache.Pending lookUp) {
+      partition.awaited = lookUp;
+      requireNonNull(consumer).seek(cursor.partition(), cursor.offset());
+      pace(partition);
+      return;
     } catch (InputException | FailureException undecodable) {
       partition.topic.stall(undecodable, now);
       return;
@@ -238,7 +250,11 @@ final class RecordCounter implements AutoCloseable {
   }
 
   private void pace(Assigned partition) {
-    boolean wait = partition.cursor.clock().oldestOpen() > partition.limit;
+    if (partition.awaited != null && partition.awaited.isOver()) {
+      partition.awaited = null;
+    }
+    boolean wait =
+        partition.awaited != null || partition.cursor.clock().oldestOpen() > partition.limit;
     if (wait && !partition.paused) {
       requireNonNull(consumer).pause(List.of(partition.cursor.partition()));
     } else if (!wait && partition.paused) {

@@ -2,9 +2,10 @@ package io.hexskew.flink.source;
 
 import io.hexskew.count.RecordBuffer;
 import io.hexskew.count.Timestamps;
-import io.hexskew.key.CellFields;
-import io.hexskew.key.Key;
-import io.hexskew.key.ValueCells;
+import io.hexskew.key.Spot;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.SchemaCache;
+import io.hexskew.key.format.ValueReader;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.routing.RoutingTable;
 import java.nio.ByteBuffer;
@@ -15,25 +16,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes from one topic's records what counting needs. This is the hot path: it copies nothing. */
 final class RecordDecoder {
-  private final @Nullable ValueCells values;
+  private final @Nullable ValueReader values;
+  private final DecodingConfig config;
   private final @Nullable RoutingTable routing;
   private final int finerSample;
 
-  RecordDecoder(CellFields fields, @Nullable RoutingTable routing, int finerSample) {
+  RecordDecoder(
+      DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, int finerSample) {
     this.routing = routing;
     this.finerSample = finerSample;
-    values = fields.isEmpty() ? null : new ValueCells(fields);
+    this.config = config;
+    values = config.readsValues() ? new ValueReader(config, schemas) : null;
   }
 
   void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
     int partition = routing == null ? record.partition() : shadowPartition(record, routing);
-    long cell = values == null ? Key.cellOf(record.key()) : values.cellOf(record.value());
+    Spot spot = values == null ? Spot.NOWHERE : values.read(record.value(), record.headers());
+    long cell =
+        values == null
+            ? config.keys().cellOf(record.key())
+            : spot.counted(config.grid(), config.fields().resolution());
     int bytes = Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
     into.add(record.offset(), Timestamps.millis(record.timestamp()), cell, bytes, partition);
     if (values != null && cell != Cells.NONE && isSampled(record.offset())) {
       into.addFiner(
           IntStream.of(1, 2)
-              .mapToLong(values::finer)
+              .mapToLong(steps -> spot.finer(config.fields().resolution(), steps))
               .filter(finer -> finer != Cells.NONE)
               .toArray());
     }

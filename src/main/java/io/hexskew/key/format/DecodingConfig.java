@@ -36,6 +36,10 @@ public record DecodingConfig(
     return new DecodingConfig(keys, other, maskKeys, tryKeys, valueSchema, registry);
   }
 
+  public DecodingConfig with(SchemaText schema) {
+    return new DecodingConfig(keys, fields, maskKeys, tryKeys, schema, registry);
+  }
+
   public Grid grid() {
     return keys.grid();
   }

@@ -87,6 +87,12 @@ public final class ValueDecoder {
     return fields != null ? fields : read(ValueSchema.JSON, prefixed ? start + PREFIX : start);
   }
 
+  /** Whether a value looks as a registry's serializers write it. */
+  public static boolean namesASchema(ByteBuffer value, Headers headers) {
+    return headers.lastHeader(SCHEMA_ID_HEADER) != null
+        || (value.remaining() >= PREFIX && value.get(value.position()) == 0);
+  }
+
   /** That of the last value that was read: {@code json}, {@code avro} or {@code protobuf}. */
   public String encoding() {
     return schema.encoding();

@@ -1,6 +1,6 @@
 package io.hexskew.launch.spec;
 
-import io.hexskew.key.CellFields;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.skew.ScoringConfig;
 import java.io.Serializable;
 import java.time.Instant;
@@ -13,7 +13,7 @@ import java.util.NavigableMap;
  */
 public record TopicSpec(
     ScoringConfig scoring,
-    CellFields fields,
+    DecodingConfig decoding,
     NavigableMap<Instant, Integer> partitionsAt,
     GroupSubscription groups)
     implements Serializable {}

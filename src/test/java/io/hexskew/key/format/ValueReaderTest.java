@@ -1,30 +1,37 @@
-package io.hexskew.key;
+package io.hexskew.key.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hexskew.key.CellFields;
+import io.hexskew.key.JsonPaths;
+import io.hexskew.key.Spot;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
 import java.nio.ByteBuffer;
+import java.time.Clock;
 import java.util.List;
 import java.util.Random;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ValueCellsTest {
+class ValueReaderTest {
   private static final long CELL = Geo.cellAt(30.25, -97.75, 7);
   private static final String POSITION = "\"lat\":30.25,\"lng\":-97.75";
 
-  private final ValueCells flat = new ValueCells(new CellFields(null, "lat", "lng", 7));
+  private final Placed flat = new Placed(new CellFields(null, "lat", "lng", 7));
 
   @ParameterizedTest
   @ValueSource(
       strings = {
         "{'lat':30.25,'lng':-97.75}",
+        "'{\\'lat\\':30.25,\\'lng\\':262.25}'",
         " {'x':{'lat':1,'lng':[2,{}]},'lng':-9775e-2,'lat':30.25,'y':'lat'}\n",
         "{'lat':'30.25','lng':'-97,75'}",
         "{'lat':'30.25° N','lng':'97.75 W'}",
@@ -35,7 +42,7 @@ class ValueCellsTest {
       })
   void readsAPosition(String value) {
     assertThat(flat.cellOf(json(value))).isEqualTo(CELL);
-    assertThat(flat.finer(2)).isEqualTo(Geo.cellAt(30.25, -97.75, 9));
+    assertThat(flat.finest()).isEqualTo(Geo.cellAt(30.25, -97.75, 12));
   }
 
   @ParameterizedTest
@@ -66,7 +73,7 @@ class ValueCellsTest {
   void anUnreadableValueHasNoCellAndInheritsNone(String value) {
     assertThat(flat.cellOf(json("{" + POSITION + "}"))).isEqualTo(CELL);
     assertThat(flat.cellOf(json(value))).isEqualTo(Cells.NONE);
-    assertThat(flat.finer(1)).isEqualTo(Cells.NONE);
+    assertThat(flat.finest()).isEqualTo(Cells.NONE);
   }
 
   @Test
@@ -112,7 +119,7 @@ class ValueCellsTest {
         "{'specversion':'1.0','data':{'geometry':{'coordinates':[-97.75,30.25]}}}"
       })
   void findsAGeoJsonPointByItself(String value) {
-    ValueCells cells = new ValueCells(new CellFields(null, null, null, 7));
+    Placed cells = new Placed(new CellFields(null, null, null, 7));
     assertThat(cells.cellOf(json(value))).isEqualTo(CELL);
     assertThat(cells.cellOf(json("{'type':'LineString','coordinates':[[1,2],[3,4]]}")))
         .isEqualTo(Cells.NONE);
@@ -126,37 +133,41 @@ class ValueCellsTest {
         "{'a.b.1.at.1':30.25,'a.b.1.at.0':-97.75}"
       })
   void followsDottedPaths(String value) {
-    ValueCells cells = new ValueCells(new CellFields(null, "a.b.1.at.1", "a.b.1.at.0", 7));
+    Placed cells = new Placed(new CellFields(null, "a.b.1.at.1", "a.b.1.at.0", 7));
     assertThat(cells.cellOf(json(value))).isEqualTo(CELL);
   }
 
   @Test
   void readsACellAsTextOrAsANumberPastTwoToThe53() {
-    ValueCells cells = new ValueCells(new CellFields("h3", null, null, null));
+    Placed cells = new Placed(new CellFields("h3", null, null, null));
     assertThat(cells.cellOf(json("{'h3':'" + Cells.hex(CELL) + "'}"))).isEqualTo(CELL);
     assertThat(cells.cellOf(json("{'h3':" + CELL + "}"))).isEqualTo(CELL);
-    assertThat(cells.finer(1)).isEqualTo(Cells.NONE);
+    assertThat(cells.finest()).isEqualTo(Cells.NONE);
     assertThat(cells.cellOf(json("{'h3':2228}"))).isEqualTo(Cells.NONE);
     assertThat(cells.cellOf(json("{'h3':" + CELL + ","))).isEqualTo(Cells.NONE);
   }
 
   @Test
   void aFinerCellCountsAsItsAncestor() {
-    ValueCells cells = new ValueCells(new CellFields("h3", null, null, 6));
+    Placed cells = new Placed(new CellFields("h3", null, null, 6));
     assertThat(cells.cellOf(json("{'h3':" + CELL + "}"))).isEqualTo(Cells.parent(CELL, 6));
-    assertThat(cells.finer(1)).isEqualTo(CELL);
-    assertThat(cells.finer(2)).isEqualTo(Cells.NONE);
+    assertThat(cells.finest()).isEqualTo(CELL);
   }
 
   @ParameterizedTest
   @CsvSource({
-    ",,,16,from 0 to 15", ",,,-1,from 0 to 15", "h3,a,b,7,not both", ",a,,7,Add --lng-field",
-    ",,b,7,Add --lat-field", ",a,a,7,both name a", ",a,b,,Add --resolution", ",,,,Add --resolution",
+    ",,,16,from 0 to 15",
+    ",,,-1,from 0 to 15",
+    "h3,a,b,7,not both",
+    ",a,,7,Add --lng-field",
+    ",,b,7,Add --lat-field",
+    ",a,a,7,both name a",
+    ",a,b,,Add --resolution",
     "'',,,7,cannot be empty"
   })
   void refusesWhatMakesNoSense(
       String cell, String lat, String lng, Integer resolution, String why) {
-    assertThatThrownBy(() -> new ValueCells(new CellFields(cell, lat, lng, resolution)))
+    assertThatThrownBy(() -> new Placed(new CellFields(cell, lat, lng, resolution)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(why);
   }
@@ -167,5 +178,27 @@ class ValueCellsTest {
 
   private static ByteBuffer json(String singleQuoted) {
     return ByteBuffer.wrap(singleQuoted.replace('\'', '"').getBytes(UTF_8));
+  }
+
+  /** The cells of values. */
+  private static final class Placed {
+    private final CellFields fields;
+    private final ValueReader reader;
+    private Spot spot;
+
+    Placed(CellFields fields) {
+      this.fields = fields;
+      reader = new ValueReader(DecodingConfig.of(fields), new SchemaCache(Clock.systemUTC()));
+    }
+
+    long cellOf(ByteBuffer value) {
+      spot = reader.read(value, new RecordHeaders());
+      return spot.counted(Grid.H3, fields.resolution());
+    }
+
+    long finest() {
+      return spot.finest(
+          fields.resolution() == null ? CELL : Cells.parent(CELL, fields.resolution()));
+    }
   }
 }
