@@ -15,7 +15,7 @@ spec:
     args: [watch]
     parallelism: 2
     upgradeMode: savepoint
-    # For the one upgrade that removes a topic or a consumer group.
+    # For the one upgrade that removes a topic.
     # allowNonRestoredState: true
   flinkConfiguration:
     hexskew.bootstrap-servers: kafka:9092

@@ -7,6 +7,7 @@ import io.hexskew.cli.options.JobSpecs;
 import io.hexskew.cli.options.KafkaOptions;
 import io.hexskew.cli.options.Option;
 import io.hexskew.cli.options.OutputOptions;
+import io.hexskew.cli.options.RuleOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.RunSummary;
@@ -55,7 +56,12 @@ final class BackfillCommand implements Callable<Integer> {
     if (resumed == null) {
       out.requireUnused();
     }
-    JobSpecs specs = JobSpecs.backfill(settings);
+    // A run that began before there was a lasting test ends without it.
+    JobSpecs specs =
+        JobSpecs.backfill(
+            resumed == null
+                ? settings
+                : settings.withDefault(RuleOptions.LASTING_SPAN, resumed.rule().lastingSpan()));
     List<Outputs> published = published(settings, specs.outputs());
     Backfill backfill = prepare(settings, specs, out, resumed);
     Manifest manifest = backfill.manifest();

@@ -9,6 +9,7 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.flink.SkewJob;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.Restore;
 import io.hexskew.launch.StateFolder;
 import io.hexskew.launch.Submission;
 import io.hexskew.launch.spec.KafkaInput;
@@ -27,7 +28,6 @@ import java.util.concurrent.Callable;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
-import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -49,37 +49,35 @@ public final class WatchCommand implements Callable<Integer> {
     KafkaInput input = specs.input();
     Configuration defaults = defaults(settings);
     if (!FlinkHost.isEmbedded()) {
-      watch(settings, specs, input, defaults, settings.host().isRestoring());
+      watch(settings, specs, input, defaults);
       return 0;
     }
+    int port = settings.get(HostOptions.METRICS_PORT);
     try (StateFolder state = lockState(settings, input)) {
+      defaults.addAll(reporter(port));
       defaults.addAll(state.prepare());
-      defaults.addAll(reporter(settings.get(HostOptions.METRICS_PORT)));
+      boolean afresh = !settings.host().isRestoring(defaults);
       err()
           .println(
               "State is in "
                   + state.path()
+                  + (afresh ? ", and starts afresh" : "")
                   + "; gauges are on port "
-                  + settings.get(HostOptions.METRICS_PORT)
+                  + port
                   + ".");
-      watch(
-          settings,
-          specs,
-          input,
-          defaults,
-          defaults.contains(StateRecoveryOptions.SAVEPOINT_PATH) || settings.host().isRestoring());
+      watch(settings, specs, input, defaults);
     }
     return 0;
   }
 
-  private void watch(
-      Settings settings, JobSpecs specs, KafkaInput input, Configuration defaults, boolean resuming)
+  private void watch(Settings settings, JobSpecs specs, KafkaInput input, Configuration defaults)
       throws Exception {
-    StreamExecutionEnvironment env = settings.host().environment(defaults);
+    FlinkHost host = new Restore(settings.host(), defaults, err()::println).ofWatch(input);
+    StreamExecutionEnvironment env = host.environment(defaults);
     try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
       WatchIntroduction introduction = new WatchIntroduction(admin, input, err());
       Collection<TopicStart> checked = List.of();
-      if (resuming) {
+      if (host.isRestoring(defaults)) {
         introduction.ofRestore();
       } else {
         checked = introduction.ofFirstStart(Instant.now(), !FlinkHost.mayBeRecovering());
@@ -94,10 +92,10 @@ public final class WatchCommand implements Callable<Integer> {
     }
   }
 
-  private static StateFolder lockState(Settings settings, KafkaInput input) {
+  private StateFolder lockState(Settings settings, KafkaInput input) {
     try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
       return StateFolder.lock(
-          settings.find(HostOptions.STATE_DIR), admin.clusterId(), input.topics().terms());
+          settings.find(HostOptions.STATE_DIR), admin.clusterId(), input.topics(), err()::println);
     }
   }
 

@@ -29,13 +29,15 @@ import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A backfill whose topics and ranges are settled, and which is ready to write its run folder. */
 public final class Backfill {
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(30);
+  private static final Logger LOG = LoggerFactory.getLogger(Backfill.class);
   private static final int RESTARTS = 3;
 
   private final Manifest manifest;
@@ -170,9 +172,11 @@ public final class Backfill {
     Configuration defaults =
         new Configuration()
             .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
-            .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, out.checkpoints().toString())
-            .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, RESTARTS);
-    StreamExecutionEnvironment env = host.environment(defaults);
+            .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, out.checkpoints().toString());
+    StreamExecutionEnvironment env =
+        new Restore(host.restartingAtMost(RESTARTS), defaults, LOG::warn)
+            .ofBackfill(manifest)
+            .environment(defaults);
     List<Outputs> outputs = new ArrayList<>(List.of(new RunOutputs(out.path())));
     outputs.addAll(besides);
     graph.accept(env, outputs);

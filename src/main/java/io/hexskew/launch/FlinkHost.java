@@ -3,6 +3,7 @@ package io.hexskew.launch;
 import io.hexskew.flink.SkewJob;
 import java.time.Duration;
 import java.util.Set;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
@@ -80,9 +81,12 @@ public final class FlinkHost {
   }
 
   /** Whether the job is to start from a savepoint or checkpoint. */
+  public boolean isRestoring(Configuration defaults) {
+    return setting(StateRecoveryOptions.SAVEPOINT_PATH, defaults) != null;
+  }
+
   public boolean isRestoring() {
-    return jobSettings.contains(StateRecoveryOptions.SAVEPOINT_PATH)
-        || configuration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent();
+    return isRestoring(new Configuration());
   }
 
   public int parallelism() {
@@ -101,6 +105,20 @@ public final class FlinkHost {
    * and those that the job depends on.
    */
   public StreamExecutionEnvironment environment(Configuration defaults) {
+    return StreamExecutionEnvironment.getExecutionEnvironment(settings(defaults));
+  }
+
+  /** This host with one more of the job's own settings. */
+  <T> FlinkHost with(ConfigOption<T> option, T value) {
+    return new FlinkHost(new Configuration(jobSettings).set(option, value), parallelism);
+  }
+
+  /** The value that a job in the {@link #environment} will see. */
+  <T> @Nullable T setting(ConfigOption<T> option, Configuration defaults) {
+    return settings(defaults).getOptional(option).orElse(configuration().get(option));
+  }
+
+  private Configuration settings(Configuration defaults) {
     Configuration config = isEmbedded() ? embedded(parallelism()) : new Configuration();
     Set<String> clusterKeys = configuration().toMap().keySet();
     defaults
@@ -114,7 +132,7 @@ public final class FlinkHost {
     config.addAll(jobSettings);
     config.addAll(SkewJob.requiredSettings());
     config.set(CoreOptions.DEFAULT_PARALLELISM, parallelism());
-    return StreamExecutionEnvironment.getExecutionEnvironment(config);
+    return config;
   }
 
   private static Configuration embedded(int parallelism) {

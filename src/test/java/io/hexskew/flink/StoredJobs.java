@@ -1,8 +1,11 @@
 package io.hexskew.flink;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.hexskew.flink.format1.Format1;
 import io.hexskew.model.Json;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Flow;
@@ -29,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
  * them after the first minute, so the second minute's windows are open. By then {@link #FIRING} has
  * an incident, and {@link #RISING} a streak that is too short for one.
  */
-final class StoredJobs {
+public final class StoredJobs {
   static final String FIRING = "rides";
   static final String RISING = "eta";
 
@@ -171,7 +174,41 @@ final class StoredJobs {
     await().atMost(Kafka.PATIENCE).until(() -> StoredData.completed(rest) > before + 4);
   }
 
-  static void copy(Path from, Path to) throws IOException {
+  /** Copies a fixture, as if it had been made on this broker, which has had {@link #produce}. */
+  static Path adopt(Path fixture, Kafka kafka, Path target) throws IOException {
+    copy(fixture, target);
+    Map<String, String> ids = ids(kafka);
+    JsonNode old = Json.MAPPER.readTree(target.resolve("ids.json").toFile());
+    try (Stream<Path> files = Files.walk(target)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        // All ids have one length, so nothing moves.
+        String bytes = Files.readString(file, ISO_8859_1);
+        for (Map.Entry<String, String> id : ids.entrySet()) {
+          bytes = bytes.replace(old.get(id.getKey()).asText(), id.getValue());
+        }
+        Files.writeString(file, bytes, ISO_8859_1);
+      }
+    }
+    List<String> watched = List.of(FIRING, RISING);
+    Path named = target.resolve("state").resolve(Format1.folderName(old.get("").asText(), watched));
+    if (Files.exists(named)) {
+      Files.move(named, named.resolveSibling(Format1.folderName(ids.get(""), watched)));
+    }
+    return target;
+  }
+
+  /** Every file under a folder, with its bytes. */
+  public static Map<Path, String> contents(Path folder) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        contents.put(file, Files.readString(file, ISO_8859_1));
+      }
+    }
+    return contents;
+  }
+
+  public static void copy(Path from, Path to) throws IOException {
     FileUtils.copy(
         new org.apache.flink.core.fs.Path(from.toUri()),
         new org.apache.flink.core.fs.Path(to.toUri()),

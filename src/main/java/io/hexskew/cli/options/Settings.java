@@ -83,6 +83,20 @@ public final class Settings {
         .orElse(this);
   }
 
+  /** These settings with another value for an option, wherever the user has not named it. */
+  public <T> Settings withDefault(Option<T> option, T value) {
+    Map<Option<?>, List<?>> values = new HashMap<>(given);
+    values.putIfAbsent(option, List.of(value));
+    return new Settings(
+        values,
+        flink,
+        overrides.stream()
+            .map(
+                entry ->
+                    new TopicOverride(entry.topics(), entry.settings().withDefault(option, value)))
+            .toList());
+  }
+
   /** Whether the user named the option, rather than leaving it at its default. */
   public boolean has(Option<?> option) {
     return given.containsKey(option);

@@ -1,6 +1,9 @@
 package io.hexskew.flink.source;
 
 import io.hexskew.model.CountMode;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Words;
+import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,5 +23,25 @@ public record EnumeratorState(
    *
    * @param to the end of its range; {@link Long#MAX_VALUE} in a live job
    */
-  public record Counting(Duration window, CountMode count, long to) {}
+  public record Counting(Duration window, CountMode count, long to) {
+    static Counting of(ScoringConfig scoring, long to) {
+      return new Counting(Duration.ofMillis(scoring.windows().size()), scoring.count(), to);
+    }
+
+    /** Refuses options under which the topic's saved positions would mean something else. */
+    public void requireFits(String topic, ScoringConfig scoring) {
+      if (!equals(of(scoring, to))) {
+        String setting =
+            count == scoring.count()
+                ? "--window " + Words.span(window).replace(" ", "")
+                : "--count " + Words.name(count);
+        throw new InputException(
+            "The saved state of topic "
+                + topic
+                + " was made with "
+                + setting
+                + " and fits no other. Keep that, or start afresh: without the savepoint, or with another --state-dir.");
+      }
+    }
+  }
 }

@@ -29,6 +29,10 @@ public final class ReplaySource implements Source<Message, ReplaySource.Rest, Lo
   /** The enumerator's state once a reader has the split. Until then, the split's offset. */
   private static final long HANDED_OUT = -1;
 
+  /** Stores the enumerator's state. */
+  public static final SimpleVersionedSerializer<Long> POSITION =
+      new AsLong<>(Long::longValue, Long::valueOf);
+
   private final Path file;
   private final long length;
   private final Scope scope;
@@ -85,7 +89,7 @@ public final class ReplaySource implements Source<Message, ReplaySource.Rest, Lo
 
   @Override
   public SimpleVersionedSerializer<Long> getEnumeratorCheckpointSerializer() {
-    return new AsLong<>(Long::longValue, Long::valueOf);
+    return POSITION;
   }
 
   private static final class Enumerator implements SplitEnumerator<Rest, Long> {

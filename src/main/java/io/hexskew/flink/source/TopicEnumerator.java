@@ -1,10 +1,11 @@
 package io.hexskew.flink.source;
 
+import static org.awaitility.Awaitility.await;
+
 import io.hexskew.flink.message.TopicWatermark;
 import io.hexskew.flink.source.EnumeratorState.Counting;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.InputException;
-import io.hexskew.model.Words;
 import io.hexskew.preflight.TopicStart;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Clock;
@@ -177,7 +178,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
     ScoringConfig scoring = input.options().of(topic).scoring();
     if (!topics.containsKey(topic)) {
       List<PartitionSplit> splits = PartitionSplit.opening(start, scoring.windows());
-      topics.put(topic, counting(scoring, splits.get(0).topic().range().to()));
+      topics.put(topic, Counting.of(scoring, splits.get(0).topic().range().to()));
       waiting.remove(topic);
       unassigned.addAll(splits);
       LOG.info(
@@ -240,23 +241,10 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   }
 
   private void requireUnchanged(String topic, Counting saved) {
-    Counting wanted = counting(input.options().of(topic).scoring(), saved.to());
-    if (!saved.equals(wanted)) {
-      String setting =
-          saved.count() == wanted.count()
-              ? "--window " + Words.span(saved.window()).replace(" ", "")
-              : "--count " + Words.name(saved.count());
-      throw new SuppressRestartsException(
-          new InputException(
-              "The saved state of topic "
-                  + topic
-                  + " was made with "
-                  + setting
-                  + " and fits no other. Keep that, or start afresh: without the savepoint, or with another --state-dir."));
+    try {
+      saved.requireFits(topic, input.options().of(topic).scoring());
+    } catch (InputException e) {
+      throw new SuppressRestartsException(e);
     }
-  }
-
-  private static Counting counting(ScoringConfig scoring, long to) {
-    return new Counting(Duration.ofMillis(scoring.windows().size()), scoring.count(), to);
   }
 }

@@ -1,0 +1,56 @@
+package io.hexskew.flink.format1;
+
+import io.hexskew.count.PartialCounts;
+import io.hexskew.count.WindowSummary;
+import io.hexskew.model.Alert;
+import io.hexskew.model.Json;
+import io.hexskew.model.Notice;
+import io.hexskew.model.Window;
+import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.Blindspots;
+import io.hexskew.skew.Incident;
+import io.hexskew.skew.PartitionCounts;
+import io.hexskew.skew.ScorerState;
+import io.hexskew.skew.WindowSchedule;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns the {@link Pojos} into what holds the same today. */
+final class Conversions {
+  private Conversions() {}
+
+  static PartialCounts counts(Pojos.Counts rows) {
+    return new PartialCounts(
+        rows.window(), rows.bucket(), rows.cells(), rows.partitions(), rows.amounts());
+  }
+
+  static WindowSummary summary(Pojos.Summary summary) {
+    return new WindowSummary(
+        summary.window(),
+        alike(summary.loads(), WindowSummary.Load[].class),
+        alike(summary.top(), WindowSummary.Busy[].class),
+        summary.sizes(),
+        summary.cellsOfSize());
+  }
+
+  static ScorerState scorer(Pojos.Ledger ledger) {
+    return new ScorerState(
+        alike(ledger.position(), WindowSchedule.Position.class),
+        alike(ledger.widths(), PartitionCounts.class),
+        alike(ledger.rule(), AlertRule.State.class),
+        alike(ledger.incident(), Incident.class),
+        new Blindspots(
+            Stream.of(ledger.gaps()).map(gap -> new Notice.Gap(gap.from(), gap.to())).toList(),
+            List.of()),
+        Stream.of(ledger.withheld()).map(json -> Json.read(json, Alert.class)).toList(),
+        ledger.lastWindow() == null ? null : Json.read(ledger.lastWindow(), Window.class),
+        false,
+        ledger.windows(),
+        ledger.alerts());
+  }
+
+  /** For a type that still has all the fields of the old one. */
+  private static <T> T alike(Object old, Class<T> type) {
+    return Json.MAPPER.convertValue(old, type);
+  }
+}
