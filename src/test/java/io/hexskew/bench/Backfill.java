@@ -4,6 +4,8 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CellCounts;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;
+import io.hexskew.testing.Launched;
+import io.hexskew.testing.Needs;
 import io.hexskew.testing.Results;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,19 +16,35 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.flink.util.FileUtils;
 
-/** hexskew as its users run it: the whole command, from its first look-up to its report. */
-record Backfill(List<String> flags) implements Contender {
-  static final Backfill KEYED = new Backfill(List.of());
-  static final Backfill OFFSETS = new Backfill(List.of("--count", "offsets"));
+/**
+ * hexskew as its users run it: the whole process, from the JVM's start to the report.
+ *
+ * @param launcher null to run in this process instead, where the heap can be measured
+ */
+record Backfill(List<String> flags, Path launcher) implements Contender {
+  private static final Path THIS_BUILD = Path.of("target/release/release/bin/hexskew");
+
+  static final Backfill KEYED = of();
+  static final Backfill OFFSETS = of("--count", "offsets");
   static final Backfill FROM_JSON =
-      new Backfill(
-          Cli.words("--lat-field", "lat", "--lng-field", "lng", "--resolution", Fleet.RESOLUTION));
+      of("--lat-field", "lat", "--lng-field", "lng", "--resolution", Fleet.RESOLUTION);
+
+  static Backfill of(Object... flags) {
+    return new Backfill(Cli.words(flags), THIS_BUILD);
+  }
+
+  Backfill inThisProcess() {
+    return new Backfill(flags, null);
+  }
 
   @Override
   public Callable<Digest> count(Topic topic) throws IOException {
-    Path out = Files.createTempDirectory("hexskew-run");
-    RunFolder run =
-        Cli.backfill(
+    Path folder = Files.createTempDirectory("hexskew-run");
+    Path out = folder.resolve("run");
+    List<String> command =
+        Cli.words(
+            "backfill",
+            "--out",
             out,
             "--bootstrap-servers",
             topic.servers(),
@@ -35,11 +53,19 @@ record Backfill(List<String> flags) implements Contender {
             "--parallelism",
             PARALLELISM,
             flags);
+    if (launcher == null) {
+      Cli.run(command).ok();
+    } else {
+      try (Launched process = new Launched(HEAP_MEGABYTES, Needs.file(launcher), folder, command)) {
+        process.ended().ok();
+      }
+    }
     return () -> {
+      RunFolder run = RunFolder.open(out);
       AtomicLong checksum = new AtomicLong(Digest.UNKNOWN);
       run.forEachCells(topic.name(), line -> checksum.addAndGet(checksum(line)));
       long events = Results.events(run.windows(topic.name()));
-      FileUtils.deleteDirectory(out.toFile());
+      FileUtils.deleteDirectory(folder.toFile());
       return new Digest(events, checksum.get());
     };
   }

@@ -3,6 +3,7 @@ package io.hexskew.bench;
 import io.hexskew.model.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,8 @@ public final class Bench {
     SKEW,
     CELLS,
     GROWTH,
+    SHAPES,
+    TOPICS,
     LIVE,
     PLAN,
     PLUGIN
@@ -73,6 +76,8 @@ public final class Bench {
       case SKEW -> skew();
       case CELLS -> cells();
       case GROWTH -> growth();
+      case SHAPES -> shapes();
+      case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case PLUGIN -> PluginBench.run(servers);
@@ -81,15 +86,21 @@ public final class Bench {
 
   private void keyed() throws Exception {
     Race race = new Race();
-    Race.Runner bare = race.enter("bare consumer", new BareConsumer(), large());
+    Race.Runner bare = race.enter("bare consumer", Rival.BARE_CONSUMER, large());
     Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
-    Race.Runner stock = race.enter("stock KafkaSource", Baselines::stockSource, large());
-    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbook, large());
-    Race.Runner sql = race.enter("Flink SQL", Baselines::sql, large());
-    Race.Runner bareShort = race.enter("bare consumer, short", new BareConsumer(), small());
+    Race.Runner stock = race.enter("stock KafkaSource", Rival.STOCK_SOURCE, large());
+    Race.Runner textbook = race.enter("textbook DataStream", Rival.TEXTBOOK, large());
+    Race.Runner sql = race.enter("Flink SQL", Rival.SQL, large());
+    Race.Runner bareShort = race.enter("bare consumer, short", Rival.BARE_CONSUMER, small());
     Race.Runner ownShort = race.enter("hexskew, short", Backfill.KEYED, small());
-    race.run(small(), ROUNDS);
-    Stream.of(bare, stock, textbook, sql).forEach(other -> compare(own, other));
+    List<Race.Runner> others = new ArrayList<>(List.of(bare, stock, textbook, sql));
+    String earlier = System.getenv("HEXSKEW_BASELINE");
+    if (earlier != null) {
+      others.add(
+          race.enter("the baseline release", new Backfill(List.of(), Path.of(earlier)), large()));
+    }
+    race.run(ROUNDS);
+    others.forEach(other -> compare(own, other));
     compare(ownShort, bareShort);
     say(
         "  for each further record, hexskew against bare consumer: %.2fx the rate",
@@ -100,8 +111,8 @@ public final class Bench {
   private void json() throws Exception {
     Race race = new Race();
     Race.Runner own = race.enter("hexskew", Backfill.FROM_JSON, large());
-    Race.Runner textbook = race.enter("textbook DataStream", Baselines::textbookFromJson, large());
-    race.run(small(), ROUNDS);
+    Race.Runner textbook = race.enter("textbook DataStream", Rival.TEXTBOOK_FROM_JSON, large());
+    race.run(ROUNDS);
     compare(own, textbook);
   }
 
@@ -116,7 +127,7 @@ public final class Bench {
             "evenly spread cells",
             Backfill.KEYED,
             topic(Workload.of("spread", Shape.SPREAD, HOUR, 20_000_000)));
-    race.run(small(), 2 * ROUNDS - 1);
+    race.run(ROUNDS);
     compare(hot, even);
     Stream.of(hot, even).map(Race.Runner::topic).forEach(Topic::delete);
   }
@@ -124,9 +135,11 @@ public final class Bench {
   private void cells() throws Exception {
     Race race = new Race();
     Topic topic =
-        topic(new Workload("million", Shape.EVERY_CELL, 1_000_000, 1_000, HOUR, 24_000_000));
+        topic(
+            new Workload(
+                "million", Shape.EVERY_CELL, 1_000_000, 1_000, HOUR, 24_000_000, Batching.USUAL));
     Race.Runner runner = race.enter("a million cells a window", Backfill.KEYED, topic);
-    race.run(small(), 1);
+    race.run(1);
     heap(runner);
     topic.delete();
   }
@@ -141,7 +154,7 @@ public final class Bench {
     Race.Runner history = race.enter("ten times the history", Backfill.KEYED, tenWeeks);
     Race.Runner offsets = race.enter("a week by offsets", Backfill.OFFSETS, week);
     Race.Runner more = race.enter("ten times the offsets", Backfill.OFFSETS, dense);
-    race.run(week, ROUNDS);
+    race.run(ROUNDS);
     compareTime(records, base);
     compareTime(history, base);
     compareTime(more, offsets);
@@ -151,11 +164,35 @@ public final class Bench {
     Stream.of(week, dense, tenWeeks).forEach(Topic::delete);
   }
 
+  /** Topics unlike the usual one, each against the bare consumer. */
+  private void shapes() throws Exception {
+    int batch = Workload.BATCH_BYTES;
+    for (Workload workload :
+        List.of(
+            new Workload(
+                "500-partitions", Shape.ZIPF, 10_000, 500, HOUR, 20_000_000, Batching.USUAL),
+            Workload.of("uncompressed", Shape.ZIPF, HOUR, 20_000_000)
+                .in(new Batching("none", batch, 0)),
+            Workload.of("zstd", Shape.ZIPF, HOUR, 20_000_000).in(new Batching("zstd", batch, 0)),
+            Workload.of("2-kb-values", Shape.ZIPF, HOUR, 2_000_000)
+                .in(new Batching("lz4", batch, 2_048)),
+            Workload.of("batches-of-one", Shape.ZIPF, HOUR, 500_000)
+                .in(new Batching("none", 0, 0)))) {
+      Topic topic = topic(workload);
+      Race race = new Race();
+      Race.Runner own = race.enter(workload.name(), Backfill.KEYED, topic);
+      Race.Runner bare = race.enter("bare consumer", Rival.BARE_CONSUMER, topic);
+      race.run(ROUNDS);
+      compare(own, bare);
+      topic.delete();
+    }
+  }
+
   private void live() throws Exception {
     if (peak == 0) {
       Race race = new Race();
       Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
-      race.run(small(), 1);
+      race.run(1);
       peak = own.rate();
     }
     new LiveBench(servers, peak / 2).run(folder.resolve("state"));
@@ -185,7 +222,8 @@ public final class Bench {
 
   private static void heap(Race.Runner runner) throws Exception {
     AtomicReference<Callable<Digest>> counted = new AtomicReference<>();
-    long peak = Heap.peakOf(() -> counted.getAndSet(runner.contender().count(runner.topic())));
+    long peak =
+        Heap.peakOf(() -> counted.getAndSet(Backfill.KEYED.inThisProcess().count(runner.topic())));
     Race.check(counted.get().call(), runner.topic());
     say("  %s: at most %d MB of live heap", runner.name(), peak);
   }

@@ -14,15 +14,15 @@ class ContendersIT {
 
   static Stream<Contender> byCell() {
     return Stream.of(
-        Backfill.KEYED,
-        Backfill.FROM_JSON,
+        Backfill.KEYED.inThisProcess(),
+        Backfill.FROM_JSON.inThisProcess(),
         Baselines::textbook,
         Baselines::textbookFromJson,
         Baselines::sql);
   }
 
   static Stream<Contender> inAll() {
-    return Stream.of(new BareConsumer(), Baselines::stockSource, Backfill.OFFSETS);
+    return Stream.of(Rival.BARE_CONSUMER, Baselines::stockSource, Backfill.OFFSETS.inThisProcess());
   }
 
   @ParameterizedTest

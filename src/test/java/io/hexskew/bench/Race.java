@@ -29,11 +29,8 @@ final class Race {
     return runner;
   }
 
-  /** Warms each contender up on a smaller topic, then runs the rounds and prints the medians. */
-  void run(Topic warmUp, int rounds) throws Exception {
-    for (Runner runner : runners) {
-      time(runner.contender, warmUp);
-    }
+  /** Runs the rounds and prints the medians. */
+  void run(int rounds) throws Exception {
     for (int round = 0; round < rounds; round++) {
       for (Runner runner : runners) {
         runner.times.add(time(runner.contender, runner.topic));
@@ -51,7 +48,7 @@ final class Race {
   }
 
   private static double time(Contender contender, Topic topic) throws Exception {
-    System.gc();
+
     long start = System.nanoTime();
     Callable<Digest> counted = contender.count(topic);
     double seconds = (System.nanoTime() - start) / 1e9;

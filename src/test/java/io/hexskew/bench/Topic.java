@@ -13,17 +13,29 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 /** A loaded topic, and what was written to it. */
 record Topic(String servers, String name, int partitions, Digest written) {
   static void create(String servers, String name, int partitions, Map<String, String> settings) {
+    create(servers, List.of(name), partitions, settings);
+  }
+
+  static void create(
+      String servers, List<String> names, int partitions, Map<String, String> settings) {
     try (Admin admin = admin(servers)) {
-      NewTopic topic = new NewTopic(name, partitions, (short) 1).configs(settings);
-      Kafka.done(admin.createTopics(List.of(topic)).all());
-      Kafka.awaitLeaders(admin, name, partitions);
+      List<NewTopic> topics =
+          names.stream()
+              .map(name -> new NewTopic(name, partitions, (short) 1).configs(settings))
+              .toList();
+      Kafka.done(admin.createTopics(topics).all());
+      names.forEach(name -> Kafka.awaitLeaders(admin, name, partitions));
     }
   }
 
   /** Frees the disk and the page cache for the next workload. */
   void delete() {
+    delete(servers, List.of(name));
+  }
+
+  static void delete(String servers, List<String> names) {
     try (Admin admin = admin(servers)) {
-      Kafka.done(admin.deleteTopics(List.of(name)).all());
+      Kafka.done(admin.deleteTopics(names).all());
     }
   }
 
