@@ -19,7 +19,7 @@ public final class PartitionClock {
   private static final int FEW_STRAYS = 16;
 
   /** Strays that come this often in one window are another clock, and no single upload. */
-  private static final int RIVAL_RUNS = 8;
+  private static final int RIVAL_INTERRUPTIONS = 8;
 
   /**
    * The windows to count.
@@ -41,12 +41,27 @@ public final class PartitionClock {
     }
   }
 
-  /** How the records in the clock's own window have voted so far. */
-  public record Votes(long records, long strays, long strayRuns) {
-    static final Votes NONE = new Votes(0, 0, 0);
+  /**
+   * How the records in the clock's own window have voted so far.
+   *
+   * @param interruptions stretches of strays
+   * @param longest the strays in the longest of them, which may be one phone's upload
+   */
+  public record Votes(long records, long strays, long interruptions, long longest) {
+    static final Votes NONE = new Votes(0, 0, 0, 0);
+
+    /** {@code stretch} is how many strays in a row end with these. */
+    Votes plus(int more, int moreStrays, long stretch) {
+      boolean interrupts = moreStrays > 0 && stretch == moreStrays;
+      return new Votes(
+          records + more,
+          strays + moreStrays,
+          interruptions + (interrupts ? 1 : 0),
+          Math.max(longest, stretch));
+    }
 
     boolean contested() {
-      return 3 * strays > records && strayRuns >= RIVAL_RUNS;
+      return 3 * (strays - longest) > records - longest && interruptions >= RIVAL_INTERRUPTIONS;
     }
   }
 
@@ -109,6 +124,7 @@ public final class PartitionClock {
     }
     // Just now the partition had been read to its end, so arrival is known whatever the stamps say.
     boolean witnessed = time >= now - windows.size();
+    long stretch = 0;
     for (ArrivalOrder.Run run : runs) {
       if (run.from() >= count) {
         break;
@@ -122,11 +138,8 @@ public final class PartitionClock {
       undated += strays;
       if (!witnessed) {
         boolean rival = strays > 0 && run.earliest() != Timestamps.NONE && run.earliest() <= now;
-        votes =
-            new Votes(
-                votes.records() + to - run.from(),
-                votes.strays() + (rival ? strays : 0),
-                votes.strayRuns() + (rival ? 1 : 0));
+        stretch = rival ? stretch + strays : 0;
+        votes = votes.plus(to - run.from(), rival ? strays : 0, stretch);
       }
     }
   }

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
@@ -29,6 +30,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -173,18 +175,21 @@ public final class Kafka implements AutoCloseable {
   /** Every committed value now on the topic, as JSON records; none where it does not exist yet. */
   public <T> List<T> read(String topic, Class<T> type) {
     List<T> values = new ArrayList<>();
+    forEach(topic, record -> values.add(Json.read(record.value(), type)));
+    return values;
+  }
+
+  /** Every committed record now on the topic. */
+  public void forEach(String topic, Consumer<ConsumerRecord<String, String>> action) {
     try (KafkaConsumer<String, String> consumer =
         consumer(Map.of(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed"))) {
       List<TopicPartition> partitions = partitions(consumer, topic);
       consumer.assign(partitions);
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       while (partitions.stream().anyMatch(p -> consumer.position(p) < ends.get(p))) {
-        consumer
-            .poll(Duration.ofMillis(50))
-            .forEach(record -> values.add(Json.read(record.value(), type)));
+        consumer.poll(Duration.ofMillis(50)).forEach(action);
       }
     }
-    return values;
   }
 
   public static <T> T done(Future<T> call) {

@@ -1,5 +1,7 @@
 package io.hexskew.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +50,19 @@ public final class Launched implements AutoCloseable {
   public Cli.Result ended() throws IOException {
     int status = process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
     return new Cli.Result(status, out(), err());
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  /** Sends a signal by its name, such as STOP. */
+  public void signal(String name) throws IOException {
+    Process kill =
+        new ProcessBuilder(
+                "bash", "-c", "kill -s \"$0\" \"$1\"", name, String.valueOf(process.pid()))
+            .start();
+    assertThat(kill.onExit().join().exitValue()).isZero();
   }
 
   /** Asks it to end, as Ctrl-C does. */

@@ -16,7 +16,8 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /**
- * Broker 2 of a test's cluster. Stopping it leaves the partitions that it alone holds unreachable.
+ * A further broker of a test's cluster. Stopping it leaves the partitions that it alone holds
+ * unreachable.
  */
 public final class SecondBroker implements AutoCloseable {
   public static final int ID = 2;
@@ -25,6 +26,10 @@ public final class SecondBroker implements AutoCloseable {
   private KafkaRaftServer server;
 
   public SecondBroker(Kafka cluster, Path folder) throws Exception {
+    this(cluster, folder, ID);
+  }
+
+  public SecondBroker(Kafka cluster, Path folder, int id) throws Exception {
     ConfigResource first = new ConfigResource(ConfigResource.Type.BROKER, "1");
     String voters =
         Kafka.done(cluster.admin().describeConfigs(List.of(first)).all())
@@ -36,7 +41,7 @@ public final class SecondBroker implements AutoCloseable {
             "process.roles",
             "broker",
             "node.id",
-            String.valueOf(ID),
+            String.valueOf(id),
             "controller.quorum.voters",
             voters,
             "controller.listener.names",
@@ -49,7 +54,7 @@ public final class SecondBroker implements AutoCloseable {
             folder.toString());
     new Formatter()
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-        .setNodeId(ID)
+        .setNodeId(id)
         .setClusterId(Kafka.done(cluster.admin().describeCluster().clusterId()))
         .addDirectory(folder.toString())
         .setMetadataLogDirectory(folder.toString())

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where one topic's past windows end, by look-ups. One fast clock can answer those for hours,
- * so the first answer and any that jumps ahead are checked against a few records. Its calls block.
+ * so the first answer, any that jumps ahead and any after a stray are checked against a few
+ * records. Its calls block.
  */
 final class WindowLookup {
   static final long NOTHING_LOST = Long.MIN_VALUE;
@@ -52,7 +53,7 @@ final class WindowLookup {
   private final Tumbling windows;
   private final Tolerance tolerance;
 
-  /** By partition, once it has been checked. */
+  /** By partition, as of its last check; 0 where that met a stray. */
   private final Map<Integer, Long> orderedUntil = new HashMap<>();
 
   private final Map<Integer, Long> lastCount = new HashMap<>();
@@ -111,9 +112,8 @@ final class WindowLookup {
   }
 
   private boolean isSuspect(int partition, long found, long first, long last, boolean jumps) {
-    Long ordered = orderedUntil.get(partition);
-    return found < first
-        || (last - found > FEW && (ordered == null || (jumps && found >= ordered)));
+    long ordered = orderedUntil.getOrDefault(partition, 0L);
+    return found < first || (last - found > FEW && (ordered == 0 || (jumps && found >= ordered)));
   }
 
   private boolean jumps(long stamp, Open at) {
