@@ -6,8 +6,10 @@ import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,9 +22,16 @@ import java.util.stream.Stream;
  * @param top the busiest cells, busiest first
  * @param sizes the distinct numbers of events that cells have, ascending; at most √(2N) of them
  * @param cellsOfSize how many cells have each of those sizes
+ * @param finer the busiest cells of each finer resolution at which records were counted too
  */
 public record WindowSummary(
-    long window, Load[] loads, Busy[] top, long[] sizes, long[] cellsOfSize) {
+    long window, Load[] loads, Busy[] top, long[] sizes, long[] cellsOfSize, Busy[] finer) {
+  private static final int FINER_OF_EACH_RESOLUTION = 16;
+
+  /** A summary that knows no finer cells. */
+  public WindowSummary(long window, Load[] loads, Busy[] top, long[] sizes, long[] cellsOfSize) {
+    this(window, loads, top, sizes, cellsOfSize, new Busy[0]);
+  }
 
   /** One partition's part. {@code topEvents} counts {@code topCell} on this partition alone. */
   public record Load(
@@ -67,7 +76,7 @@ public record WindowSummary(
 
   /** A cell's events on all partitions together, and its busiest partition. */
   public record Busy(long cell, int partition, long events) {
-    static final Comparator<Busy> BUSIEST_FIRST =
+    public static final Comparator<Busy> BUSIEST_FIRST =
         Comparator.comparingLong(Busy::events).reversed().thenComparingLong(Busy::cell);
   }
 
@@ -101,7 +110,11 @@ public record WindowSummary(
         busiest = -1;
       }
     }
-    return assemble(rows.window(), loads, top.stream(), sizes, topCells);
+    Stream<Busy> finer =
+        IntStream.range(0, rows.size())
+            .filter(i -> rows.partitions()[i] == PartialCounts.FINER)
+            .mapToObj(i -> new Busy(rows.cells()[i], PartialCounts.FINER, rows.amounts()[i]));
+    return assemble(rows.window(), loads, top.stream(), sizes, finer, topCells);
   }
 
   public WindowSummary plus(WindowSummary other, int topCells) {
@@ -112,7 +125,12 @@ public record WindowSummary(
       allSizes.addTo(other.sizes[i], other.cellsOfSize[i]);
     }
     return assemble(
-        window, sum, Stream.concat(Stream.of(top), Stream.of(other.top)), allSizes, topCells);
+        window,
+        sum,
+        Stream.concat(Stream.of(top), Stream.of(other.top)),
+        allSizes,
+        Stream.concat(Stream.of(finer), Stream.of(other.finer)),
+        topCells);
   }
 
   public Load load(int partition) {
@@ -128,6 +146,19 @@ public record WindowSummary(
     return Stream.of(loads).mapToLong(figure).sum();
   }
 
+  public static Busy[] busiestOfEachResolution(Stream<Busy> cells) {
+    Map<Integer, Queue<Busy>> kept = new TreeMap<>();
+    cells.forEach(
+        cell ->
+            keep(
+                kept.computeIfAbsent(
+                    Cells.resolution(cell.cell()),
+                    resolution -> new PriorityQueue<>(Busy.BUSIEST_FIRST.reversed())),
+                cell,
+                FINER_OF_EACH_RESOLUTION));
+    return kept.values().stream().flatMap(Queue::stream).toArray(Busy[]::new);
+  }
+
   private static void keep(Queue<Busy> top, Busy cell, int topCells) {
     if (top.size() < topCells) {
       top.add(cell);
@@ -138,11 +169,21 @@ public record WindowSummary(
   }
 
   private static WindowSummary assemble(
-      long window, Load[] loads, Stream<Busy> busy, Long2LongMap cellsBySize, int topCells) {
+      long window,
+      Load[] loads,
+      Stream<Busy> busy,
+      Long2LongMap cellsBySize,
+      Stream<Busy> finer,
+      int topCells) {
     long[] sizes = cellsBySize.keySet().toLongArray();
     Arrays.sort(sizes);
     Busy[] top = busy.sorted(Busy.BUSIEST_FIRST).limit(topCells).toArray(Busy[]::new);
     return new WindowSummary(
-        window, loads, top, sizes, Arrays.stream(sizes).map(cellsBySize::get).toArray());
+        window,
+        loads,
+        top,
+        sizes,
+        Arrays.stream(sizes).map(cellsBySize::get).toArray(),
+        busiestOfEachResolution(finer));
   }
 }

@@ -1,29 +1,26 @@
 package io.hexskew.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.MappingIterator;
 import io.hexskew.model.InputException;
-import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.run.RunFiles;
 import io.hexskew.run.RunLayout;
+import io.hexskew.run.RunStore;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that a backfill writes, on any file system that Flink knows. */
-public final class OutFolder {
+public final class OutFolder implements RunFiles {
   private final String name;
   private final Path path;
   private final FileSystem files;
@@ -71,28 +68,29 @@ public final class OutFolder {
 
   /** The manifest of the run that a savepoint is to continue. */
   public Manifest unfinished() throws IOException {
-    Path file = new Path(path, RunLayout.MANIFEST);
-    if (!files.exists(file)) {
+    if (!files.exists(new Path(path, RunLayout.MANIFEST))) {
       throw new InputException(
           "A restored backfill continues its own run, and --out "
               + name
               + " holds none. Name the folder that it was writing.");
     }
-    try (InputStream in = files.open(file)) {
-      return Json.MAPPER.readValue(in, Manifest.class);
-    }
+    return new RunStore(this).manifest();
   }
 
   public void begin(Manifest manifest) {
-    write(RunLayout.MANIFEST, Json.pretty(manifest));
+    try {
+      new RunStore(this).begin(manifest);
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
   }
 
   /** Ends the topics that no job will read. */
   public void endUnread(List<RunEnd> ends) {
-    if (!ends.isEmpty()) {
-      write(
-          RunLayout.DONE + "/unread" + RunLayout.PART_SUFFIX,
-          ends.stream().map(end -> Json.write(end) + "\n").collect(Collectors.joining()));
+    try {
+      new RunStore(this).endUnread(ends);
+    } catch (IOException e) {
+      throw unwritable(e);
     }
   }
 
@@ -100,18 +98,7 @@ public final class OutFolder {
    * A job that is stopped with a savepoint ends as a finished one does, but leaves no closing line.
    */
   public boolean isFinished(Manifest manifest) throws IOException {
-    Path done = new Path(path, RunLayout.DONE);
-    Set<String> closed = new HashSet<>();
-    for (FileStatus part : files.exists(done) ? files.listStatus(done) : new FileStatus[0]) {
-      if (part.getPath().getName().endsWith(RunLayout.PART_SUFFIX)) {
-        try (MappingIterator<RunEnd> ends =
-            Json.MAPPER
-                .readerFor(RunEnd.class)
-                .readValues((InputStream) files.open(part.getPath()))) {
-          ends.forEachRemaining(end -> closed.add(end.topic()));
-        }
-      }
-    }
+    Set<String> closed = new RunStore(this).ends().keySet();
     return manifest.topics().stream().map(Scope::topic).allMatch(closed::contains);
   }
 
@@ -119,11 +106,30 @@ public final class OutFolder {
     files.delete(checkpoints(), true);
   }
 
-  private void write(String file, String text) {
-    try (OutputStream out = files.create(new Path(path, file), FileSystem.WriteMode.NO_OVERWRITE)) {
-      out.write(text.getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new InputException("Cannot write into --out " + name + ": " + e.getMessage() + ".");
-    }
+  @Override
+  public String describe(String file) {
+    return new Path(path, file).toString();
+  }
+
+  @Override
+  public List<String> list(String subfolder) throws IOException {
+    Path folder = new Path(path, subfolder);
+    return files.exists(folder)
+        ? Stream.of(files.listStatus(folder)).map(file -> file.getPath().getName()).toList()
+        : List.of();
+  }
+
+  @Override
+  public InputStream open(String file) throws IOException {
+    return files.open(new Path(path, file));
+  }
+
+  @Override
+  public OutputStream create(String file) throws IOException {
+    return files.create(new Path(path, file), FileSystem.WriteMode.NO_OVERWRITE);
+  }
+
+  private InputException unwritable(IOException cause) {
+    return new InputException("Cannot write into --out " + name + ": " + cause.getMessage() + ".");
   }
 }

@@ -1,6 +1,9 @@
 package io.hexskew.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One step in the life of an incident. All steps of an incident share its {@code id}. */
@@ -10,18 +13,45 @@ public record Alert(
     Status status,
     String topic,
     Severity severity,
+    Kind kind,
+    Basis basis,
     Instant since,
+    boolean sinceAtLeast,
     Instant at,
     @Nullable Reason reason,
     int hotPartition,
     Cause cause,
     Impact impact,
+    List<LaggingGroup> groups,
     String summary,
     Window window) {
+
+  /** An alert of format 1 has no kind, basis or groups. */
+  public Alert {
+    kind = requireNonNullElse(kind, Kind.ACUTE);
+    basis = requireNonNullElse(basis, Basis.RECORDS);
+    groups = requireNonNullElse(groups, List.of());
+  }
+
+  /** A consumer group that lags on the hot partition, and how far, if that is known. */
+  public record LaggingGroup(String group, @Nullable Double seconds) {}
+
+  /** The test that opened the incident. */
+  public enum Kind {
+    ACUTE,
+    LASTING
+  }
+
+  /** What the hot partition has too much of. */
+  public enum Basis {
+    RECORDS,
+    BYTES
+  }
 
   public enum Status {
     FIRING,
     ESCALATED,
+    UPDATED,
     RESOLVED
   }
 

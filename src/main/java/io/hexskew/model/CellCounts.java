@@ -1,6 +1,7 @@
 package io.hexskew.model;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,5 +60,10 @@ public record CellCounts(
         null,
         null,
         null);
+  }
+
+  /** The records with a key that this line accounts for. A window's lines add up to all of its. */
+  public long keyedRecords() {
+    return Arrays.stream(events).sum();
   }
 }

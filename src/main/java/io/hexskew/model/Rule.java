@@ -49,6 +49,17 @@ public record Rule(
     return !lastingSpan.isZero();
   }
 
+  /** The fair shares at or below which a partition is calm again: 1.5 by default. */
+  public double calmRatio() {
+    return (1 + lastingRatio.doubleValue()) / 2;
+  }
+
+  /** Whether either test can hold on so many partitions, short of all traffic on one of two. */
+  public boolean canFireOn(int partitions) {
+    return canBreachOn(partitions)
+        || (testsLasting() && BigDecimal.valueOf(partitions).compareTo(lastingRatio) > 0);
+  }
+
   /** The same rule with other limits for the k-in-a-row test. */
   public Rule withAcute(BigDecimal threshold, BigDecimal ratioThreshold, int consecutive) {
     return new Rule(

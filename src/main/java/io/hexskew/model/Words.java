@@ -22,6 +22,11 @@ public final class Words {
     return String.format(Locale.ROOT, "%." + places + "f", value);
   }
 
+  /** A multiple, such as a {@code ratio}: "6.2×". */
+  public static String times(double multiple) {
+    return decimal(multiple, 1) + "×";
+  }
+
   /** A share as a percentage. One that is not quite none or all never reads as 0% or 100%. */
   public static String percent(double share) {
     if (share > 0 && share < 0.005) {

@@ -1,13 +1,10 @@
 package io.hexskew.plan;
 
-import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.skew.AlertRule;
-import io.hexskew.skew.Observation;
+import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.SkewScores;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -77,7 +74,8 @@ final class Ledger {
 
   Plan.Score score(Load scored, Rule rule) {
     List<Window> windows = traffic.timeline().windows();
-    List<Observation> seen = new ArrayList<>();
+    AlertReplay replay = new AlertReplay(rule);
+    long breaches = 0;
     double[] ratios = new double[windows.size() - first];
     long[] totals = new long[partitions];
     SkewScores peak = new SkewScores(new long[partitions]);
@@ -85,8 +83,7 @@ final class Ledger {
     for (int w = first; w < windows.size(); w++) {
       long[] counts = counts(w);
       SkewScores spread = new SkewScores(counts);
-      Observation observation = observe(windows.get(w), counts, rule);
-      seen.add(observation);
+      breaches += replay(windows.get(w), counts, replay) == Verdict.BREACH ? 1 : 0;
       boolean judged = spread.total() >= rule.minEventsOn(partitions);
       ratios[w - first] = judged ? spread.ratio() : Double.NaN;
       Arrays.setAll(totals, p -> totals[p] + counts[p]);
@@ -101,23 +98,21 @@ final class Ledger {
         overall.cov(),
         overall.ratio() / partitions,
         busiest / traffic.timeline().windowSeconds(),
-        AlertRule.replay(seen, rule).stream()
-            .filter(change -> change.status() == Alert.Status.FIRING)
-            .count(),
-        seen.stream().filter(window -> window.verdict() == Verdict.BREACH).count(),
+        replay.incidents(),
+        breaches,
         cellsMoved(scored),
         share(moved, booked) * share(keyedEvents, scored.total()),
         totals,
         ratios);
   }
 
-  static Observation observe(Window window, long[] counts, Rule rule) {
-    return Observation.of(
+  static Verdict replay(Window window, long[] counts, AlertReplay replay) {
+    return replay.add(
         window.start().toEpochMilli(),
         window.end().toEpochMilli(),
         counts,
-        !PlanTimeline.isWhole(window),
-        rule);
+        null,
+        !PlanTimeline.isWhole(window));
   }
 
   private double cellsMoved(Load scored) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
-import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
@@ -12,7 +11,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunFolder;
-import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.SkewScores;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -158,13 +157,9 @@ public final class Planner {
 
   /** An incident from the earlier part may still be open though the later part fires none. */
   private boolean endsFiring() {
-    List<AlertRule.Change> changes =
-        AlertRule.replay(
-            traffic.timeline().windows().stream()
-                .map(window -> Ledger.observe(window, window.counts(), rule))
-                .toList(),
-            rule);
-    return !changes.isEmpty() && changes.get(changes.size() - 1).status() != Alert.Status.RESOLVED;
+    AlertReplay replay = new AlertReplay(rule);
+    traffic.timeline().windows().forEach(window -> Ledger.replay(window, window.counts(), replay));
+    return replay.firing();
   }
 
   /** Skew that comes from broken records should be repaired, not routed around. */

@@ -2,9 +2,8 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
+import io.hexskew.run.Findings;
 import io.hexskew.run.WindowDigest;
-import io.hexskew.skew.AlertRule;
-import io.hexskew.skew.Observation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,59 +11,91 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of skew: from a breach until the topic clears or falls quiet, as the alert rule sees
- * those. It holds one incident, or none if it never breached k times in a row.
+ * A stretch of skew: an incident, exactly as its alerts date it, or breaches that opened none and
+ * have fewer than k other windows between them.
  *
- * @param judged the judged windows from its first breach to its last
- * @param fired when its incident fired, if it has one
- * @param open the run ended before the episode did
+ * @param judged its judged windows
+ * @param open the run ended before it did
  */
-record Episode(List<WindowDigest> breaches, long judged, @Nullable Instant fired, boolean open) {
+record Episode(
+    Instant start,
+    Instant end,
+    List<WindowDigest> judged,
+    Findings.@Nullable Incident incident,
+    boolean open) {
 
-  static List<Episode> find(List<WindowDigest> windows, Rule rule) {
+  /** Oldest first, as both lists are. */
+  static List<Episode> find(
+      List<WindowDigest> windows, List<Findings.Incident> incidents, Rule rule) {
     List<Episode> episodes = new ArrayList<>();
-    AlertRule.State state = AlertRule.State.CALM;
-    List<WindowDigest> breaches = new ArrayList<>();
-    long judged = 0;
-    long judgedAtLastBreach = 0;
-    Instant fired = null;
-    for (WindowDigest window : windows) {
-      Observation seen = Windows.observe(window, rule);
-      state = AlertRule.step(state, seen, rule).state();
-      fired = fired == null && state.firing() ? window.end() : fired;
-      judged += Windows.judged(seen.verdict()) ? 1 : 0;
-      if (seen.verdict() == Verdict.BREACH) {
-        judged = breaches.isEmpty() ? 1 : judged;
-        judgedAtLastBreach = judged;
-        breaches.add(window);
-      }
-      boolean over = state.rows().clear() >= rule.consecutive() || state.rows().quiet(rule);
-      if (over && !breaches.isEmpty()) {
-        episodes.add(new Episode(List.copyOf(breaches), judgedAtLastBreach, fired, false));
-        breaches.clear();
-        fired = null;
-      }
+    int from = 0;
+    for (Findings.Incident incident : incidents) {
+      int first = firstFrom(windows, from, incident.since());
+      int end = firstFrom(windows, first, incident.until());
+      passing(windows.subList(from, first), false, rule, episodes);
+      episodes.add(
+          new Episode(
+              incident.since(),
+              incident.until(),
+              judged(windows.subList(first, end)),
+              incident,
+              incident.open()));
+      from = end;
     }
-    if (!breaches.isEmpty()) {
-      episodes.add(new Episode(breaches, judgedAtLastBreach, fired, true));
-    }
+    passing(windows.subList(from, windows.size()), true, rule, episodes);
     return episodes;
   }
 
   boolean alerted() {
-    return fired != null;
+    return incident != null;
   }
 
-  Instant start() {
-    return breaches.get(0).start();
+  List<WindowDigest> breaches() {
+    return judged.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
   }
 
   /** Its length without the windows that say nothing. */
   Duration timeJudged() {
-    return Duration.between(start(), breaches.get(0).end()).multipliedBy(judged);
+    return Duration.ofMillis(
+        judged.stream().mapToLong(w -> w.load().end() - w.load().start()).sum());
   }
 
   Duration length() {
-    return Duration.between(start(), breaches.get(breaches.size() - 1).end());
+    return Duration.between(start, end);
+  }
+
+  private static void passing(
+      List<WindowDigest> windows, boolean endsRun, Rule rule, List<Episode> episodes) {
+    int first = -1;
+    int last = -1;
+    for (int i = 0; i <= windows.size(); i++) {
+      boolean over = i - last > rule.consecutive();
+      if (first >= 0 && (over || i == windows.size())) {
+        episodes.add(
+            new Episode(
+                windows.get(first).start(),
+                windows.get(last).end(),
+                judged(windows.subList(first, last + 1)),
+                null,
+                endsRun && !over));
+        first = -1;
+      }
+      if (i < windows.size() && windows.get(i).verdict() == Verdict.BREACH) {
+        first = first < 0 ? i : first;
+        last = i;
+      }
+    }
+  }
+
+  private static int firstFrom(List<WindowDigest> windows, int from, Instant time) {
+    int i = from;
+    while (i < windows.size() && windows.get(i).start().isBefore(time)) {
+      i++;
+    }
+    return i;
+  }
+
+  private static List<WindowDigest> judged(List<WindowDigest> windows) {
+    return windows.stream().filter(w -> w.verdict().judged()).toList();
   }
 }

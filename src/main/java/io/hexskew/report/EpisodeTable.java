@@ -2,12 +2,12 @@ package io.hexskew.report;
 
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
+import io.hexskew.run.Findings;
 import io.hexskew.run.WindowDigest;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -28,15 +28,15 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
       String kind,
       String why,
       String breaches,
-      String cov,
       String ratio,
       int partition,
       String cause,
       String fired) {}
 
-  /** Null where no window breached. */
-  static @Nullable EpisodeTable of(List<WindowDigest> windows, Rule rule) {
-    List<Episode> episodes = Episode.find(windows, rule);
+  /** Null where there is no incident and no breach. */
+  static @Nullable EpisodeTable of(
+      List<WindowDigest> windows, List<Findings.Incident> incidents, Rule rule) {
+    List<Episode> episodes = Episode.find(windows, incidents, rule);
     if (episodes.isEmpty()) {
       return null;
     }
@@ -75,20 +75,20 @@ record EpisodeTable(String tally, List<Row> rows, String leftOut) {
   }
 
   private static Row row(Episode episode, Rhythm.Reading reading, Rule rule) {
-    List<WindowDigest> breaches = episode.breaches();
-    WindowDigest worst =
-        Collections.max(breaches, Comparator.comparingDouble(w -> Windows.strain(w, rule)));
-    Instant fired = episode.fired();
+    Findings.Incident incident = episode.incident();
+    Optional<WindowDigest> worst =
+        episode.judged().stream().max(Comparator.comparingDouble(w -> Windows.strain(w, rule)));
     return new Row(
         Windows.time(episode.start()),
         Words.span(episode.length()),
         reading.kind().words,
         reading.why(),
-        Words.number(breaches.size()) + " of " + Words.number(episode.judged()),
-        Words.decimal(worst.cov(), 2),
-        Words.decimal(worst.ratio(), 2),
-        worst.spread().hottest(),
-        Words.name(worst.cause()),
-        fired == null ? "" : Windows.time(fired));
+        Words.number(episode.breaches().size()) + " of " + Words.number(episode.judged().size()),
+        worst.map(w -> Words.times(w.ratio())).orElse(""),
+        incident != null
+            ? incident.latest().hotPartition()
+            : worst.orElseThrow().spread().hottest(),
+        Words.name(incident != null ? incident.latest().cause() : worst.orElseThrow().cause()),
+        incident == null ? "" : Windows.time(incident.fired()));
   }
 }

@@ -1,22 +1,24 @@
 package io.hexskew.report;
 
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Manifest;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
+import io.hexskew.run.TopicRun;
 import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One figure under the verdict. What was not measured has none. */
 record Fact(String name, String value) {
-  static List<Fact> of(List<WindowDigest> windows, Manifest manifest) {
+  static List<Fact> of(TopicRun run, @Nullable String routing) {
+    List<WindowDigest> windows = run.windows();
     if (windows.isEmpty()) {
       return List.of();
     }
     WindowDigest last = windows.get(windows.size() - 1);
-    long judged = windows.stream().filter(w -> Windows.judged(w.verdict())).count();
+    long judged = windows.stream().filter(w -> w.verdict().judged()).count();
     long breaches = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).count();
     List<Fact> facts = new ArrayList<>();
     facts.add(
@@ -24,17 +26,17 @@ record Fact(String name, String value) {
             "period", Windows.time(windows.get(0).start()) + " to " + Windows.time(last.end())));
     facts.add(
         new Fact(
-            manifest.count() == CountMode.OFFSETS ? "records, by offsets" : "records",
+            run.options().count() == CountMode.OFFSETS ? "records, by offsets" : "records",
             Words.number(windows.stream().mapToLong(WindowDigest::events).sum())));
     facts.add(new Fact("partitions", partitions(windows)));
     facts.add(
-        new Fact("windows of " + Words.span(manifest.window()), Words.number(windows.size())));
+        new Fact("windows of " + Words.span(run.options().window()), Words.number(windows.size())));
     facts.add(new Fact("judged", Words.number(judged)));
     if (judged > 0) {
       facts.add(new Fact("breaching", Words.number(breaches)));
     }
-    if (manifest.routing() != null) {
-      facts.add(new Fact("under routing table", manifest.routing()));
+    if (routing != null) {
+      facts.add(new Fact("under routing table", routing));
     }
     return facts;
   }

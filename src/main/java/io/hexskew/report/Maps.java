@@ -39,8 +39,10 @@ record Maps(@Nullable Atlas wholeRun, @Nullable Atlas breaches, @Nullable Histog
       return new Maps(null, null, null);
     }
     return new Maps(
-        Atlas.of(all, overview.counts(), budget),
-        inBreaches.pairs() == 0 ? null : Atlas.of(inBreaches, overview.inBreaches(), budget),
+        Atlas.of(all, overview.all().byPartition(), budget),
+        inBreaches.pairs() == 0
+            ? null
+            : Atlas.of(inBreaches, overview.breaching().byPartition(), budget),
         Histogram.of(all.totals().values()));
   }
 }

@@ -1,9 +1,12 @@
 package io.hexskew.report;
 
+import io.hexskew.model.Alert;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
+import io.hexskew.run.Findings;
 import io.hexskew.run.WindowDigest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -49,8 +52,7 @@ final class Rhythm {
   private final boolean hasTrough;
 
   Rhythm(List<WindowDigest> windows) {
-    List<WindowDigest> judgedWindows =
-        windows.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    List<WindowDigest> judgedWindows = windows.stream().filter(w -> w.verdict().judged()).toList();
     List<WindowDigest> breaching =
         windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
     judged = judgedWindows.size();
@@ -70,15 +72,22 @@ final class Rhythm {
     int own = episode.breaches().size();
     String unbroken = "did not clear for " + Words.span(episode.length());
 
+    Findings.Incident incident = episode.incident();
+    if (incident != null && incident.worst().kind() == Alert.Kind.LASTING) {
+      return new Reading(Kind.STRUCTURAL, "one partition is hot in most hours");
+    }
     if (episode.alerted() && breaches >= MOSTLY * judged) {
       return new Reading(
           Kind.STRUCTURAL, Words.percent((double) breaches / judged) + " of the run breaches");
     }
-    if (own > 1 && episode.length().toDays() >= 1) {
+    if (episode.alerted() && episode.length().toDays() >= 1) {
       return new Reading(Kind.STRUCTURAL, unbroken);
     }
     int[] recurring =
-        episode.breaches().stream().mapToInt(w -> ofDay(hour(w))).filter(this::recurs).toArray();
+        episode.breaches().stream()
+            .mapToInt(w -> ofDay(hour(w.start())))
+            .filter(this::recurs)
+            .toArray();
     if (hasTrough && 2 * recurring.length > own) {
       int hour = recurring[recurring.length / 2];
       return new Reading(
@@ -90,8 +99,8 @@ final class Rhythm {
               daysBreached[hour],
               daysJudged[hour]));
     }
-    boolean seenTwice = daysJudged[ofDay(hour(episode.breaches().get(0)))] > 1;
-    if (own > 1 && episode.timeJudged().compareTo(LONGEST_BURST) > 0) {
+    boolean seenTwice = daysJudged[ofDay(hour(episode.start()))] > 1;
+    if (episode.alerted() && episode.timeJudged().compareTo(LONGEST_BURST) > 0) {
       return new Reading(
           Kind.STRUCTURAL, unbroken + (seenTwice ? "" : "; more days may show a daily peak"));
     }
@@ -107,11 +116,11 @@ final class Rhythm {
   }
 
   private static Set<Long> hours(List<WindowDigest> windows) {
-    return windows.stream().map(Rhythm::hour).collect(Collectors.toSet());
+    return windows.stream().map(w -> hour(w.start())).collect(Collectors.toSet());
   }
 
-  private static long hour(WindowDigest window) {
-    return Math.floorDiv(window.start().getEpochSecond(), 3600);
+  private static long hour(Instant time) {
+    return Math.floorDiv(time.getEpochSecond(), 3600);
   }
 
   private static int ofDay(long hour) {

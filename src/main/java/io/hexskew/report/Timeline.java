@@ -155,12 +155,11 @@ record Timeline(
     List<Verdict> order =
         List.of(Verdict.THIN, Verdict.CLEAR, Verdict.ELEVATED, Verdict.INCOMPLETE, Verdict.BREACH);
     return Comparator.<WindowDigest>comparingInt(w -> order.indexOf(w.verdict()))
-        .thenComparingDouble(
-            w -> Windows.judged(w.verdict()) ? Windows.strain(w, rule) : w.events());
+        .thenComparingDouble(w -> w.verdict().judged() ? Windows.strain(w, rule) : w.events());
   }
 
   private static Column column(List<WindowDigest> group, WindowDigest worst, Rule rule) {
-    List<WindowDigest> judged = group.stream().filter(w -> Windows.judged(w.verdict())).toList();
+    List<WindowDigest> judged = group.stream().filter(w -> w.verdict().judged()).toList();
     LongSummaryStatistics events =
         group.stream().mapToLong(WindowDigest::events).summaryStatistics();
     return new Column(

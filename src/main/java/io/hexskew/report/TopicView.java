@@ -7,6 +7,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
+import io.hexskew.run.TopicRun;
 import io.hexskew.run.WindowDigest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,21 +33,22 @@ record TopicView(
   static TopicView of(RunFolder run, int index) {
     Manifest manifest = run.manifest();
     Scope scope = manifest.topics().get(index);
-    Rule rule = manifest.rule();
+    TopicRun topic = run.read(scope.topic());
+    Rule rule = topic.rule();
     Budget budget = Budget.forOneOf(manifest.topics().size());
-    Overview overview = run.overview(scope.topic());
+    Overview overview = topic.overview();
     List<WindowDigest> windows = overview.windows();
-    Findings findings = Findings.of(manifest, scope.topic(), windows, run.alerts(scope.topic()));
+    Findings findings = Findings.of(topic);
     Maps maps = Maps.of(run, scope.topic(), overview, budget);
     return new TopicView(
         index + 1,
         scope.topic(),
         Standing.of(findings),
-        Fact.of(windows, manifest),
-        EpisodeTable.of(windows, rule),
+        Fact.of(topic, manifest.routing()),
+        EpisodeTable.of(windows, findings.incidents(), rule),
         whatIfs(findings, windows, rule),
         maps.histogram(),
-        maps.wholeRun() == null ? whyNoCells(manifest, windows) : "",
+        maps.wholeRun() == null ? whyNoCells(topic.options().count(), windows) : "",
         new Drawings(
             rule.threshold(),
             rule.ratioThreshold(),
@@ -68,11 +70,11 @@ record TopicView(
     return misleading ? List.of() : tables;
   }
 
-  private static String whyNoCells(Manifest manifest, List<WindowDigest> windows) {
+  private static String whyNoCells(CountMode count, List<WindowDigest> windows) {
     if (windows.stream().allMatch(window -> window.events() == 0)) {
       return "";
     }
-    return manifest.count() == CountMode.OFFSETS
+    return count == CountMode.OFFSETS
         ? "This run counted offsets and read no records, so its cells are unknown."
             + " For the map, run the backfill again with --count records."
         : "No record had a readable cell. Run hexskew inspect to see how the topic is keyed.";

@@ -34,13 +34,13 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
             windows,
             "threshold",
             around(rule.threshold(), "0.5", "0.75", "1.25", "1.5", "2"),
-            limit -> with(rule, limit, rule.ratioThreshold(), rule.consecutive()),
+            limit -> rule.withAcute(limit, rule.ratioThreshold(), rule.consecutive()),
             rule),
         table(
             windows,
             "ratio-threshold",
             around(rule.ratioThreshold(), "2", "3", "4", "8", "12"),
-            limit -> with(rule, rule.threshold(), limit, rule.consecutive()),
+            limit -> rule.withAcute(rule.threshold(), limit, rule.consecutive()),
             rule));
   }
 
@@ -54,10 +54,6 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
     return limits;
   }
 
-  private static Rule with(Rule rule, BigDecimal threshold, BigDecimal ratioThreshold, int k) {
-    return rule.withAcute(threshold, ratioThreshold, k);
-  }
-
   private static WhatIf table(
       List<WindowDigest> windows,
       String option,
@@ -69,20 +65,20 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
     for (BigDecimal limit : limits) {
       Rule rule = vary.apply(limit);
       List<Observation> seen =
-          windows.stream().map(window -> Windows.observe(window, rule)).toList();
+          windows.stream().map(window -> Observation.of(window.load(), rule)).toList();
       List<Outcome> outcomes =
           ks.stream()
-              .map(k -> with(rule, rule.threshold(), rule.ratioThreshold(), k))
+              .map(k -> rule.withAcute(rule.threshold(), rule.ratioThreshold(), k))
               .map(tried -> outcome(seen, tried, tried.equals(own)))
               .toList();
-      long judged = seen.stream().filter(w -> Windows.judged(w.verdict())).count();
+      long judged = seen.stream().filter(w -> w.verdict().judged()).count();
       rows.add(new Row(limit.stripTrailingZeros().toPlainString(), Words.number(judged), outcomes));
     }
     return new WhatIf(option, ks, rows);
   }
 
   private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {
-    if (windows.stream().noneMatch(w -> Windows.judged(w.verdict()))) {
+    if (windows.stream().noneMatch(w -> w.verdict().judged() || w.lasting() != null)) {
       return new Outcome("–", "", false, current);
     }
     long alerts = 0;
@@ -94,7 +90,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
       millis += state.firing() ? window.end() - before : 0;
       if (!state.firing() && step.state().firing()) {
         alerts++;
-        millis += window.end() - step.state().since();
+        millis += window.end() - step.changes().get(0).since();
       }
       state = step.state();
       before = window.end();

@@ -1,42 +1,65 @@
 package io.hexskew.run;
 
+import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongList;
+import io.hexskew.skew.AlertReplay;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /**
  * What one pass over a topic's windows keeps for the summary and the report.
  *
  * @param windows oldest first
- * @param counts records by partition, over all windows
- * @param inBreaches the same over those that breach
+ * @param all records in every window
+ * @param breaching records in those that breach
+ * @param records in judged windows
+ * @param bytes in judged windows
  */
-public record Overview(List<WindowDigest> windows, long[] counts, long[] inBreaches) {
-  static Overview of(Consumer<Consumer<Window>> forEachWindow) {
-    List<WindowDigest> windows = new ArrayList<>();
-    LongList counts = new LongArrayList();
-    LongList inBreaches = new LongArrayList();
+public record Overview(
+    List<WindowDigest> windows,
+    PartitionTotals all,
+    PartitionTotals breaching,
+    PartitionTotals records,
+    PartitionTotals bytes) {
+
+  /** {@code forEachWindow} streams them oldest first. */
+  public static Overview of(Consumer<Consumer<Window>> forEachWindow, Rule rule) {
+    Overview overview =
+        new Overview(
+            new ArrayList<>(),
+            new PartitionTotals(rule),
+            new PartitionTotals(rule),
+            new PartitionTotals(rule),
+            new PartitionTotals(rule));
+    AlertReplay replay = new AlertReplay(rule);
     forEachWindow.accept(
         window -> {
-          windows.add(WindowDigest.of(window));
-          add(window.counts(), counts);
+          overview.windows.add(WindowDigest.of(window, replay.add(window)));
+          overview.all.add(window.counts());
           if (window.verdict() == Verdict.BREACH) {
-            add(window.counts(), inBreaches);
+            overview.breaching.add(window.counts());
+          }
+          if (window.verdict().judged()) {
+            overview.records.add(window.counts());
+            overview.bytes.add(window.bytes() == null ? new long[0] : window.bytes());
           }
         });
-    windows.sort(Comparator.comparing(WindowDigest::start));
-    return new Overview(windows, counts.toLongArray(), inBreaches.toLongArray());
+    return overview;
   }
 
-  private static void add(long[] counts, LongList totals) {
-    totals.size(Math.max(totals.size(), counts.length));
-    for (int p = 0; p < counts.length; p++) {
-      totals.set(p, totals.getLong(p) + counts[p]);
-    }
+  public long count(Predicate<WindowDigest> which) {
+    return windows.stream().filter(which).count();
+  }
+
+  public long sum(ToLongFunction<WindowDigest> figure) {
+    return windows.stream().mapToLong(figure).sum();
+  }
+
+  public long judged() {
+    return count(window -> window.verdict().judged());
   }
 }

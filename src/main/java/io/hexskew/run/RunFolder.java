@@ -2,66 +2,77 @@ package io.hexskew.run;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.InputException;
-import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** A finished run on the local disk. */
+/**
+ * A finished run on the local disk. Whatever reads a part refuses it, by name, if it is damaged or
+ * holds more or less than the job wrote.
+ */
 public final class RunFolder {
   private final Path folder;
   private final Manifest manifest;
-  private final Map<String, RunEnd> ends = new HashMap<>();
+  private final Map<String, RunEnd> ends;
+  private final PartFiles<Window> windows;
+  private final PartFiles<Alert> alerts;
+  private final PartFiles<CellCounts> cells;
 
-  private RunFolder(Path folder, Manifest manifest) {
+  /** By topic, once its windows have been read: the records that they say had a key. */
+  private final Map<String, Long> keyed = new ConcurrentHashMap<>();
+
+  private RunFolder(Path folder, Manifest manifest, Map<String, RunEnd> ends) {
     this.folder = folder;
     this.manifest = manifest;
+    this.ends = ends;
+    windows = new PartFiles<>(folder.resolve(RunLayout.WINDOWS), Window.class, RunFormat::isSound);
+    alerts = new PartFiles<>(folder.resolve(RunLayout.ALERTS), Alert.class, RunFormat::isSound);
+    cells = new PartFiles<>(folder.resolve(RunLayout.CELLS), CellCounts.class, RunFormat::isSound);
   }
 
   /** Opens a run, refusing one that is unfinished or was written by a newer release. */
   public static RunFolder open(Path folder) {
-    Path file = folder.resolve(RunLayout.MANIFEST);
-    if (!Files.isRegularFile(file)) {
+    if (!Files.isRegularFile(folder.resolve(RunLayout.MANIFEST))) {
       throw new InputException(
-          folder
-              + " is not a run folder: it has no "
-              + RunLayout.MANIFEST
-              + ". Make one with backfill --out.");
+          "%s is not a run folder: it has no %s. Make one with backfill --out."
+              .formatted(folder, RunLayout.MANIFEST));
     }
-    RunFolder run = new RunFolder(folder, readManifest(file));
-    run.forEach(RunLayout.DONE, RunEnd.class, end -> true, end -> run.ends.put(end.topic(), end));
-    for (Scope scope : run.manifest.topics()) {
-      if (!run.ends.containsKey(scope.topic())) {
+    RunStore store = new RunStore(new LocalFiles(folder));
+    RunFolder run;
+    try {
+      run = new RunFolder(folder, store.manifest(), store.ends());
+    } catch (IOException e) {
+      throw RunFormat.unreadable(folder);
+    }
+    for (String topic : run.topics()) {
+      if (!run.ends.containsKey(topic)) {
         throw new InputException(
-            "The run in "
-                + folder
-                + " is unfinished: its backfill of "
-                + scope.topic()
-                + " is still running or was stopped.");
+            "The run in %s is unfinished: its backfill of %s is still running or was stopped."
+                .formatted(folder, topic));
       }
+    }
+    if (run.ends.size() > run.topics().size()) {
+      throw run.damaged(RunLayout.MANIFEST + " lacks topics that " + RunLayout.DONE + "/ names");
     }
     return run;
   }
@@ -74,36 +85,78 @@ public final class RunFolder {
     return manifest;
   }
 
-  /** The topic's windows, oldest first. A long gap in history has none. */
+  public List<String> topics() {
+    return manifest.topics().stream().map(Scope::topic).toList();
+  }
+
+  /** The named topic, or the run's only one. */
+  public Scope scope(@Nullable String topic) {
+    List<Scope> matches =
+        manifest.topics().stream()
+            .filter(scope -> topic == null || scope.topic().equals(topic))
+            .toList();
+    if (matches.size() != 1) {
+      throw new InputException(
+          "The run in %s holds %s%s. Choose with --topic."
+              .formatted(
+                  folder, String.join(", ", topics()), topic == null ? "" : ", not " + topic));
+    }
+    return matches.get(0);
+  }
+
+  /** Why the topic could not be read, or not to the end of its range; null if it could. */
+  public @Nullable String problem(String topic) {
+    return end(topic).problem();
+  }
+
+  /** What the summary and the report need of a topic, in one pass over its windows. */
+  public TopicRun read(String topic) {
+    TopicOptions options = manifest.optionsOf(topic);
+    return new TopicRun(
+        scope(topic),
+        options,
+        Overview.of(action -> forEachWindow(topic, action), options.rule()),
+        alerts(topic),
+        problem(topic));
+  }
+
+  /** All of {@link #forEachWindow} at once, for a run that is known to be small. */
   public List<Window> windows(String topic) {
-    List<Window> windows = new ArrayList<>();
-    forEachWindow(topic, windows::add);
-    windows.sort(Comparator.comparing(Window::start));
-    return windows;
+    List<Window> all = new ArrayList<>();
+    forEachWindow(topic, all::add);
+    return all;
   }
 
-  public Overview overview(String topic) {
-    return Overview.of(action -> forEachWindow(topic, action));
-  }
-
-  /** Streams the topic's windows, in no order. */
+  /** Streams the topic's windows, oldest first. A long gap in history has none. */
   public void forEachWindow(String topic, Consumer<Window> action) {
-    long found = forEach(RunLayout.WINDOWS, Window.class, w -> w.topic().equals(topic), action);
-    requireWhole(RunLayout.WINDOWS, found, requireNonNull(ends.get(topic)).windows());
+    LongAdder records = new LongAdder();
+    long found =
+        windows.forEach(
+            topic,
+            action.andThen(w -> records.add(w.unkeyed() == null ? 0 : w.events() - w.unkeyed())));
+    requireWhole(RunLayout.WINDOWS, "line", found, end(topic).windows());
+    keyed.put(topic, records.sum());
   }
 
   /** The topic's alerts, in the order in which they were raised. */
   public List<Alert> alerts(String topic) {
-    List<Alert> alerts = new ArrayList<>();
-    long found = forEach(RunLayout.ALERTS, Alert.class, a -> a.topic().equals(topic), alerts::add);
-    requireWhole(RunLayout.ALERTS, found, requireNonNull(ends.get(topic)).alerts());
-    alerts.sort(Comparator.comparing(Alert::at).thenComparing(Alert::status));
-    return alerts;
+    List<Alert> all = new ArrayList<>();
+    requireWhole(RunLayout.ALERTS, "line", alerts.forEach(topic, all::add), end(topic).alerts());
+    all.sort(Comparator.comparing(Alert::at).thenComparing(Alert::status));
+    return all;
   }
 
   /** Streams the topic's cell counts, in no order. There are none where no records were read. */
   public void forEachCells(String topic, Consumer<CellCounts> action) {
-    forEach(RunLayout.CELLS, CellCounts.class, line -> line.topic().equals(topic), action);
+    if (!keyed.containsKey(topic)) {
+      forEachWindow(topic, window -> {});
+    }
+    LongAdder records = new LongAdder();
+    cells.forEach(topic, action.andThen(line -> records.add(line.keyedRecords())));
+    // A topic that ends early may have cells of windows that were never published.
+    if (problem(topic) == null) {
+      requireWhole(RunLayout.CELLS, "record", records.sum(), requireNonNull(keyed.get(topic)));
+    }
   }
 
   /** Each cell's events over the whole run, on all partitions together. */
@@ -119,71 +172,19 @@ public final class RunFolder {
     return totals;
   }
 
-  private static Manifest readManifest(Path file) {
-    try {
-      JsonNode tree = Json.MAPPER.readTree(file.toFile());
-      int schema = tree.path("schema").asInt();
-      if (schema != Json.SCHEMA) {
-        throw new InputException(
-            file
-                + " has schema "
-                + schema
-                + ", and this release of hexskew reads schema "
-                + Json.SCHEMA
-                + ".");
-      }
-      return Json.MAPPER.treeToValue(tree, Manifest.class);
-    } catch (JsonProcessingException e) {
-      throw damaged(file, e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private RunEnd end(String topic) {
+    return requireNonNull(ends.get(topic), topic);
   }
 
-  private void requireWhole(String part, long found, long written) {
+  private void requireWhole(String part, String unit, long found, long written) {
     if (found != written) {
-      throw new InputException(
-          "The run in "
-              + folder
-              + " is damaged: "
-              + part
-              + "/ holds "
-              + Words.count(found, "line")
-              + " where the job wrote "
-              + Words.number(written)
-              + ".");
+      throw damaged(
+          "%s/ holds %s where the job wrote %s"
+              .formatted(part, Words.count(found, unit), Words.number(written)));
     }
   }
 
-  /** Returns how many lines were wanted. */
-  private <T> long forEach(String part, Class<T> type, Predicate<T> wanted, Consumer<T> action) {
-    if (!Files.isDirectory(folder.resolve(part))) {
-      return 0;
-    }
-    long found = 0;
-    try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(folder.resolve(part), "[!.]*" + RunLayout.PART_SUFFIX)) {
-      for (Path file : files) {
-        try (MappingIterator<T> lines = Json.MAPPER.readerFor(type).readValues(file.toFile())) {
-          while (lines.hasNextValue()) {
-            T line = lines.nextValue();
-            if (wanted.test(line)) {
-              action.accept(line);
-              found++;
-            }
-          }
-        } catch (JsonProcessingException e) {
-          throw damaged(file, e);
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return found;
-  }
-
-  private static InputException damaged(Path file, JsonProcessingException cause) {
-    String where = cause.getLocation() == null ? "" : " at line " + cause.getLocation().getLineNr();
-    return new InputException(file + " is damaged" + where + ". Run the backfill again.");
+  private InputException damaged(String how) {
+    return new InputException("The run in " + folder + " is damaged: " + how + ".");
   }
 }

@@ -13,4 +13,8 @@ public final class RunLayout {
   public static final String PART_SUFFIX = ".jsonl";
 
   private RunLayout() {}
+
+  static boolean isPart(String name) {
+    return name.endsWith(PART_SUFFIX) && !name.startsWith(".");
+  }
 }

@@ -1,4 +1,4 @@
-/** Run folders: their layout, and reading them back. */
+/** Run folders: their layout, writing and reading them, and what they say of a topic. */
 @NullMarked
 package io.hexskew.run;
 

@@ -1,5 +1,7 @@
 package io.hexskew.skew;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.model.Alert;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
@@ -8,40 +10,115 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, window by window, when an incident opens, escalates and ends. */
+/** Decides, window by window, when an incident opens, changes its severity and ends. */
 public final class AlertRule {
-  /** {@code critical} and {@code since} describe the open incident, if one is {@code firing}. */
-  public record State(Streaks rows, boolean firing, boolean critical, long since) {
-    public static final State CALM = new State(Streaks.NONE, false, false, 0);
+  /**
+   * @param opened the finding that opened the incident; null while there is none
+   * @param eased the incident has been critical and then a warning. If it is critical again and its
+   *     consumers are unknown it stays so, or a daily peak would page daily
+   * @param impact what the open incident does to consumers
+   * @param resolved when the last incident ended. No later one began before
+   */
+  public record State(
+      AlertConditions conditions,
+      @Nullable Detection opened,
+      boolean critical,
+      boolean eased,
+      Debounced<Impact> impact,
+      long resolved) {
+    public static final State CALM = calm(AlertConditions.NONE, Long.MIN_VALUE);
+
+    static State calm(AlertConditions conditions, long resolved) {
+      return new State(conditions, null, false, false, Debounced.at(Impact.UNKNOWN), resolved);
+    }
+
+    public Streaks rows() {
+      return conditions.rows();
+    }
+
+    public boolean firing() {
+      return opened != null;
+    }
   }
 
   /** A change that users hear of. */
   public record Change(
-      Alert.Status status, Alert.Severity severity, long since, Alert.@Nullable Reason reason) {}
+      Alert.Status status,
+      Alert.Severity severity,
+      Detection opened,
+      Alert.@Nullable Reason reason) {
+    public Alert.Kind kind() {
+      return opened.kind();
+    }
+
+    public Alert.Basis basis() {
+      return opened.basis();
+    }
+
+    public long since() {
+      return opened.since();
+    }
+  }
 
   public record Step(State state, List<Change> changes) {}
 
   private AlertRule() {}
 
+  /** A step on a topic of whose consumers nothing is known. */
   public static Step step(State before, Observation window, Rule rule) {
-    Streaks rows = before.rows().after(window, rule);
-    int k = rule.consecutive();
-    State state = new State(rows, before.firing(), before.critical(), before.since());
-    List<Change> changes = new ArrayList<>();
+    return step(before, window, before.conditions().after(window, rule), Impact.UNKNOWN, rule);
+  }
 
-    boolean heldBack = rule.requireLag() && window.impact() == Impact.ABSORBED;
-    if (!state.firing() && window.verdict() == Verdict.BREACH && rows.breach() >= k && !heldBack) {
-      state = new State(rows, true, rows.severe() >= k, rows.breachSince());
-      changes.add(change(Alert.Status.FIRING, state, null));
+  /**
+   * {@code conditions} are those after the window, and {@code impact} is on the hot partition in
+   * it.
+   */
+  static Step step(
+      State before, Observation window, AlertConditions conditions, Impact impact, Rule rule) {
+    if (before.firing() && conditions.holding() == null) {
+      Alert.Reason reason = conditions.quiet() ? Alert.Reason.QUIET : Alert.Reason.CLEARED;
+      return new Step(
+          State.calm(conditions, window.end()),
+          List.of(change(Alert.Status.RESOLVED, before, reason)));
     }
-    if (state.firing() && (rows.quiet(rule) || rows.clear() >= k)) {
-      Alert.Reason reason = rows.quiet(rule) ? Alert.Reason.QUIET : Alert.Reason.CLEARED;
-      changes.add(change(Alert.Status.RESOLVED, state, reason));
-      state = new State(rows, false, false, 0);
+    List<Change> changes = new ArrayList<>();
+    State open = before;
+    if (!before.firing()) {
+      Detection found = conditions.opening(window, rule);
+      if (found == null || (rule.requireLag() && impact == Impact.ABSORBED)) {
+        return new Step(State.calm(conditions, before.resolved()), List.of());
+      }
+      boolean critical =
+          rule.testsLasting()
+              ? isCritical(before, conditions, impact, rule)
+              : conditions.isSevere(rule);
+      open =
+          new State(
+              conditions,
+              dated(found, conditions, before),
+              critical,
+              false,
+              Debounced.at(impact),
+              before.resolved());
+      changes.add(change(Alert.Status.FIRING, open, null));
     }
-    if (state.firing() && !state.critical() && (rows.severe() >= k || rows.straining() >= k)) {
-      state = new State(rows, true, true, state.since());
+    Debounced<Impact> steady =
+        window.verdict() == Verdict.INCOMPLETE
+            ? open.impact()
+            : open.impact().after(impact, rule.consecutive());
+    boolean critical =
+        rule.testsLasting()
+            ? isCritical(open, conditions, steady.value(), rule)
+            : open.critical()
+                || conditions.isSevere(rule)
+                || conditions.rows().straining() >= rule.consecutive();
+    boolean eased = open.eased() || (open.critical() && !critical);
+    State state = new State(conditions, open.opened(), critical, eased, steady, open.resolved());
+    if (critical && !open.critical()) {
       changes.add(change(Alert.Status.ESCALATED, state, null));
+    } else if (rule.testsLasting()
+        && (critical != open.critical() || steady.value() != open.impact().value())) {
+      changes.add(change(Alert.Status.UPDATED, state, null));
     }
     return new Step(state, changes);
   }
@@ -53,21 +130,36 @@ public final class AlertRule {
         before.firing() ? List.of(change(Alert.Status.RESOLVED, before, reason)) : List.of());
   }
 
-  /** Every change that these windows, in order, bring to a calm topic. */
-  public static List<Change> replay(Iterable<Observation> windows, Rule rule) {
-    List<Change> changes = new ArrayList<>();
-    State state = State.CALM;
-    for (Observation window : windows) {
-      Step step = step(state, window, rule);
-      changes.addAll(step.changes());
-      state = step.state();
-    }
-    return changes;
-  }
-
-  private static Change change(Alert.Status status, State incident, Alert.@Nullable Reason reason) {
+  static Change change(Alert.Status status, State incident, Alert.@Nullable Reason reason) {
     Alert.Severity severity =
         incident.critical() ? Alert.Severity.CRITICAL : Alert.Severity.WARNING;
-    return new Change(status, severity, incident.since(), reason);
+    return new Change(status, severity, requireNonNull(incident.opened()), reason);
+  }
+
+  /** Consumers decide, where they are known. Otherwise only an acute test makes it critical. */
+  private static boolean isCritical(
+      State before, AlertConditions conditions, Impact impact, Rule rule) {
+    boolean eases =
+        before.conditions().acute() != null
+            && conditions.acute() == null
+            && !conditions.quiet()
+            && !before.eased();
+    return switch (impact) {
+      case LAGGING -> true;
+      case ABSORBED -> false;
+      case UNKNOWN -> conditions.isSevere(rule) || (before.critical() && !eases);
+    };
+  }
+
+  /** The skew began when the earliest test says, but not before the last incident's end. */
+  private static Detection dated(Detection found, AlertConditions conditions, State before) {
+    Detection lasting = conditions.lasting();
+    Detection earliest = lasting != null && lasting.since() < found.since() ? lasting : found;
+    return new Detection(
+        found.kind(),
+        found.basis(),
+        found.partition(),
+        Math.max(earliest.since(), before.resolved()),
+        earliest.sinceAtLeast() && earliest.since() >= before.resolved());
   }
 }

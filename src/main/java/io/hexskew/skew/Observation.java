@@ -1,23 +1,77 @@
 package io.hexskew.skew;
 
-import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the alert rule needs to know of a window.
  *
- * @param severe {@code ratio} is above its threshold
- * @param straining a running group straggled on the hot partition for over 20% of the window
+ * @param bytes clear unless record sizes make a partition hot
+ * @param lasting what the lasting test holds after this window
+ * @param paused see {@link WindowLoad}
+ * @param straining a running group straggled on the busiest partition for over 20% of the window
  */
 public record Observation(
-    long start, long end, Verdict verdict, boolean severe, Impact impact, boolean straining) {
+    long start,
+    long end,
+    int partitions,
+    Reading records,
+    Reading bytes,
+    @Nullable Detection lasting,
+    boolean paused,
+    boolean straining) {
+
+  /** A breach counts where the hot partition has over so many fair shares of the ordinary peak. */
+  private static final double ABOVE_ORDINARY = 2;
+
+  /**
+   * What records, or bytes, say.
+   *
+   * @param severe {@code ratio} is above its threshold
+   * @param minor a breach with no more load than a partition ordinarily copes with, as at night
+   */
+  public record Reading(Verdict verdict, int partition, boolean severe, boolean minor) {
+    /** Whether it is a breach that adds to a row. */
+    boolean counts() {
+      return verdict == Verdict.BREACH && !minor;
+    }
+  }
 
   /** A window of whose consumers nothing is known. */
-  public static Observation of(long start, long end, long[] counts, boolean incomplete, Rule rule) {
-    SkewScores spread = new SkewScores(counts);
-    Verdict verdict = incomplete ? Verdict.INCOMPLETE : spread.verdict(rule);
+  public static Observation of(WindowLoad load, Rule rule) {
+    return of(load, false, rule);
+  }
+
+  static Observation of(WindowLoad load, boolean straining, Rule rule) {
+    Verdict verdict = load.verdict(rule);
+    SkewScores bytes = load.bytes();
+    // Consumers that fall behind do not cope, however small the load.
+    double ordinary = straining ? 0 : load.ordinaryPeak().records();
     return new Observation(
-        start, end, verdict, spread.ratioAbove(rule.ratioThreshold()), Impact.UNKNOWN, false);
+        load.start(),
+        load.end(),
+        load.records().partitions(),
+        read(load.records(), verdict, ordinary, rule),
+        bytes != null && verdict.judged() && load.largeRecords() && rule.testsLasting()
+            ? read(bytes, bytes.verdictAtAnySize(rule), load.ordinaryPeak().bytes(), rule)
+            : new Reading(verdict.judged() ? Verdict.CLEAR : verdict, 0, false, false),
+        load.lasting(),
+        load.paused(),
+        straining);
+  }
+
+  public Verdict verdict() {
+    return records.verdict();
+  }
+
+  private static Reading read(SkewScores scores, Verdict verdict, double ordinary, Rule rule) {
+    // Whoever lowers the thresholds so far that a smaller excess breaches wants to hear of it.
+    double bar = Math.min(ABOVE_ORDINARY, (1 + scores.ratio()) / 2) * ordinary;
+    return new Reading(
+        verdict,
+        scores.hottest(),
+        scores.ratioAbove(rule.ratioThreshold()),
+        verdict == Verdict.BREACH && scores.most() <= bar);
   }
 }

@@ -3,6 +3,7 @@ package io.hexskew.skew;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Diagnosis;
@@ -38,9 +39,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     SkewScores volume = new SkewScores(bytes);
     Verdict verdict = incomplete != null ? Verdict.INCOMPLETE : events.verdict(rule);
     List<TopCell> top =
-        Stream.of(summary.top())
-            .map(busy -> located(busy.cell(), busy.partition(), busy.events(), events))
-            .toList();
+        Stream.of(summary.top()).map(busy -> located(busy, events.total())).toList();
     return new Window(
         Json.SCHEMA,
         topic,
@@ -72,12 +71,11 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     if (count == CountMode.OFFSETS) {
       return new Diagnosis(Cause.UNKNOWN, hot, null);
     }
-    WindowSummary.Load load = summary.load(hot);
-    TopCell cell =
-        load.topCell() == Cells.NONE
-            ? null
-            : located(load.topCell(), hot, load.topEvents(), events);
-    return new Diagnosis(Causes.of(summary, partitions, hot, rule), hot, cell);
+    PooledCounts pool = PooledCounts.of(summary, partitions);
+    return new Diagnosis(
+        Causes.of(pool, hot, Alert.Basis.RECORDS, Cause.UNKNOWN, rule),
+        hot,
+        pool.busiestOn(hot).map(cell -> located(cell, events.total())).orElse(null));
   }
 
   /** What only the records themselves can tell is absent, not 0, where none were read. */
@@ -85,13 +83,13 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     return count == CountMode.RECORDS ? value : null;
   }
 
-  private static TopCell located(long cell, int partition, long events, SkewScores all) {
-    Geo.Point centre = Geo.centre(cell);
+  static TopCell located(WindowSummary.Busy cell, long ofEvents) {
+    Geo.Point centre = Geo.centre(cell.cell());
     return new TopCell(
-        Cells.hex(cell),
-        partition,
-        events,
-        (double) events / all.total(),
+        Cells.hex(cell.cell()),
+        cell.partition(),
+        cell.events(),
+        (double) cell.events() / ofEvents,
         degrees(centre.lat()),
         degrees(centre.lng()));
   }

@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record ScorerState(
     WindowSchedule.Position position,
     PartitionCounts widths,
-    AlertRule.State rule,
-    Incident incident,
+    Alerter alerter,
     Blindspots blindspots,
     List<Alert> withheld,
     @Nullable Window lastWindow,
@@ -29,8 +28,7 @@ public record ScorerState(
     return new ScorerState(
         WindowSchedule.Position.startOf(scope),
         PartitionCounts.of(scope.widths()),
-        AlertRule.State.CALM,
-        Incident.NONE,
+        Alerter.CALM,
         Blindspots.NONE,
         List.of(),
         null,

@@ -57,6 +57,11 @@ public final class SkewScores {
     return hottest;
   }
 
+  /** The busiest partition's load. */
+  public long most() {
+    return most;
+  }
+
   public double cov() {
     return total == 0 ? 0 : Math.sqrt(scatter.doubleValue() / ((double) total * total));
   }
@@ -113,9 +118,10 @@ public final class SkewScores {
 
   /** The verdict on a window that has all its records. */
   public Verdict verdict(Rule rule) {
-    if (total < rule.minEventsOn(partitions)) {
-      return Verdict.THIN;
-    }
+    return total < rule.minEventsOn(partitions) ? Verdict.THIN : verdictAtAnySize(rule);
+  }
+
+  Verdict verdictAtAnySize(Rule rule) {
     if (breaches(rule)) {
       return Verdict.BREACH;
     }

@@ -21,11 +21,14 @@ public record Streaks(
       Streaks paused = new Streaks(breach, breachSince, severe, clear, straining, thin);
       return paused.quiet(rule) ? new Streaks(0, 0, 0, 0, 0, thin) : paused;
     }
+    if (window.records().minor()) {
+      return new Streaks(breach, breachSince, severe, 0, 0, 0);
+    }
     boolean breaching = window.verdict() == Verdict.BREACH;
     return new Streaks(
         breaching ? breach + 1 : 0,
         !breaching ? 0 : breach == 0 ? window.start() : breachSince,
-        breaching && window.severe() ? severe + 1 : 0,
+        breaching && window.records().severe() ? severe + 1 : 0,
         window.verdict() == Verdict.CLEAR ? clear + 1 : 0,
         window.straining() && window.verdict() != Verdict.INCOMPLETE ? straining + 1 : 0,
         0);

@@ -1,10 +1,8 @@
 package io.hexskew.skew;
 
 import io.hexskew.count.WindowSummary;
-import io.hexskew.lag.Impacts;
 import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
-import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.RunEnd;
@@ -12,7 +10,6 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +24,7 @@ public final class WindowEvaluator {
   private Blindspots blindspots;
   private WindowSchedule.Position position;
   private PartitionCounts widths;
-  private AlertRule.State rule;
-  private Incident incident;
+  private Alerter alerter;
   private @Nullable Window last;
   private boolean missing;
   private long windows;
@@ -48,8 +44,7 @@ public final class WindowEvaluator {
     withheld = new ArrayList<>(state.withheld());
     position = state.position();
     widths = state.widths();
-    rule = state.rule();
-    incident = state.incident();
+    alerter = state.alerter();
     last = state.lastWindow();
     missing = state.missing();
     windows = state.windows();
@@ -60,8 +55,7 @@ public final class WindowEvaluator {
     return new ScorerState(
         position,
         widths,
-        rule,
-        incident,
+        alerter,
         blindspots,
         List.copyOf(withheld),
         last,
@@ -76,7 +70,13 @@ public final class WindowEvaluator {
   }
 
   public AlertRule.State rule() {
-    return rule;
+    return alerter.rule();
+  }
+
+  /** Where the open incident is and why; null while there is none. */
+  public @Nullable Explanation incident() {
+    Incident open = alerter.incident();
+    return open == null ? null : open.explanation();
   }
 
   public void lost(Notice.Gap gap) {
@@ -87,7 +87,13 @@ public final class WindowEvaluator {
     blindspots = blindspots.with(doubt);
   }
 
-  public void learned(Notice.PastDay day) {}
+  /** Takes the day before the first window as history. It is ignored once there is a window. */
+  public void learned(Notice.PastDay day) {
+    if (last == null && judging.rule().testsLasting()) {
+      LoadHistory history = LoadHistory.learned(day, judging.windows().size(), judging.rule());
+      alerter = new Alerter(history, alerter.rule(), alerter.evidence(), alerter.incident());
+    }
+  }
 
   public void resized(Notice.Resized resized) {
     widths = widths.with(resized);
@@ -101,14 +107,7 @@ public final class WindowEvaluator {
   /** The topic is gone for good. Returns the alert that resolves its incident, if one is open. */
   public List<Alert> deleted() {
     missing = true;
-    AlertRule.Step step = AlertRule.close(rule, Alert.Reason.DELETED);
-    rule = step.state();
-    Window window = last;
-    return window == null
-        ? List.of()
-        : announce(
-            step.changes().stream().map(c -> incident.alert(c, window, Impact.UNKNOWN)).toList(),
-            window);
+    return last == null ? List.of() : announce(alerter.deleted(last), last);
   }
 
   /** See {@link WindowSchedule#due}. */
@@ -117,7 +116,9 @@ public final class WindowEvaluator {
         last != null
             && last.verdict() == Verdict.INCOMPLETE
             && position.next() - position.emptySince() >= judging.rule().quietTimeout().toMillis();
-    return calendar.due(position, closed, filled, longLost || rule.rows().quiet(judging.rule()));
+    // An open incident needs the empty windows that will end it.
+    boolean quiet = rule().rows().quiet(judging.rule()) && !rule().firing();
+    return calendar.due(position, closed, filled, longLost || quiet);
   }
 
   /** Scores the window that is due. {@code lag} is by group. */
@@ -138,7 +139,10 @@ public final class WindowEvaluator {
     last = window;
     missing = false;
     windows++;
-    return new Published(window, announce(step(window, lag.values()), window));
+    return new Published(
+        window,
+        announce(
+            alerter.after(window, PooledCounts.of(summary, partitions), judging.rule()), window));
   }
 
   /** The record that ends the topic's run; {@code problem} says why it ends early, if it does. */
@@ -146,33 +150,15 @@ public final class WindowEvaluator {
     return new RunEnd(Json.SCHEMA, topic, windows, alerts, problem);
   }
 
-  private List<Alert> step(Window window, Collection<GroupLag> lag) {
-    incident = incident.after(window);
-    SkewScores spread = new SkewScores(window.counts());
-    boolean severe = spread.ratioAbove(judging.rule().ratioThreshold());
-    Impact impact = Impacts.on(incident.partition(), lag);
-    boolean straining = Impacts.straining(spread.hottest(), lag);
-    Observation seen =
-        new Observation(
-            window.start().toEpochMilli(),
-            position.next(),
-            window.verdict(),
-            severe,
-            impact,
-            straining);
-    AlertRule.Step step = AlertRule.step(rule, seen, judging.rule());
-    rule = step.state();
-    return step.changes().stream().map(change -> incident.alert(change, window, impact)).toList();
-  }
-
   /** Nobody is paged for an incident that was over before launch, unless they asked for history. */
-  private List<Alert> announce(List<Alert> raised, Window window) {
+  private List<Alert> announce(Alerter.Step step, Window window) {
+    alerter = step.next();
     boolean history =
         judging.launched() != null
             && !judging.announceHistory()
             && window.end().isBefore(judging.launched());
     List<Alert> sent = new ArrayList<>();
-    for (Alert alert : raised) {
+    for (Alert alert : step.alerts()) {
       boolean unheardOf = alert.status() == Alert.Status.FIRING || !withheld.isEmpty();
       if (!unheardOf) {
         sent.add(alert);

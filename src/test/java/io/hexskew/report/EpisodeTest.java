@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.hexskew.model.Rule;
+import io.hexskew.run.Findings;
+import io.hexskew.run.TopicRun;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,20 +14,17 @@ class EpisodeTest {
   private static final String CALM_DAY = "C".repeat(24 * HOUR);
 
   @Test
-  void anEpisodeEndsWhereTheAlertRuleWouldResolve() {
-    List<Episode> episodes = Episode.find(MadeRun.briefs("CBEBBTBCCBCCCBBCCCIB"), Rule.DEFAULT);
+  void anEpisodeIsAnIncidentAsItsAlertsDateItOrBreachesThatOpenedNone() {
+    TopicRun run = MadeRun.acute("CBEBBTBCCBCCCBBCCCIB");
 
-    assertThat(episodes)
+    assertThat(Episode.find(run.windows(), Findings.of(run).incidents(), run.rule()))
         .extracting(
-            Episode::start,
-            e -> e.breaches().size(),
-            Episode::judged,
-            Episode::alerted,
-            Episode::open)
+            Episode::start, Episode::end, e -> e.breaches().size(), Episode::alerted, Episode::open)
         .containsExactly(
-            tuple(MadeRun.start(1), 5, 8L, true, false),
-            tuple(MadeRun.start(13), 2, 2L, false, false),
-            tuple(MadeRun.start(19), 1, 1L, false, true));
+            tuple(MadeRun.start(1), MadeRun.start(2), 1, false, false),
+            tuple(MadeRun.start(3), MadeRun.start(13), 4, true, false),
+            tuple(MadeRun.start(13), MadeRun.start(15), 2, false, false),
+            tuple(MadeRun.start(19), MadeRun.start(20), 1, false, true));
   }
 
   @Test
@@ -73,7 +71,7 @@ class EpisodeTest {
         table("C".repeat(17 * HOUR) + "B".repeat(4 * HOUR) + "CCC").rows().get(0);
 
     assertThat(row.kind()).isEqualTo("structural");
-    assertThat(row.why()).isEqualTo("did not clear for 4h; more days may show a daily peak");
+    assertThat(row.why()).isEqualTo("did not clear for 4h 15m; more days may show a daily peak");
   }
 
   @Test
@@ -100,7 +98,8 @@ class EpisodeTest {
   }
 
   private static EpisodeTable table(String verdicts) {
-    return requireNonNull(EpisodeTable.of(MadeRun.briefs(verdicts), Rule.DEFAULT));
+    TopicRun run = MadeRun.acute(verdicts);
+    return requireNonNull(EpisodeTable.of(run.windows(), Findings.of(run).incidents(), run.rule()));
   }
 
   private static List<String> kinds(String verdicts) {

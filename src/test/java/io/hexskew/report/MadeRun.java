@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
@@ -11,11 +12,15 @@ import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
+import io.hexskew.run.TopicRun;
 import io.hexskew.run.WindowDigest;
+import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.SkewScores;
 import java.io.IOException;
@@ -95,16 +100,36 @@ public final class MadeRun {
   }
 
   static List<WindowDigest> briefs(String verdicts) {
-    return windows("t", verdicts).stream().map(WindowDigest::of).toList();
+    return briefs(windows("t", verdicts));
+  }
+
+  static List<WindowDigest> briefs(List<Window> windows) {
+    return Overview.of(windows::forEach, Rule.DEFAULT).windows();
+  }
+
+  /** These windows under the k-in-a-row rule alone, so that each letter decides. */
+  static TopicRun acute(String verdicts) {
+    List<Window> windows = windows("t", verdicts);
+    Rule rule = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+    return new TopicRun(
+        scope("t", windows),
+        new TopicOptions(WINDOW, Duration.ZERO, rule, CountMode.OFFSETS),
+        Overview.of(windows::forEach, rule),
+        alerts(windows, rule),
+        null);
+  }
+
+  private static Scope scope(String topic, List<Window> windows, String... notes) {
+    int partitions = windows.isEmpty() ? 4 : windows.get(0).counts().length;
+    Instant end = windows.isEmpty() ? START : windows.get(windows.size() - 1).end();
+    List<Scope.Width> widths = List.of(new Scope.Width(START, partitions));
+    return new Scope(topic, START, end, true, true, widths, 0, null, 0, List.of(notes));
   }
 
   /** Adds a topic with these windows, their alerts, and no cells. */
   public MadeRun topic(String topic, List<Window> windows, String... notes) throws IOException {
-    List<Alert> alerts = alerts(windows);
-    int partitions = windows.isEmpty() ? 4 : windows.get(0).counts().length;
-    Instant end = windows.isEmpty() ? START : windows.get(windows.size() - 1).end();
-    List<Scope.Width> widths = List.of(new Scope.Width(START, partitions));
-    scopes.add(new Scope(topic, START, end, true, true, widths, 0, null, 0, List.of(notes)));
+    List<Alert> alerts = alerts(windows, Rule.DEFAULT);
+    scopes.add(scope(topic, windows, notes));
     write(RunLayout.WINDOWS, windows);
     write(RunLayout.ALERTS, alerts);
     write(
@@ -121,7 +146,10 @@ public final class MadeRun {
       for (int i = 0; i < line.events().length; i++) {
         counts[line.partitions()[i]] += line.events()[i];
       }
-      windows.add(window(topic, Duration.between(START, line.start()).dividedBy(WINDOW), counts));
+      ObjectNode read =
+          Json.MAPPER.valueToTree(
+              window(topic, Duration.between(START, line.start()).dividedBy(WINDOW), counts));
+      windows.add(Json.MAPPER.convertValue(read.put("unkeyed", 0), Window.class));
     }
     topic(topic, windows);
     write(RunLayout.CELLS, lines);
@@ -153,15 +181,14 @@ public final class MadeRun {
     return RunFolder.open(folder);
   }
 
-  private static List<Alert> alerts(List<Window> windows) {
+  private static List<Alert> alerts(List<Window> windows, Rule rule) {
     List<Alert> alerts = new ArrayList<>();
-    AlertRule.State state = AlertRule.State.CALM;
+    AlertReplay replay = new AlertReplay(rule);
     for (Window w : windows) {
       SkewScores spread = new SkewScores(w.counts());
-      AlertRule.Step step =
-          AlertRule.step(state, Windows.observe(WindowDigest.of(w), Rule.DEFAULT), Rule.DEFAULT);
-      state = step.state();
-      for (AlertRule.Change change : step.changes()) {
+      replay.add(w);
+      List<AlertRule.Change> changes = replay.changes();
+      for (AlertRule.Change change : changes.subList(alerts.size(), changes.size())) {
         Instant since = Instant.ofEpochMilli(change.since());
         alerts.add(
             new Alert(
@@ -170,12 +197,16 @@ public final class MadeRun {
                 change.status(),
                 w.topic(),
                 change.severity(),
+                change.kind(),
+                change.basis(),
                 since,
+                change.opened().sinceAtLeast(),
                 w.end(),
                 change.reason(),
                 spread.hottest(),
                 Cause.UNKNOWN,
                 Impact.UNKNOWN,
+                List.of(),
                 "Partition " + spread.hottest() + " of " + w.topic() + " is hot.",
                 w));
       }

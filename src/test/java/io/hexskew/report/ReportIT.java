@@ -130,8 +130,7 @@ class ReportIT extends BrowserCase {
   void theKeyboardReadsWindowsChoosesAPartitionAndMovesTheMap() {
     browser.open(report, 1280);
     List<Window> windows = windows();
-    Window judged =
-        windows.stream().filter(w -> Windows.judged(w.verdict())).findFirst().orElseThrow();
+    Window judged = windows.stream().filter(w -> w.verdict().judged()).findFirst().orElseThrow();
 
     browser.type(
         ".charts",

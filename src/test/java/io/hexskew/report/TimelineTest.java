@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -58,7 +57,6 @@ class TimelineTest {
   }
 
   private static Timeline of(List<Window> windows) {
-    return Timeline.of(
-        windows.stream().map(WindowDigest::of).toList(), windows::forEach, Rule.DEFAULT, SMALL);
+    return Timeline.of(MadeRun.briefs(windows), windows::forEach, Rule.DEFAULT, SMALL);
   }
 }

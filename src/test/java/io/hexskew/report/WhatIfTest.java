@@ -55,7 +55,7 @@ class WhatIfTest {
   @Test
   void aThresholdThatJudgesNothingGivesNoCount() {
     WhatIf table =
-        WhatIf.of(List.of(WindowDigest.of(MadeRun.window("t", 0, 0, 0, 0, 30))), Rule.DEFAULT)
+        WhatIf.of(MadeRun.briefs(List.of(MadeRun.window("t", 0, 0, 0, 0, 30))), Rule.DEFAULT)
             .get(0);
 
     assertThat(alerts(table, "0.5")).containsOnly("–");

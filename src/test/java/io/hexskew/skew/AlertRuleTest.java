@@ -24,8 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Windows are letters: t thin, c clear, e elevated, b breach, s severe breach, i incomplete, l a
- * breach with straining consumers, a a breach that they absorb.
+ * The k-in-a-row rule alone. Windows are letters: t thin, c clear, e elevated, b breach, s severe
+ * breach, i incomplete, l a breach with straining consumers, a a breach that they absorb.
  */
 class AlertRuleTest {
   private static final int QUIET_WINDOWS = 6;
@@ -103,7 +103,12 @@ class AlertRuleTest {
     List<String> changes = new ArrayList<>();
     AlertRule.State state = AlertRule.State.CALM;
     for (int i = 0; i < windows.length(); i++) {
-      AlertRule.Step step = AlertRule.step(state, observation(i, windows.charAt(i)), rule);
+      Observation window = observation(i, windows.charAt(i));
+      Impact impact =
+          Map.of('l', Impact.LAGGING, 'a', Impact.ABSORBED)
+              .getOrDefault(windows.charAt(i), Impact.UNKNOWN);
+      AlertRule.Step step =
+          AlertRule.step(state, window, state.conditions().after(window, rule), impact, rule);
       state = step.state();
       for (AlertRule.Change change : step.changes()) {
         changes.add(
@@ -132,10 +137,15 @@ class AlertRuleTest {
                 'i',
                 Verdict.INCOMPLETE)
             .getOrDefault(letter, Verdict.BREACH);
-    Impact impact =
-        Map.of('l', Impact.LAGGING, 'a', Impact.ABSORBED).getOrDefault(letter, Impact.UNKNOWN);
     return new Observation(
-        start, start + 1L, verdict, letter == 's' || letter == 't', impact, letter == 'l');
+        start,
+        start + 1L,
+        12,
+        new Observation.Reading(verdict, 0, letter == 's' || letter == 't', false),
+        new Observation.Reading(Verdict.CLEAR, 0, false, false),
+        null,
+        false,
+        letter == 'l');
   }
 
   private static Rule rule(boolean requireLag) {

@@ -7,15 +7,13 @@ import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
-import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Impact;
+import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Json;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
-import io.hexskew.model.Words;
 import io.hexskew.testing.History;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,21 +85,21 @@ class ScorerTest {
   void unkeyed() {
     background();
     add(Cells.NONE, 5, 1_000);
-    assertCause(Cause.UNKEYED, "fix the producer's keys");
+    assertCause(Cause.UNKEYED);
   }
 
   @Test
   void nullIsland() {
     background();
     add(Geo.cellAt(0, 0, 8), 5, 1_000);
-    assertCause(Cause.NULL_ISLAND, "failed position fixes");
+    assertCause(Cause.NULL_ISLAND);
   }
 
   @Test
   void hotCell() {
     background();
     add(History.cell(999), 5, 1_000);
-    assertCause(Cause.HOT_CELL, "cell " + History.key(999) + " near 31.9");
+    assertCause(Cause.HOT_CELL);
   }
 
   @Test
@@ -114,20 +112,20 @@ class ScorerTest {
   @Test
   void fewCells() {
     IntStream.range(0, 5).forEach(i -> add(History.cell(i), 5 + i, 100));
-    assertCause(Cause.FEW_CELLS, "finer resolution");
+    assertCause(Cause.FEW_CELLS);
   }
 
   @Test
   void partitioner() {
     IntStream.range(0, 300).forEach(i -> add(History.cell(i), 5 + i % 3, 2));
-    assertCause(Cause.PARTITIONER, "change the partitioner");
+    assertCause(Cause.PARTITIONER);
   }
 
   @Test
   void collision() {
     background();
     IntStream.range(0, 5).forEach(i -> add(History.cell(900 + i), 5, 100));
-    assertCause(Cause.COLLISION, "move a few cells");
+    assertCause(Cause.COLLISION);
   }
 
   private void background() {
@@ -138,19 +136,12 @@ class ScorerTest {
     tally.slot(0, partition).add(cell, events);
   }
 
-  private void assertCause(Cause cause, String advice) {
+  private void assertCause(Cause cause) {
     Window window = score(tally.drain(), PARTITIONS);
-    AlertRule.Change firing =
-        new AlertRule.Change(Alert.Status.FIRING, Alert.Severity.WARNING, 0, null);
-    Alert alert = Incident.NONE.after(window).alert(firing, window, Impact.UNKNOWN);
 
-    assertThat(alert.cause()).isEqualTo(cause);
-    assertThat(alert.hotPartition()).isEqualTo(5);
-    assertThat(alert.summary())
-        .startsWith(
-            "Partition 5 of rides takes "
-                + Words.percent((double) window.counts()[5] / window.events()))
-        .contains(advice);
+    assertThat(window.diagnosis())
+        .extracting(Diagnosis::cause, Diagnosis::partition)
+        .containsExactly(cause, 5);
   }
 
   private static Window score(List<PartialCounts> readings, int partitions) {

@@ -26,6 +26,6 @@ public final class Results {
   }
 
   public static Findings findings(RunFolder run, String topic) {
-    return Findings.of(run.manifest(), topic, run.overview(topic).windows(), run.alerts(topic));
+    return Findings.of(run.read(topic));
   }
 }

@@ -6,7 +6,9 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Words;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
+import io.hexskew.run.PartitionTotals;
 import io.hexskew.run.RunFolder;
+import io.hexskew.run.TopicRun;
 import io.hexskew.run.WindowDigest;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -25,9 +27,10 @@ public final class RunSummary {
   private RunSummary() {}
 
   public static List<String> lines(RunFolder run, String topic) {
-    Overview overview = run.overview(topic);
+    TopicRun read = run.read(topic);
+    Overview overview = read.overview();
     List<WindowDigest> windows = overview.windows();
-    Findings findings = Findings.of(run.manifest(), topic, windows, run.alerts(topic));
+    Findings findings = Findings.of(read);
     List<String> lines = new ArrayList<>(List.of(findings.headline()));
     long events = windows.stream().mapToLong(WindowDigest::events).sum();
     if (events > 0) {
@@ -42,7 +45,18 @@ public final class RunSummary {
                   + " ("
                   + verdicts(windows)
                   + ")"));
-      lines.add(row("Partitions", hottestPartitions(overview.counts(), events)));
+      lines.add(row("Partitions", hottestPartitions(overview.all().byPartition(), events)));
+      PartitionTotals bytes = overview.bytes();
+      if (bytes.total() > 0) {
+        lines.add(
+            row(
+                "Bytes",
+                "partition %s takes %s, %s its fair share"
+                    .formatted(
+                        bytes.busiest(),
+                        Words.percent((double) bytes.most() / bytes.total()),
+                        Words.times(bytes.ratio()))));
+      }
       hottestCells(run, topic, events).forEach(cell -> lines.add(row("Cell", cell)));
     }
     for (Findings.Incident incident :
@@ -52,11 +66,14 @@ public final class RunSummary {
           row(
               "Incident",
               alert.since()
+                  + (alert.sinceAtLeast() ? " or earlier," : "")
                   + " for "
                   + Words.span(incident.duration())
                   + (incident.open() ? " and still firing" : "")
                   + ", "
                   + Words.name(alert.severity())
+                  + ", "
+                  + Words.name(alert.kind())
                   + ", "
                   + Words.name(alert.cause())));
       lines.add(row("", alert.summary()));

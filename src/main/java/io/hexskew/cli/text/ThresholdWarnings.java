@@ -12,7 +12,7 @@ public final class ThresholdWarnings {
   public static void tell(Scope scope, Rule rule, PrintWriter err) {
     int n = scope.partitions();
     String has = scope.topic() + " has " + Words.count(n, "partition") + ", so ";
-    if (!rule.canBreachOn(n)) {
+    if (!rule.canFireOn(n)) {
       err.println(
           has
               + "the thresholds cannot be crossed: cov is at most "

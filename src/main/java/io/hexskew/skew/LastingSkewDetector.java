@@ -1,0 +1,118 @@
+package io.hexskew.skew;
+
+import io.hexskew.model.Alert;
+import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Rule;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.numbers.gamma.RegularizedBeta;
+
+/** The lasting test on one basis of some blocks, oldest first. */
+final class LastingSkewDetector {
+  private static final double BYTES_BY_CHANCE = 1e-3;
+
+  private final List<LoadBlock> blocks;
+  private final Basis basis;
+  private final Rule rule;
+  private final double ratio;
+
+  /** By block and partition, in fair shares. */
+  private final double[][] multiples;
+
+  private final long[] totals;
+  private final double fairShare;
+
+  LastingSkewDetector(List<LoadBlock> all, Basis basis, Rule rule) {
+    this.basis = basis;
+    this.rule = rule;
+    ratio = rule.lastingRatio().doubleValue();
+    blocks = all.stream().filter(block -> PartitionLoads.total(block.loads(basis)) > 0).toList();
+    multiples = new double[blocks.size()][];
+    long[] sums = new long[0];
+    double fair = 0;
+    for (int b = 0; b < blocks.size(); b++) {
+      long[] loads = blocks.get(b).loads(basis);
+      double total = (double) PartitionLoads.total(loads);
+      multiples[b] =
+          Arrays.stream(loads).mapToDouble(n -> (double) n * loads.length / total).toArray();
+      sums = PartitionLoads.of(sums, loads);
+      fair += total / loads.length;
+    }
+    totals = sums;
+    fairShare = fair;
+  }
+
+  /**
+   * The busiest partition that is hot in most of at least {@code least} blocks, and is not calm in
+   * the latest.
+   *
+   * @param firstSeen when the first block of all began
+   */
+  Optional<Detection> find(int least, long firstSeen) {
+    if (blocks.size() < least) {
+      return Optional.empty();
+    }
+    return IntStream.range(0, totals.length)
+        .filter(p -> isHotInAll(p) && 2 * hotBlocks(p) > blocks.size())
+        .filter(p -> at(blocks.size() - 1, p) > rule.calmRatio())
+        .filter(p -> basis == Basis.RECORDS || recursBeyondChance(p))
+        .boxed()
+        .max(Comparator.comparingLong(p -> totals[p]))
+        .map(p -> new Detection(Alert.Kind.LASTING, basis, p, since(p), since(p) <= firstSeen));
+  }
+
+  /** How many fair shares a partition takes of all blocks together. */
+  double multiple(int partition) {
+    return PartitionLoads.at(totals, partition) / Math.max(1, fairShare);
+  }
+
+  /**
+   * Whether the partition is hot in the sum of the blocks. Short of a whole span it must be so by a
+   * standard error, or a load just under the limit would pass it in some first few hours.
+   */
+  boolean isHotInAll(int partition) {
+    long load = PartitionLoads.at(totals, partition);
+    double margin = blocks.size() < LoadHistory.BLOCKS ? Math.sqrt((double) load) : 0;
+    return load > 0
+        && load - margin >= ratio * fairShare * (1 - 1e-12)
+        && PartitionLoads.beyondChance((double) load, fairShare);
+  }
+
+  private long hotBlocks(int partition) {
+    return IntStream.range(0, blocks.size()).filter(b -> at(b, partition) >= ratio).count();
+  }
+
+  /**
+   * A few large records make some partition hot in most blocks, so bytes have no simple bound of
+   * chance. How often the other partitions are hot gives one.
+   */
+  private boolean recursBeyondChance(int partition) {
+    long own = hotBlocks(partition);
+    long all =
+        Arrays.stream(multiples).flatMapToDouble(Arrays::stream).filter(m -> m >= ratio).count();
+    double byChance = (all - own + 1.0) / ((totals.length - 1.0) * blocks.size() + 1);
+    double asOften = RegularizedBeta.value(byChance, (double) own, blocks.size() - own + 1.0);
+    return totals.length * asOften < BYTES_BY_CHANCE;
+  }
+
+  /** The start of the stretch up to now in which hot blocks outnumber calm ones by the most. */
+  private long since(int partition) {
+    int best = blocks.size() - 1;
+    for (int b = best, lead = 0, most = 0; b >= 0; b--) {
+      double multiple = at(b, partition);
+      lead += multiple >= ratio ? 1 : multiple > rule.calmRatio() ? 0 : -1;
+      if (lead >= most && multiple > rule.calmRatio()) {
+        most = lead;
+        best = b;
+      }
+    }
+    return blocks.get(best).start();
+  }
+
+  private double at(int block, int partition) {
+    return partition < multiples[block].length ? multiples[block][partition] : 0;
+  }
+}

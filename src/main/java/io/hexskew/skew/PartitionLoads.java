@@ -1,0 +1,55 @@
+package io.hexskew.skew;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Arithmetic on loads by partition. A partition past an array's end has none. */
+public final class PartitionLoads {
+  /** Standard deviations above a fair share that chance does not reach. */
+  private static final double BEYOND_CHANCE = 6;
+
+  private PartitionLoads() {}
+
+  public static long[] of(long[] a, long[] b) {
+    long[] sum = Arrays.copyOf(a, Math.max(a.length, b.length));
+    for (int p = 0; p < b.length; p++) {
+      sum[p] += b[p];
+    }
+    return sum;
+  }
+
+  public static long total(long[] loads) {
+    return Arrays.stream(loads).sum();
+  }
+
+  public static long at(long[] loads, int partition) {
+    return partition < loads.length ? loads[partition] : 0;
+  }
+
+  /** The lowest-numbered of equals. */
+  public static int busiest(long[] loads) {
+    return IntStream.range(0, loads.length).reduce(0, (a, b) -> loads[b] > loads[a] ? b : a);
+  }
+
+  static double share(long[] loads, int partition) {
+    return (double) at(loads, partition) / Math.max(1, total(loads));
+  }
+
+  /** How many fair shares a partition takes. */
+  static double multiple(long[] loads, int partition) {
+    return (double) at(loads, partition) * loads.length / Math.max(1, total(loads));
+  }
+
+  /** How many times larger a partition's records are than those of all others. */
+  static double sizeFactor(long[] records, long[] bytes, int partition) {
+    double own = (double) at(bytes, partition) / Math.max(1, at(records, partition));
+    long otherRecords = total(records) - at(records, partition);
+    long otherBytes = total(bytes) - at(bytes, partition);
+    return otherRecords == 0 ? 1 : own * otherRecords / Math.max(1, otherBytes);
+  }
+
+  /** Whether so many records are more than chance gives a partition whose fair share is that. */
+  public static boolean beyondChance(double records, double fairShare) {
+    return records - fairShare > BEYOND_CHANCE * Math.sqrt(fairShare);
+  }
+}

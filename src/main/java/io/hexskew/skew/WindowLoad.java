@@ -1,0 +1,66 @@
+package io.hexskew.skew;
+
+import io.hexskew.model.Rule;
+import io.hexskew.model.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window's load beside what came before it, in a size that does not grow with the partitions. It
+ * can be judged again under other thresholds.
+ *
+ * @param bytes null where sizes are not known
+ * @param largeRecords the partition with the most bytes has much larger records than the others
+ * @param ordinaryPeak nothing where there is no history, so that every breach counts
+ * @param lasting what the lasting test holds after this window
+ * @param paused too few records have come since the last block to make another
+ */
+public record WindowLoad(
+    long start,
+    long end,
+    boolean incomplete,
+    SkewScores records,
+    @Nullable SkewScores bytes,
+    boolean largeRecords,
+    LoadBlock.Peak ordinaryPeak,
+    @Nullable Detection lasting,
+    boolean paused) {
+
+  /** Records at least this many times as large as the others' are large. */
+  static final double LARGE = 1.5;
+
+  /** A window's load, and the history that now includes it. */
+  record Measured(WindowLoad load, LoadHistory history) {}
+
+  static Measured measure(
+      LoadHistory before,
+      long start,
+      long end,
+      long[] counts,
+      long @Nullable [] sizes,
+      boolean incomplete,
+      Rule rule) {
+    long[] bytes = sizes == null ? new long[0] : sizes;
+    LoadHistory history =
+        !rule.testsLasting()
+            ? LoadHistory.NONE
+            : incomplete
+                ? before.afterIncomplete(end - start)
+                : before.after(LoadBlock.of(start, end, counts, bytes), rule);
+    return new Measured(
+        new WindowLoad(
+            start,
+            end,
+            incomplete,
+            new SkewScores(counts),
+            PartitionLoads.total(bytes) == 0 ? null : new SkewScores(bytes),
+            PartitionLoads.sizeFactor(counts, bytes, PartitionLoads.busiest(bytes)) >= LARGE,
+            history.ordinaryPeak(),
+            history.held(),
+            history.open() != null || history.blocks().isEmpty()),
+        history);
+  }
+
+  public Verdict verdict(Rule rule) {
+    return incomplete ? Verdict.INCOMPLETE : records.verdict(rule);
+  }
+}

@@ -1,0 +1,93 @@
+package io.hexskew.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.model.Notice;
+import io.hexskew.model.Rule;
+import io.hexskew.testing.Evaluated;
+import io.hexskew.testing.History;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** "No alert" is said only where it was earned. */
+class FindingsTest {
+  private static final long WINDOW = Evaluated.WINDOW.toMillis();
+  private static final Consumer<Evaluated.Counts> EVEN = counts -> counts.even(100);
+  private static final Consumer<Evaluated.Counts> THIN = counts -> counts.even(4);
+  private static final Consumer<Evaluated.Counts> WARM =
+      EVEN.andThen(counts -> counts.add(History.cell(999), 3, 200, 100));
+
+  private final Evaluated topic = new Evaluated(12, Rule.DEFAULT);
+
+  @Test
+  void anEvenTopicEarnsIt() {
+    assertThat(topic.windows(12, EVEN).windows(100, THIN).findings())
+        .returns(Findings.Outcome.BALANCED, Findings::outcome)
+        .returns(
+            "No lasting skew in rides: of 12 judged windows, none breached.", Findings::headline);
+  }
+
+  @Test
+  void steadySkewThatHasNotYetLastedDoesNot() {
+    assertNoVerdict(
+        topic.windows(12, WARM), "partition 3 takes 2.6× its fair share of the records");
+  }
+
+  @Test
+  void norDoesSteadySkewWithoutTheLastingTest() {
+    Rule acute = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+
+    assertNoVerdict(new Evaluated(12, acute).windows(288, WARM), "without the lasting test");
+  }
+
+  @Test
+  void norDoLargeRecordsThatKeepReturningToOnePartition() {
+    for (int i = 0; i < 6; i++) {
+      topic
+          .windows(14, EVEN)
+          .windows(1, EVEN.andThen(c -> c.add(History.cell(9), 0, 1, 2_000_000)));
+    }
+
+    assertNoVerdict(topic, "partition 0 takes 6.8× its fair share of the bytes");
+  }
+
+  @Test
+  void norDoesATopicWhoseRecordsAreMostlyInThinWindows() {
+    assertNoVerdict(topic.windows(3, EVEN).windows(120, THIN), "62% of the records");
+    assertThat(topic.findings().headline()).endsWith("--window 15m would do.");
+  }
+
+  @Test
+  void aWindowIsAdvisedOnlyIfItWouldJudgeEnough() {
+    assertNoVerdict(topic.windows(5, THIN), "No window size would do");
+  }
+
+  @Test
+  void wrongClocksThatCouldHideAnIncidentAreTheReason() {
+    topic.evaluator().doubted(new Notice.Doubt(10 * WINDOW, 13 * WINDOW, 3_000));
+
+    assertNoVerdict(topic.windows(100, EVEN), "wrong clocks leave 3 windows incomplete");
+    assertThat(topic.findings().caveats()).singleElement().asString().contains("no record is lost");
+  }
+
+  @Test
+  void aTopicThatLostMostOfItsWindowsHasNoVerdict() {
+    topic.evaluator().lost(new Notice.Gap(0, 8 * WINDOW));
+
+    assertNoVerdict(topic.windows(12, EVEN), "most of it is incomplete");
+    assertThat(topic.findings().caveats()).singleElement().asString().contains("lost records");
+  }
+
+  @Test
+  void aTopicThatCouldNotBeReadSaysWhy() {
+    assertThat(topic.windows(12, EVEN).findings("It was deleted."))
+        .returns(Findings.Outcome.UNJUDGED, Findings::outcome)
+        .returns("No verdict on rides. It was deleted.", Findings::headline);
+  }
+
+  private static void assertNoVerdict(Evaluated topic, String reason) {
+    assertThat(topic.findings().outcome()).isEqualTo(Findings.Outcome.UNJUDGED);
+    assertThat(topic.findings().headline()).contains(reason);
+  }
+}
