@@ -5,8 +5,10 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import javax.security.auth.login.LoginException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -42,6 +44,15 @@ public final class KafkaErrors {
 
   public static boolean isMissingTopic(Throwable failure) {
     return ExceptionUtils.indexOfType(failure, UnknownTopicOrPartitionException.class) >= 0;
+  }
+
+  /** Whether a consumer's failure is this topic's. Of a corrupt batch, only the message tells. */
+  public static boolean names(KafkaException failure, String topic) {
+    return failure instanceof TopicAuthorizationException refusal
+        ? refusal.unauthorizedTopics().contains(topic)
+        : Pattern.compile(" " + Pattern.quote(topic) + "-\\d+(?![\\w-])")
+            .matcher(String.valueOf(failure.getMessage()))
+            .find();
   }
 
   /** The sentence for a failure while {@code doing} something. */

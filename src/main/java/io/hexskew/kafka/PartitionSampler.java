@@ -2,12 +2,19 @@ package io.hexskew.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -16,19 +23,32 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads short stretches of partitions, outside any group. It connects when it is first needed. */
+/**
+ * Reads short stretches of partitions, outside any group, and fetches little besides. It connects
+ * when it is first needed.
+ */
 public final class PartitionSampler implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(50);
 
+  /** A broker looks into each partition of a request, also where it answers with one batch. */
+  private static final int PARTITIONS_AT_ONCE = 96;
+
   private static final Map<String, String> SETTINGS =
       Map.of(
-          // Small fetches give every partition its turn before a limit is reached.
+          // The Java producer's batch size. A larger batch still comes, alone in its response.
           ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-          String.valueOf(64 << 10),
-          // The consumer fetches ahead, and the next read must wait for that fetch to end.
+          String.valueOf(16 << 10),
+          // The consumer fetches ahead only once it has handed out all that it holds. In small
+          // polls a stretch mostly ends before that, and the seek comes in time.
+          ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+          "48",
+          // Where it has fetched ahead, the next stretch must wait for that fetch to end.
           ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
           "1",
           // A sample need not wait for an open transaction.
@@ -38,14 +58,35 @@ public final class PartitionSampler implements AutoCloseable {
   /** The offsets [from, to) of one partition. */
   public record Stretch(int partition, long from, long to) {}
 
+  /** A stretch, and who is shown its records until it says no. */
+  public record Read(
+      String topic, Stretch stretch, Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore) {}
+
+  /**
+   * @param failed by topic, what Kafka or a read's own code threw; its other reads are left undone
+   * @param expired the topics of which some offsets were gone, and were passed over
+   */
+  public record Outcome(Map<String, RuntimeException> failed, Set<String> expired) {}
+
+  private record Connection(KafkaConsumer<ByteBuffer, ByteBuffer> consumer, IncomingBytes bytes) {}
+
   private final KafkaAccess access;
-  private @Nullable KafkaConsumer<byte[], byte[]> consumer;
+  private final FetchBudget budget;
+  private final LongConsumer fetched;
+  private @Nullable Connection connection;
 
   public PartitionSampler(KafkaAccess access) {
-    this.access = access;
+    this(access, FetchBudget.unlimited(), bytes -> {});
   }
 
-  /** The records in the stretches, one to a partition, or as many as arrive in a few seconds. */
+  /** {@code fetched} hears of all bytes that arrive. */
+  public PartitionSampler(KafkaAccess access, FetchBudget budget, LongConsumer fetched) {
+    this.access = access;
+    this.budget = budget;
+    this.fetched = fetched;
+  }
+
+  /** The records in the stretches, or as many as arrive in a few seconds. */
   public List<ConsumerRecord<byte[], byte[]>> read(String topic, Collection<Stretch> stretches) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     read(topic, stretches, records::add);
@@ -61,65 +102,212 @@ public final class PartitionSampler implements AutoCloseable {
       String topic,
       Collection<Stretch> stretches,
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
-    Map<TopicPartition, Stretch> unread = new HashMap<>();
-    stretches.stream()
-        .filter(s -> s.from < s.to)
-        .forEach(s -> unread.put(new TopicPartition(topic, s.partition), s));
-    try {
-      return unread.isEmpty() || read(open(), unread, wantsMore);
-    } catch (KafkaException e) {
-      // A consumer may repeat one topic's error while it reads the next.
-      close();
-      throw KafkaErrors.explain(e, access, "read topic " + topic);
+    long deadline = System.nanoTime() + KafkaAccess.TIMEOUT.toNanos();
+    Pass pass = new Pass();
+    Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> each =
+        record -> {
+          pass.cancelled = !wantsMore.test(copy(record)) || System.nanoTime() - deadline > 0;
+          return !pass.cancelled;
+        };
+    RuntimeException failure =
+        pass.run(stretches.stream().map(stretch -> new Read(topic, stretch, each)).toList())
+            .failed()
+            .get(topic);
+    if (failure != null && !(failure instanceof TimeoutException)) {
+      throw failure instanceof KafkaException
+          ? KafkaErrors.explain(failure, access, "read topic " + topic)
+          : failure;
     }
+    return failure == null && !pass.cancelled;
+  }
+
+  /** Reads stretches of any topics, many in one request. Those of a partition come in turn. */
+  public Outcome readAll(Collection<Read> reads) {
+    return new Pass().run(reads);
   }
 
   /** Frees the connection. A later read makes a new one. */
   @Override
   public void close() {
-    if (consumer != null) {
-      KafkaAccess.close(consumer);
-      consumer = null;
+    if (connection != null) {
+      pay(connection);
+      KafkaAccess.close(connection.consumer());
+      connection = null;
     }
   }
 
-  private static boolean read(
-      KafkaConsumer<byte[], byte[]> reader,
-      Map<TopicPartition, Stretch> unread,
-      Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
-    reader.assign(unread.keySet());
-    reader.resume(unread.keySet());
-    unread.forEach((partition, stretch) -> reader.seek(partition, stretch.from));
-    long deadline = System.nanoTime() + KafkaAccess.TIMEOUT.toNanos();
-    while (!unread.isEmpty() && System.nanoTime() - deadline < 0) {
-      ConsumerRecords<byte[], byte[]> batch;
-      try {
-        batch = reader.poll(POLL);
-      } catch (OffsetOutOfRangeException expiredMeanwhile) {
-        reader.seekToBeginning(expiredMeanwhile.partitions());
-        continue;
+  /** The reads that are left on one partition, and how far the first has got. */
+  private static final class Backlog {
+    final Deque<Read> reads = new ArrayDeque<>();
+    long next;
+  }
+
+  private final class Pass {
+    private final Map<TopicPartition, Backlog> waiting = new LinkedHashMap<>();
+    private final Map<TopicPartition, Backlog> reading = new HashMap<>();
+    private final Outcome outcome = new Outcome(new HashMap<>(), new HashSet<>());
+    private boolean cancelled;
+
+    Outcome run(Collection<Read> reads) {
+      for (Read read : reads) {
+        if (read.stretch().from() < read.stretch().to()) {
+          TopicPartition partition = new TopicPartition(read.topic(), read.stretch().partition());
+          Backlog backlog = waiting.computeIfAbsent(partition, unused -> new Backlog());
+          backlog.reads.add(read);
+          backlog.next = backlog.reads.element().stretch().from();
+        }
       }
-      for (TopicPartition partition : batch.nextOffsets().keySet()) {
-        long to = requireNonNull(unread.get(partition)).to;
-        for (ConsumerRecord<byte[], byte[]> record : batch.records(partition)) {
-          if (record.offset() < to && !wantsMore.test(record)) {
-            return false;
+      while (!cancelled && !(waiting.isEmpty() && reading.isEmpty())) {
+        waiting.keySet().stream()
+            .limit(PARTITIONS_AT_ONCE - reading.size())
+            .toList()
+            .forEach(
+                partition -> reading.put(partition, requireNonNull(waiting.remove(partition))));
+        try {
+          drain(open());
+        } catch (InterruptException e) {
+          throw e;
+        } catch (KafkaException e) {
+          // A consumer may repeat one topic's error while it reads the next.
+          close();
+          List<String> topics = reading.keySet().stream().map(TopicPartition::topic).toList();
+          List<String> named = topics.stream().filter(t -> KafkaErrors.names(e, t)).toList();
+          (named.isEmpty() ? topics : named).forEach(topic -> fail(topic, e));
+        }
+      }
+      return outcome;
+    }
+
+    private void drain(Connection open) {
+      KafkaConsumer<ByteBuffer, ByteBuffer> consumer = open.consumer();
+      consumer.assign(Set.copyOf(reading.keySet()));
+      consumer.resume(reading.keySet());
+      reading.forEach((partition, backlog) -> consumer.seek(partition, backlog.next));
+      long waited = 0;
+      while (!cancelled && !reading.isEmpty()) {
+        awaitBudget();
+        long began = System.nanoTime();
+        try {
+          ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(POLL);
+          batch
+              .nextOffsets()
+              .forEach(
+                  (partition, next) ->
+                      show(consumer, partition, batch.records(partition), next.offset()));
+          waited = batch.nextOffsets().isEmpty() ? waited + System.nanoTime() - began : 0;
+        } catch (OffsetOutOfRangeException gone) {
+          consumer
+              .beginningOffsets(gone.partitions(), KafkaAccess.TIMEOUT)
+              .forEach((partition, first) -> passOver(consumer, partition, first));
+        }
+        pay(open);
+        if (waited > KafkaAccess.TIMEOUT.toNanos()) {
+          throw new TimeoutException("No record arrived.");
+        }
+      }
+    }
+
+    private void show(
+        KafkaConsumer<?, ?> consumer,
+        TopicPartition partition,
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+        long next) {
+      Backlog backlog = reading.get(partition);
+      if (backlog == null || cancelled) {
+        consumer.pause(List.of(partition));
+        return;
+      }
+      Read read = backlog.reads.element();
+      backlog.next = next;
+      try {
+        for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+          if (record.offset() >= read.stretch().to() || !read.wantsMore().test(record)) {
+            backlog.next = read.stretch().to();
+            break;
           }
         }
-        if (requireNonNull(batch.nextOffsets().get(partition)).offset() >= to) {
-          unread.remove(partition);
-          reader.pause(List.of(partition));
-        }
+      } catch (RuntimeException e) {
+        fail(partition.topic(), e);
+        return;
+      }
+      if (backlog.next >= read.stretch().to()) {
+        finishRead(consumer, partition, backlog);
       }
     }
-    return unread.isEmpty();
+
+    /** Retention has passed the offset that was asked for, or the log was cut back behind it. */
+    private void passOver(KafkaConsumer<?, ?> consumer, TopicPartition partition, long first) {
+      Backlog backlog = reading.get(partition);
+      outcome.expired().add(partition.topic());
+      if (backlog == null) {
+        consumer.pause(List.of(partition));
+      } else if (first > backlog.next && first < backlog.reads.element().stretch().to()) {
+        backlog.next = first;
+        consumer.seek(partition, first);
+      } else {
+        finishRead(consumer, partition, backlog);
+      }
+    }
+
+    private void finishRead(
+        KafkaConsumer<?, ?> consumer, TopicPartition partition, Backlog backlog) {
+      backlog.reads.remove();
+      if (backlog.reads.isEmpty()) {
+        reading.remove(partition);
+        consumer.pause(List.of(partition));
+      } else {
+        backlog.next = backlog.reads.element().stretch().from();
+        consumer.seek(partition, backlog.next);
+      }
+    }
+
+    private void fail(String topic, RuntimeException failure) {
+      outcome.failed().putIfAbsent(topic, failure);
+      reading.keySet().removeIf(partition -> partition.topic().equals(topic));
+      waiting.keySet().removeIf(partition -> partition.topic().equals(topic));
+    }
   }
 
-  private KafkaConsumer<byte[], byte[]> open() {
-    if (consumer == null) {
-      consumer =
-          access.consumer(new ByteArrayDeserializer(), new ByteArrayDeserializer(), SETTINGS);
+  private void awaitBudget() {
+    try {
+      for (long debt; (debt = budget.debtMillis()) > 0; ) {
+        Thread.sleep(debt);
+      }
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
     }
-    return consumer;
+  }
+
+  private void pay(Connection open) {
+    long bytes = open.bytes().take();
+    if (bytes > 0) {
+      budget.charge(bytes);
+      fetched.accept(bytes);
+    }
+  }
+
+  private Connection open() {
+    if (connection == null) {
+      KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
+          access.consumer(new ByteBufferDeserializer(), new ByteBufferDeserializer(), SETTINGS);
+      connection = new Connection(consumer, new IncomingBytes(consumer));
+    }
+    return connection;
+  }
+
+  private static ConsumerRecord<byte[], byte[]> copy(
+      ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return new ConsumerRecord<>(
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        record.timestamp(),
+        record.timestampType(),
+        record.serializedKeySize(),
+        record.serializedValueSize(),
+        Utils.toNullableArray(record.key()),
+        Utils.toNullableArray(record.value()),
+        record.headers(),
+        record.leaderEpoch());
   }
 }

@@ -1,0 +1,72 @@
+package io.hexskew.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.kafka.PartitionSampler.Read;
+import io.hexskew.kafka.PartitionSampler.Stretch;
+import io.hexskew.testing.History;
+import io.hexskew.testing.Kafka;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.junit.jupiter.api.Test;
+
+class PartitionSamplerIT {
+  private final Kafka kafka = Kafka.shared();
+  private final KafkaAccess access =
+      new KafkaAccess(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.servers()));
+
+  @Test
+  void aStretchCostsAboutOneFetch() {
+    String topic = kafka.topic("stretches", 1);
+    kafka.produce(History.minutes(topic, 0, 1, 60_000));
+    AtomicLong fetched = new AtomicLong();
+    List<Long> seen = new ArrayList<>();
+
+    try (PartitionSampler sampler =
+        new PartitionSampler(access, new FetchBudget(1e9, Clock.systemUTC()), fetched::addAndGet)) {
+      sampler.readAll(
+          LongStream.range(0, 40)
+              .map(i -> 1_409 * (39 - i))
+              .mapToObj(
+                  at -> new Read(topic, new Stretch(0, at, at + 10), r -> seen.add(r.offset())))
+              .toList());
+    }
+
+    assertThat(seen).hasSize(400).doesNotHaveDuplicates().allMatch(offset -> offset % 1_409 < 10);
+    assertThat(fetched.get() / 40).isBetween(16L << 10, 22L << 10);
+  }
+
+  @Test
+  void oneTopicsFailureOrExpiryLeavesTheOthersWhole() {
+    List<String> topics = List.of(kafka.topic("a", 1), kafka.topic("b", 1), kafka.topic("c", 1));
+    topics.forEach(topic -> kafka.produce(History.minutes(topic, 0, 1, 200)));
+    kafka.trim(topics.get(1), 0, 150);
+    List<String> seen = new ArrayList<>();
+    Stretch all = new Stretch(0, 0, 200);
+
+    try (PartitionSampler sampler = new PartitionSampler(access)) {
+      PartitionSampler.Outcome outcome =
+          sampler.readAll(
+              List.of(
+                  new Read(
+                      topics.get(0),
+                      all,
+                      record -> {
+                        throw new IllegalStateException("undecodable");
+                      }),
+                  new Read(topics.get(1), new Stretch(0, 0, 100), r -> seen.add(r.topic())),
+                  new Read(topics.get(1), all, r -> seen.add(r.topic())),
+                  new Read(topics.get(2), all, r -> seen.add(r.topic()))));
+
+      assertThat(outcome.failed()).containsOnlyKeys(topics.get(0));
+      assertThat(outcome.expired()).containsExactly(topics.get(1));
+    }
+    assertThat(seen).filteredOn(topics.get(1)::equals).hasSize(50);
+    assertThat(seen).filteredOn(topics.get(2)::equals).hasSize(200);
+  }
+}
