@@ -9,15 +9,23 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run says of one topic, in words. It calls a topic balanced only where that was
  * established.
  *
+ * @param incidents there may be none on a skewed topic, in a range too short for the lasting test
+ * @param noVerdict present where the outcome is {@code UNJUDGED}
  * @param caveats what limits the headline; a reader must see them beside it
  */
 public record Findings(
-    Outcome outcome, String headline, List<Incident> incidents, List<String> caveats) {
+    Outcome outcome,
+    String headline,
+    List<Incident> incidents,
+    List<String> caveats,
+    @Nullable NoVerdict noVerdict) {
 
   public enum Outcome {
     SKEWED,
@@ -52,23 +60,43 @@ public record Findings(
   public static Findings of(TopicRun run) {
     List<String> caveats = caveats(run);
     List<Incident> incidents = incidents(run);
-    if (run.problem() != null) {
-      String headline = "No verdict on " + run.topic() + ". " + run.problem();
-      return new Findings(Outcome.UNJUDGED, headline, incidents, caveats);
-    }
     if (!incidents.isEmpty()) {
-      return new Findings(Outcome.SKEWED, skewed(run.topic(), incidents), incidents, caveats);
+      if (run.problem() != null) {
+        caveats.add(0, "It was not read to the end. " + run.problem());
+      }
+      return new Findings(Outcome.SKEWED, skewed(run.topic(), incidents), incidents, caveats, null);
     }
-    if (run.overview().all().total() == 0 && run.overview().count(WindowDigest::wrongClocks) == 0) {
-      String headline =
-          "Nothing was judged: %s is empty, or has no record in a finished window of the range."
-              .formatted(run.topic());
-      return new Findings(Outcome.UNJUDGED, headline, incidents, caveats);
+    NoVerdict reason = unread(run).or(() -> new NoVerdictReasons(run).first()).orElse(null);
+    UnalertedSkew skew = new UnalertedSkew(run);
+    if (reason == null) {
+      Optional<String> steady = skew.steady();
+      if (steady.isPresent()) {
+        String headline = run.topic() + " is skewed: " + steady.get();
+        return new Findings(Outcome.SKEWED, headline, incidents, caveats, null);
+      }
+      reason = skew.unsettledBytes().orElse(null);
     }
-    return new VerdictCaveats(run)
-        .first()
-        .map(headline -> new Findings(Outcome.UNJUDGED, headline, incidents, caveats))
-        .orElseGet(() -> new Findings(Outcome.BALANCED, balanced(run), incidents, caveats));
+    if (reason != null) {
+      String headline = "No verdict on " + run.topic() + ": " + reason.text();
+      return new Findings(Outcome.UNJUDGED, headline, incidents, caveats, reason);
+    }
+    skew.atTheEnd().ifPresent(sentence -> caveats.add(0, sentence));
+    return new Findings(Outcome.BALANCED, balanced(run), incidents, caveats, null);
+  }
+
+  private static Optional<NoVerdict> unread(TopicRun run) {
+    if (run.problem() != null) {
+      return Optional.of(
+          new NoVerdict(NoVerdict.Kind.UNREAD, "it could not be read. " + run.problem()));
+    }
+    if (run.overview().all().total() > 0
+        || run.overview().count(w -> w.verdict() == Verdict.INCOMPLETE) > 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new NoVerdict(
+            NoVerdict.Kind.EMPTY,
+            "it is empty, or has no record in a finished window of the range."));
   }
 
   private static String skewed(String topic, List<Incident> incidents) {
@@ -120,7 +148,7 @@ public record Findings(
       caveats.add(
           records(late, events)
               + " came out of order by more than the grace, or with no usable timestamp, and counted as late in another window."
-              + (late > VerdictCaveats.DISORDERED_SHARE * events
+              + (late > NoVerdictReasons.DISORDERED_SHARE * events
                   ? " The windows do not show when things happened: raise --grace to cover the disorder, or backfill the source files with --file."
                   : ""));
     }

@@ -4,6 +4,7 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,14 @@ public record TopicRun(
 
   public Rule rule() {
     return options.rule();
+  }
+
+  /** From the start of the first window to the end of the last. */
+  public Duration span() {
+    List<WindowDigest> all = windows();
+    return all.isEmpty()
+        ? Duration.ZERO
+        : Duration.between(all.get(0).start(), all.get(all.size() - 1).end());
   }
 
   public List<WindowDigest> windows() {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which of the tests that open an incident hold after the latest window.
  *
+ * @param emerging for how many more judged windows an incident stays open because the lasting test
+ *     lacks only the hours to hold
  * @param firstJudged the start of the first window that was judged
  * @param quiet a test ended with this window, for lack of traffic
  */
@@ -17,14 +19,17 @@ public record AlertConditions(
     @Nullable Detection onRecords,
     @Nullable Detection onBytes,
     @Nullable Detection lasting,
+    int emerging,
     long firstJudged,
     boolean quiet) {
   public static final AlertConditions NONE =
-      new AlertConditions(Streaks.NONE, ByteStreak.NONE, null, null, null, Long.MAX_VALUE, false);
+      new AlertConditions(
+          Streaks.NONE, ByteStreak.NONE, null, null, null, 0, Long.MAX_VALUE, false);
 
   /** Where only the acute test on records has seen any windows. */
   static AlertConditions of(Streaks rows, @Nullable Detection onRecords) {
-    return new AlertConditions(rows, ByteStreak.NONE, onRecords, null, null, Long.MIN_VALUE, false);
+    return new AlertConditions(
+        rows, ByteStreak.NONE, onRecords, null, null, 0, Long.MIN_VALUE, false);
   }
 
   AlertConditions after(Observation window, Rule rule) {
@@ -53,8 +58,14 @@ public record AlertConditions(
         records,
         bytes,
         window.lasting(),
+        thin ? 0 : emergingAfter(window, k),
         first,
         lastingEnds ? window.paused() : thin);
+  }
+
+  /** Whether an incident that is open stays so. */
+  boolean keepOpen() {
+    return holding() != null || emerging > 0;
   }
 
   @Nullable Detection acute() {
@@ -78,6 +89,13 @@ public record AlertConditions(
   boolean isSevere(Rule rule) {
     return rows.severe() >= rule.consecutive()
         || (onBytes != null && byteRow.severe() >= rule.consecutive());
+  }
+
+  private int emergingAfter(Observation window, int k) {
+    if (!window.verdict().judged()) {
+      return emerging;
+    }
+    return window.emerging() ? k : Math.max(0, emerging - 1);
   }
 
   private static Detection acute(Basis basis, int partition, long since, long firstJudged) {

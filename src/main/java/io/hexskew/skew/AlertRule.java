@@ -75,7 +75,7 @@ public final class AlertRule {
    */
   static Step step(
       State before, Observation window, AlertConditions conditions, Impact impact, Rule rule) {
-    if (before.firing() && conditions.holding() == null) {
+    if (before.firing() && !conditions.keepOpen()) {
       Alert.Reason reason = conditions.quiet() ? Alert.Reason.QUIET : Alert.Reason.CLEARED;
       return new Step(
           State.calm(conditions, window.end()),

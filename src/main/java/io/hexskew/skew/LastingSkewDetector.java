@@ -14,13 +14,16 @@ import org.apache.commons.numbers.gamma.RegularizedBeta;
 final class LastingSkewDetector {
   private static final double BYTES_BY_CHANCE = 1e-3;
 
+  /** Keeps rounding from putting a load that is exactly at the limit under it. */
+  private static final double TIE = 1 - 1e-12;
+
   private final List<LoadBlock> blocks;
   private final Basis basis;
   private final Rule rule;
   private final double ratio;
 
-  /** By block and partition, in fair shares. */
-  private final double[][] multiples;
+  /** By block: one partition's fair share. */
+  private final double[] fairShares;
 
   private final long[] totals;
   private final double fairShare;
@@ -30,19 +33,14 @@ final class LastingSkewDetector {
     this.rule = rule;
     ratio = rule.lastingRatio().doubleValue();
     blocks = all.stream().filter(block -> PartitionLoads.total(block.loads(basis)) > 0).toList();
-    multiples = new double[blocks.size()][];
-    long[] sums = new long[0];
-    double fair = 0;
-    for (int b = 0; b < blocks.size(); b++) {
-      long[] loads = blocks.get(b).loads(basis);
-      double total = (double) PartitionLoads.total(loads);
-      multiples[b] =
-          Arrays.stream(loads).mapToDouble(n -> (double) n * loads.length / total).toArray();
-      sums = PartitionLoads.of(sums, loads);
-      fair += total / loads.length;
-    }
-    totals = sums;
-    fairShare = fair;
+    fairShares =
+        blocks.stream()
+            .map(block -> block.loads(basis))
+            .mapToDouble(loads -> (double) PartitionLoads.total(loads) / loads.length)
+            .toArray();
+    totals =
+        blocks.stream().map(block -> block.loads(basis)).reduce(new long[0], PartitionLoads::of);
+    fairShare = Arrays.stream(fairShares).sum();
   }
 
   /**
@@ -64,6 +62,23 @@ final class LastingSkewDetector {
         .map(p -> new Detection(Alert.Kind.LASTING, basis, p, since(p), since(p) <= firstSeen));
   }
 
+  /**
+   * The most fair shares that one partition takes both in most of the blocks and in their sum; NaN
+   * with fewer than {@code least} blocks.
+   */
+  double ratio(int least) {
+    if (blocks.size() < least) {
+      return Double.NaN;
+    }
+    double most = 0;
+    for (int p = 0; p < totals.length; p++) {
+      if (multiple(p) > most) {
+        most = Math.max(most, Math.min(multiple(p), inMostBlocks(p)));
+      }
+    }
+    return most;
+  }
+
   /** How many fair shares a partition takes of all blocks together. */
   double multiple(int partition) {
     return PartitionLoads.at(totals, partition) / Math.max(1, fairShare);
@@ -77,12 +92,18 @@ final class LastingSkewDetector {
     long load = PartitionLoads.at(totals, partition);
     double margin = blocks.size() < LoadHistory.BLOCKS ? Math.sqrt((double) load) : 0;
     return load > 0
-        && load - margin >= ratio * fairShare * (1 - 1e-12)
+        && load - margin >= ratio * fairShare * TIE
         && PartitionLoads.beyondChance((double) load, fairShare);
   }
 
+  private double inMostBlocks(int partition) {
+    double[] multiples =
+        IntStream.range(0, blocks.size()).mapToDouble(b -> at(b, partition)).sorted().toArray();
+    return multiples[(multiples.length - 1) / 2];
+  }
+
   private long hotBlocks(int partition) {
-    return IntStream.range(0, blocks.size()).filter(b -> at(b, partition) >= ratio).count();
+    return IntStream.range(0, blocks.size()).filter(b -> at(b, partition) >= ratio * TIE).count();
   }
 
   /**
@@ -91,8 +112,7 @@ final class LastingSkewDetector {
    */
   private boolean recursBeyondChance(int partition) {
     long own = hotBlocks(partition);
-    long all =
-        Arrays.stream(multiples).flatMapToDouble(Arrays::stream).filter(m -> m >= ratio).count();
+    long all = IntStream.range(0, totals.length).mapToLong(this::hotBlocks).sum();
     double byChance = (all - own + 1.0) / ((totals.length - 1.0) * blocks.size() + 1);
     double asOften = RegularizedBeta.value(byChance, (double) own, blocks.size() - own + 1.0);
     return totals.length * asOften < BYTES_BY_CHANCE;
@@ -113,6 +133,6 @@ final class LastingSkewDetector {
   }
 
   private double at(int block, int partition) {
-    return partition < multiples[block].length ? multiples[block][partition] : 0;
+    return PartitionLoads.at(blocks.get(block).loads(basis), partition) / fairShares[block];
   }
 }

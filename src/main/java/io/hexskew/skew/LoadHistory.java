@@ -100,6 +100,27 @@ public record LoadHistory(
                 open.learned()));
   }
 
+  /**
+   * Whether the few blocks so far are all that keeps the lasting test from holding, on a partition
+   * that is not calm in the window with these counts.
+   */
+  boolean isEmerging(long[] counts, Rule rule) {
+    if (blocks.isEmpty() || blocks.size() >= LEAST_BLOCKS) {
+      return false;
+    }
+    return new LastingSkewDetector(blocks, Basis.RECORDS, rule)
+        .find(1, firstSeen)
+        .filter(found -> PartitionLoads.multiple(counts, found.partition()) > rule.calmRatio())
+        .isPresent();
+  }
+
+  /** See {@link WindowEvaluator#lastingRatio}. */
+  double lastingRatio(Basis basis, Rule rule) {
+    double hourly = new LastingSkewDetector(blocks, basis, rule).ratio(LEAST_BLOCKS);
+    double longer = new LastingSkewDetector(wholeLongBlocks(), basis, rule).ratio(LEAST_BLOCKS);
+    return longer > hourly ? longer : hourly;
+  }
+
   /** The fair share of a window at the topic's ordinary peak. */
   LoadBlock.Peak ordinaryPeak() {
     return new LoadBlock.Peak(ordinary(LoadBlock.Peak::records), ordinary(LoadBlock.Peak::bytes));

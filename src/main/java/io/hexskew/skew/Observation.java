@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes clear unless record sizes make a partition hot
  * @param lasting what the lasting test holds after this window
+ * @param emerging see {@link WindowLoad}
  * @param paused see {@link WindowLoad}
  * @param straining a running group straggled on the busiest partition for over 20% of the window
  */
@@ -19,6 +20,7 @@ public record Observation(
     Reading records,
     Reading bytes,
     @Nullable Detection lasting,
+    boolean emerging,
     boolean paused,
     boolean straining) {
 
@@ -57,6 +59,7 @@ public record Observation(
             ? read(bytes, bytes.verdictAtAnySize(rule), load.ordinaryPeak().bytes(), rule)
             : new Reading(verdict.judged() ? Verdict.CLEAR : verdict, 0, false, false),
         load.lasting(),
+        load.emerging(),
         load.paused(),
         straining);
   }

@@ -79,6 +79,14 @@ public final class WindowEvaluator {
     return open == null ? null : open.explanation();
   }
 
+  /**
+   * The figure that the lasting test compares with {@code lasting-ratio}: the most fair shares that
+   * one partition takes both in most of the span's blocks and in their sum. NaN with too few.
+   */
+  public double lastingRatio(Alert.Basis basis) {
+    return alerter.history().lastingRatio(basis, judging.rule());
+  }
+
   public void lost(Notice.Gap gap) {
     blindspots = blindspots.with(gap);
   }

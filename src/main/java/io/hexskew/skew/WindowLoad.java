@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param largeRecords the partition with the most bytes has much larger records than the others
  * @param ordinaryPeak nothing where there is no history, so that every breach counts
  * @param lasting what the lasting test holds after this window
+ * @param emerging it lacks only the hours to hold, and this window agrees with it
  * @param paused too few records have come since the last block to make another
  */
 public record WindowLoad(
@@ -23,6 +24,7 @@ public record WindowLoad(
     boolean largeRecords,
     LoadBlock.Peak ordinaryPeak,
     @Nullable Detection lasting,
+    boolean emerging,
     boolean paused) {
 
   /** Records at least this many times as large as the others' are large. */
@@ -56,6 +58,7 @@ public record WindowLoad(
             PartitionLoads.sizeFactor(counts, bytes, PartitionLoads.busiest(bytes)) >= LARGE,
             history.ordinaryPeak(),
             history.held(),
+            history.isEmerging(counts, rule),
             history.open() != null || history.blocks().isEmpty()),
         history);
   }

@@ -60,7 +60,7 @@ class MessagesIT {
   void anEmptyTopicLeavesAFinishedRunAndSaysSo() {
     String topic = KAFKA.topic("empty", 6);
 
-    assertThat(backfill(topic).ok().out()).contains("Nothing was judged", "is empty");
+    assertThat(backfill(topic).ok().out()).contains("No verdict", "is empty");
     assertThat(RunFolder.open(folder.resolve("run")).windows(topic)).isEmpty();
   }
 
@@ -81,7 +81,7 @@ class MessagesIT {
     KAFKA.produce(History.minutes(topic, 0, 60, 3));
 
     assertThat(backfill(topic).ok().out())
-        .contains("Nothing was judged", "--window 15m would do")
+        .contains("No verdict", "--window 15m would do")
         .doesNotContain("No lasting skew");
   }
 

@@ -29,7 +29,7 @@ class OddReportIT extends BrowserCase {
 
     assertThat(browser.texts("nav .badge"))
         .containsExactly("No verdict", "No verdict", "No verdict", "No alert");
-    assertThat(browser.text("#topic-2 .headline")).startsWith("Nothing was judged");
+    assertThat(browser.text("#topic-2 .headline")).startsWith("No verdict");
     assertThat(browser.texts(".what-if")).hasSize(1);
     assertThat(browser.texts("#topic-4 .caveat")).hasSize(2).contains("Retention cut it.");
     assertThat(browser.text("#topic-4")).contains("Time skips ahead", "its cells are unknown");

@@ -7,6 +7,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.History;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -29,20 +30,59 @@ class FindingsTest {
   }
 
   @Test
-  void steadySkewThatHasNotYetLastedDoesNot() {
-    assertNoVerdict(
-        topic.windows(12, WARM), "partition 3 takes 2.6× its fair share of the records");
+  void steadySkewIsCalledSoBeforeItHasLastedLongEnoughToAlert() {
+    assertThat(topic.windows(12, WARM).findings())
+        .returns(Findings.Outcome.SKEWED, Findings::outcome)
+        .returns(List.of(), Findings::incidents)
+        .returns(
+            "rides is skewed: partition 3 takes 2.6× its fair share of the records. No alert fired, because the range is too short for the lasting test.",
+            Findings::headline);
   }
 
   @Test
-  void norDoesSteadySkewWithoutTheLastingTest() {
+  void andWithoutTheLastingTest() {
     Rule acute = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
 
-    assertNoVerdict(new Evaluated(12, acute).windows(288, WARM), "without the lasting test");
+    assertThat(new Evaluated(12, acute).windows(288, WARM).findings().headline())
+        .contains("is skewed", "without the lasting test");
   }
 
   @Test
-  void norDoLargeRecordsThatKeepReturningToOnePartition() {
+  void andOnBytes() {
+    topic.windows(4, EVEN.andThen(counts -> counts.add(History.cell(9), 5, 10, 2_000)));
+
+    assertThat(topic.findings().headline())
+        .startsWith("rides is skewed: partition 5 takes 2.6× its fair share of the bytes.");
+  }
+
+  @Test
+  void skewThatBeginsAtTheEndIsPointedOut() {
+    Findings findings = topic.windows(288, EVEN).windows(24, WARM).findings();
+
+    assertThat(findings.outcome()).isEqualTo(Findings.Outcome.BALANCED);
+    assertThat(findings.caveats())
+        .singleElement()
+        .asString()
+        .startsWith("From 1970-01-02T00:00:00Z to the end, partition 3 takes 2.6×");
+  }
+
+  @Test
+  void twoWindowsAreTooShortAndNoOtherSizeIsAdvised() {
+    assertNoVerdict(topic.windows(2, THIN), "too short. Its records lie within 2 windows of 5m");
+    assertThat(topic.findings().headline()).doesNotContain("--window");
+  }
+
+  @Test
+  void anIncidentStandsThoughItsTopicWasNotReadToTheEnd() {
+    topic.windows(3, EVEN.andThen(counts -> counts.add(History.cell(999), 3, 900, 100)));
+
+    assertThat(topic.findings("It was deleted."))
+        .returns(Findings.Outcome.SKEWED, Findings::outcome)
+        .returns(List.of("It was not read to the end. It was deleted."), Findings::caveats);
+  }
+
+  @Test
+  void largeRecordsThatKeepReturningToOnePartitionHaveNoVerdictYet() {
     for (int i = 0; i < 6; i++) {
       topic
           .windows(14, EVEN)
@@ -53,7 +93,7 @@ class FindingsTest {
   }
 
   @Test
-  void norDoesATopicWhoseRecordsAreMostlyInThinWindows() {
+  void aTopicWhoseRecordsAreMostlyInThinWindowsHasNoVerdict() {
     assertNoVerdict(topic.windows(3, EVEN).windows(120, THIN), "62% of the records");
     assertThat(topic.findings().headline()).endsWith("--window 15m would do.");
   }
@@ -83,11 +123,11 @@ class FindingsTest {
   void aTopicThatCouldNotBeReadSaysWhy() {
     assertThat(topic.windows(12, EVEN).findings("It was deleted."))
         .returns(Findings.Outcome.UNJUDGED, Findings::outcome)
-        .returns("No verdict on rides. It was deleted.", Findings::headline);
+        .returns("No verdict on rides: it could not be read. It was deleted.", Findings::headline);
   }
 
   private static void assertNoVerdict(Evaluated topic, String reason) {
     assertThat(topic.findings().outcome()).isEqualTo(Findings.Outcome.UNJUDGED);
-    assertThat(topic.findings().headline()).contains(reason);
+    assertThat(topic.findings().headline()).startsWith("No verdict on rides: ").contains(reason);
   }
 }

@@ -145,6 +145,7 @@ class AlertRuleTest {
         new Observation.Reading(Verdict.CLEAR, 0, false, false),
         null,
         false,
+        false,
         letter == 'l');
   }
 

@@ -1,5 +1,7 @@
 package io.hexskew.skew;
 
+import static io.hexskew.model.Alert.Basis.BYTES;
+import static io.hexskew.model.Alert.Basis.RECORDS;
 import static io.hexskew.skew.Traffic.DAY;
 import static io.hexskew.skew.Traffic.EVEN;
 import static io.hexskew.skew.Traffic.HOT_CELL;
@@ -64,6 +66,31 @@ class IncidentTimingTest {
         .containsExactly(
             "firing critical acute records hot_cell 3@1d 15m",
             "resolved critical acute records cleared 3@1d 4h 15m");
+  }
+
+  @Test
+  void anAcuteIncidentThatEasesBeforeTheLastingTestCanSpeakStaysOneIncident() {
+    topic.windows(2 * HOUR, hot(3, 900)).windows(DAY, hot(3, 200));
+
+    assertThat(topic.firings()).hasSize(1);
+    assertThat(topic.evaluator().rule().firing()).isTrue();
+    assertThat(topic.evaluator().rule().critical()).isFalse();
+  }
+
+  @Test
+  void oneThatIsFixedByThenResolvesInKWindows() {
+    assertThat(topic.windows(2 * HOUR, hot(3, 900)).windows(DAY, EVEN).story())
+        .endsWith("resolved critical acute records cleared 3@2h 15m");
+  }
+
+  @Test
+  void theLastingRatioIgnoresABurstAndNeedsEightHours() {
+    assertThat(topic.windows(7 * HOUR, hot(3, 200)).evaluator().lastingRatio(RECORDS)).isNaN();
+
+    topic.windows(2, hot(3, 5_000)).windows(DAY / 2, hot(3, 200));
+
+    assertThat(topic.evaluator().lastingRatio(RECORDS)).isBetween(2.5, 2.6);
+    assertThat(topic.evaluator().lastingRatio(BYTES)).isBetween(2.5, 2.6);
   }
 
   @Test

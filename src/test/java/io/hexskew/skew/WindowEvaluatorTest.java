@@ -12,6 +12,7 @@ import static io.hexskew.skew.Traffic.large;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Rule;
@@ -111,6 +112,30 @@ class WindowEvaluatorTest {
 
     assertThat(Json.write(idle.evaluator().state()).length()).isLessThan(2_000);
     assertThat(Json.write(topic.evaluator().state()).length()).isLessThan(20_000);
+  }
+
+  @Test
+  void anIncidentWithoutHistoryGoesOnUnderItsId() {
+    ScorerState before = topic.windows(1, hot(3, 900)).evaluator().state();
+    Explanation why = Explanation.ofWindow(topic.windows().get(0), 3, Cause.HOT_CELL);
+    Streaks rows = new Streaks(9, -8 * WINDOW, 0, 0, 0, 0);
+    topic.restored(
+        new ScorerState(
+            before.position(),
+            before.widths(),
+            Alerter.firing(rows, -8 * WINDOW, false, why),
+            Blindspots.NONE,
+            List.of(),
+            before.lastWindow(),
+            false,
+            9,
+            1));
+
+    assertThat(topic.windows(3, hot(3, 900)).windows(3, EVEN).story())
+        .containsExactly(
+            "escalated critical acute records hot_cell 3@20m",
+            "resolved critical acute records cleared 3@35m");
+    assertThat(topic.alerts()).extracting(Alert::id).containsOnly("rides/1969-12-31T23:20:00Z");
   }
 
   /** The day before the start, with 1,200 records an hour on every partition but one. */
