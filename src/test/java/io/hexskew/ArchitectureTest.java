@@ -1,91 +1,123 @@
 package io.hexskew;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
+  private static final String ROOT = "io.hexskew.";
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.hexskew");
 
-  /** What each package may use besides itself and {@code model}. {@code cli} may use all. */
-  private static final Map<String, List<String>> MAY_USE =
-      Map.ofEntries(
-          Map.entry("model", List.of()),
-          Map.entry("grid", List.of()),
-          Map.entry("lag", List.of()),
-          Map.entry("run", List.of("grid", "skew")),
-          Map.entry("decode", List.of("grid")),
-          Map.entry("skew", List.of("grid")),
-          Map.entry("routing", List.of("grid", "decode")),
-          Map.entry("plan", List.of("grid", "decode", "skew", "routing", "run")),
-          Map.entry("report", List.of("grid", "skew", "run")),
-          Map.entry("source", List.of("grid", "decode", "routing", "lag")),
-          Map.entry("job", List.of("grid", "skew", "lag", "source", "run")),
-          Map.entry("demo", List.of("grid")));
+  /** Every package. Each may use only those before it. */
+  private static final List<String> LAYERS =
+      List.of(
+          "model",
+          "key.grid",
+          "key",
+          "key.format",
+          "place",
+          "routing",
+          "count",
+          "lag",
+          "skew",
+          "run",
+          "report",
+          "plan",
+          "fileimport",
+          "kafka",
+          "launch.spec",
+          "kafka.lag",
+          "preflight",
+          "inspect",
+          "rollout",
+          "demo",
+          "flink.state",
+          "flink.message",
+          "flink.savepoint",
+          "flink.sink",
+          "flink.source",
+          "flink.operator",
+          "flink",
+          "flink.format1",
+          "launch",
+          "cli.options",
+          "cli.text",
+          "cli");
+
+  @Test
+  void everyPackageIsALayer() {
+    assertThat(MAIN.stream().map(JavaClass::getPackageName).collect(toSet()))
+        .containsExactlyInAnyOrder(qualified(LAYERS.stream()));
+  }
 
   @Test
   void packagesDependOneWay() {
-    MAY_USE.forEach(
-        (name, allowed) -> {
-          String[] others =
-              Stream.concat(MAY_USE.keySet().stream(), Stream.of("cli"))
-                  .filter(
-                      other ->
-                          !other.equals(name) && !other.equals("model") && !allowed.contains(other))
-                  .map(ArchitectureTest::inside)
-                  .toArray(String[]::new);
-          noClasses()
-              .that()
-              .resideInAPackage(inside(name))
-              .should()
-              .dependOnClassesThat()
-              .resideInAnyPackage(others)
-              .check(MAIN);
-        });
+    for (int i = 0; i < LAYERS.size() - 1; i++) {
+      noClasses()
+          .that()
+          .resideInAPackage(ROOT + LAYERS.get(i))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(qualified(LAYERS.stream().skip(i + 1)))
+          .check(MAIN);
+    }
   }
 
-  @Test
-  void onlySourcesTheJobAndCommandsKnowFlink() {
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.flink.., flink.. launch cli cli.options",
+    "picocli.., cli..",
+    "com.uber.., key.grid",
+    "org.apache.kafka.clients.., routing kafka.. preflight inspect rollout demo flink.. cli..",
+    "io.hexskew.flink.format1, flink.format1 launch"
+  })
+  void onlyThesePackagesUseTheLibrary(String library, String packages) {
     noClasses()
         .that()
-        .resideOutsideOfPackages(inside("source"), inside("job"), inside("cli"))
+        .resideOutsideOfPackages(qualified(Stream.of(packages.split(" "))))
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("org.apache.flink..")
+        .resideInAPackage(library)
         .check(MAIN);
   }
 
   @Test
-  void onlyGridCallsH3() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage(inside("grid"))
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("com.uber..")
-        .check(MAIN);
+  void aClassNameMeansOneThing() {
+    Set<String> seen = new HashSet<>();
+    assertThat(
+            MAIN.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info") && !seen.add(name)))
+        .isEmpty();
   }
 
   @Test
   void onlyCommandsPrint() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(inside("cli"))
+        .resideOutsideOfPackage(ROOT + "cli..")
         .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
         .check(MAIN);
   }
 
-  private static String inside(String name) {
-    return "io.hexskew." + name + "..";
+  private static String[] qualified(Stream<String> packages) {
+    return packages.map(name -> ROOT + name).toArray(String[]::new);
   }
 }

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a group's tracks say at one sample. With no tracks, everything is unknown. */
 record GroupStanding(
-    Map<Integer, Track> tracks, List<LagSample.Log> logs, Tick tick, LagRule rule) {
+    Map<Integer, PartitionLagState> tracks,
+    List<LagSample.Log> logs,
+    SampleTime tick,
+    LagRule rule) {
 
   /** A partition has missed its commits, and no other has had one in the meantime. */
   boolean stopped() {
@@ -43,7 +46,8 @@ record GroupStanding(
     return Arrays.stream(known()).sum();
   }
 
-  GroupLag report(String group, Shares shares, Recovery recovery, Expiry expiry) {
+  GroupLag report(
+      String group, StragglerShares shares, LagRecovery recovery, RetentionLimits expiry) {
     List<@Nullable Double> straggled = new ArrayList<>();
     for (int p = 0; p < logs.size(); p++) {
       straggled.add(shares.of(p).share(rule.windows()));
@@ -51,7 +55,7 @@ record GroupStanding(
     return new GroupLag(
         group,
         stopped(),
-        each(Track::records),
+        each(PartitionLagState::records),
         each((track, log) -> seconds(track.age(log, tick.now()))),
         straggling(),
         straggled,
@@ -71,11 +75,11 @@ record GroupStanding(
     return lags[lags.length - 1] / Math.max(1, median);
   }
 
-  private @Nullable Long retentionLeft(Expiry expiry) {
+  private @Nullable Long retentionLeft(RetentionLimits expiry) {
     Long least = null;
-    for (Map.Entry<Integer, Track> entry : tracks.entrySet()) {
+    for (Map.Entry<Integer, PartitionLagState> entry : tracks.entrySet()) {
       LagSample.Log log = logs.get(entry.getKey());
-      Track track = entry.getValue();
+      PartitionLagState track = entry.getValue();
       if (track.unread().from() < log.start() && track.unread().any(log)) {
         return 0L;
       }
@@ -94,10 +98,11 @@ record GroupStanding(
         .toArray();
   }
 
-  private <T> List<@Nullable T> each(BiFunction<Track, LagSample.Log, @Nullable T> figure) {
+  private <T> List<@Nullable T> each(
+      BiFunction<PartitionLagState, LagSample.Log, @Nullable T> figure) {
     List<@Nullable T> figures = new ArrayList<>();
     for (int p = 0; p < logs.size(); p++) {
-      Track track = tracks.get(p);
+      PartitionLagState track = tracks.get(p);
       figures.add(track == null ? null : figure.apply(track, logs.get(p)));
     }
     return figures;

@@ -18,12 +18,13 @@ public record LagState(
     String topicId,
     int partitions,
     boolean transactional,
-    History history,
-    Expiry expiry,
-    Map<String, Group> groups) {
+    EndOffsetHistory history,
+    RetentionLimits expiry,
+    Map<String, GroupLagState> groups) {
 
   public static LagState opening(int partitions) {
-    return new LagState("", partitions, false, History.EMPTY, Expiry.UNKNOWN, Map.of());
+    return new LagState(
+        "", partitions, false, EndOffsetHistory.EMPTY, RetentionLimits.UNKNOWN, Map.of());
   }
 
   /**
@@ -34,18 +35,18 @@ public record LagState(
   /** The state after a sample at {@code time}, and a report on every watched group. */
   public record Step(long time, LagState state, List<Report> reports) {}
 
-  public Step after(LagSample sample, Stamps stamps, LagRule rule) {
+  public Step after(LagSample sample, TimestampLookup stamps, LagRule rule) {
     LagState before = sample.topicId().equals(topicId) ? this : opening(partitions);
     long now = sample.time();
-    History marks = before.history.after(sample);
-    Expiry limits = before.expiry.after(sample, stamps);
+    EndOffsetHistory marks = before.history.after(sample);
+    RetentionLimits limits = before.expiry.after(sample, stamps);
     boolean transactions =
         before.transactional || sample.logs().stream().anyMatch(LagSample.Log::inTransaction);
     OffsetTimeResolver dating = new OffsetTimeResolver(marks, stamps, rule, now);
-    Map<String, Group> next = new TreeMap<>();
+    Map<String, GroupLagState> next = new TreeMap<>();
     List<Report> reports = new ArrayList<>();
     for (String name : rule.groups()) {
-      Group group = before.groups.getOrDefault(name, Group.unseen(now));
+      GroupLagState group = before.groups.getOrDefault(name, GroupLagState.unseen(now));
       Map<Integer, Long> commits = sample.commits().get(name);
       if (commits == null) {
         reports.add(unknown(name, group, sample.logs().size(), now, rule));
@@ -70,17 +71,19 @@ public record LagState(
   public Step unreadable(long now, LagRule rule) {
     List<Report> reports = new ArrayList<>();
     for (String name : rule.groups()) {
-      Group group = groups.getOrDefault(name, Group.unseen(now));
+      GroupLagState group = groups.getOrDefault(name, GroupLagState.unseen(now));
       reports.add(unknown(name, group, partitions, now, rule));
     }
     return new Step(now, this, reports);
   }
 
   /** What was seen earlier in the window still holds for the window. */
-  private static Report unknown(String name, Group group, int partitions, long now, LagRule rule) {
-    Shares shares = group.shares().at(now, rule.windows());
+  private static Report unknown(
+      String name, GroupLagState group, int partitions, long now, LagRule rule) {
+    StragglerShares shares = group.shares().at(now, rule.windows());
     List<LagSample.Log> logs = Collections.nCopies(partitions, new LagSample.Log(0, 0, 0));
     GroupStanding nothing = new GroupStanding(Map.of(), logs, group.tick(), rule);
-    return new Report(nothing.report(name, shares, Recovery.NONE, Expiry.UNKNOWN), null);
+    return new Report(
+        nothing.report(name, shares, LagRecovery.NONE, RetentionLimits.UNKNOWN), null);
   }
 }

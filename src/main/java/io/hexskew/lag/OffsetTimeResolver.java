@@ -18,15 +18,15 @@ final class OffsetTimeResolver {
   private static final double PRECISION = 0.02;
   private static final long FINEST = 500;
 
-  private final History history;
-  private final Stamps stamps;
+  private final EndOffsetHistory history;
+  private final TimestampLookup stamps;
   private final LagRule rule;
   private final long now;
 
   /** An offset to date, and whether its reader sees open transactions. */
   record Wanted(long offset, boolean uncommitted) {}
 
-  OffsetTimeResolver(History history, Stamps stamps, LagRule rule, long now) {
+  OffsetTimeResolver(EndOffsetHistory history, TimestampLookup stamps, LagRule rule, long now) {
     this.history = history;
     this.stamps = stamps;
     this.rule = rule;
@@ -39,7 +39,8 @@ final class OffsetTimeResolver {
     Map<Integer, Search> searches = new HashMap<>();
     offsets.forEach(
         (partition, wanted) -> {
-          History.Arrival seen = history.of(partition, wanted.offset(), wanted.uncommitted());
+          EndOffsetHistory.Arrival seen =
+              history.of(partition, wanted.offset(), wanted.uncommitted());
           long doubt = seen.latest() - seen.earliest();
           if (doubt <= Math.max(rule.freshFor(), (now - seen.latest()) / 2)) {
             dates.put(partition, seen.likely());
@@ -64,7 +65,7 @@ final class OffsetTimeResolver {
       if (probes.isEmpty()) {
         return;
       }
-      Map<Integer, Stamps.Stamp> answers = stamps.firstSince(probes);
+      Map<Integer, TimestampLookup.Stamp> answers = stamps.firstSince(probes);
       probes.forEach((p, time) -> requireNonNull(searches.get(p)).narrow(time, answers.get(p)));
     }
   }
@@ -75,10 +76,10 @@ final class OffsetTimeResolver {
     private final long seenBy;
     private long earliest;
     private long latest;
-    private Stamps.Stamp successor = Stamps.NONE;
+    private TimestampLookup.Stamp successor = TimestampLookup.NONE;
     private boolean failed;
 
-    Search(long offset, History.Arrival seen) {
+    Search(long offset, EndOffsetHistory.Arrival seen) {
       this.offset = offset;
       seenBy = seen.latest();
       earliest = seen.earliest();
@@ -95,7 +96,7 @@ final class OffsetTimeResolver {
       return now + FINEST - Math.round(Math.sqrt(product));
     }
 
-    void narrow(long probe, Stamps.@Nullable Stamp found) {
+    void narrow(long probe, TimestampLookup.@Nullable Stamp found) {
       if (found != null && found.offset() > offset) {
         latest = probe;
         successor = found;
@@ -109,7 +110,7 @@ final class OffsetTimeResolver {
     }
 
     Optional<Long> date() {
-      if (failed || (earliest == 0 && successor.equals(Stamps.NONE))) {
+      if (failed || (earliest == 0 && successor.equals(TimestampLookup.NONE))) {
         // How long it has been in sight is too little, but may already be too much.
         return now - seenBy > rule.threshold() + rule.freshFor()
             ? Optional.of(seenBy)

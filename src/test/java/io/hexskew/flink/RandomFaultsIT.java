@@ -14,6 +14,7 @@ import io.hexskew.testing.Results;
 import io.hexskew.testing.SecondBroker;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -30,6 +32,8 @@ import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.TopicConfig;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.TerminalFailureException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +60,7 @@ class RandomFaultsIT {
   @TempDir Path folder;
 
   private final List<SecondBroker> brokers = new ArrayList<>();
+  private final List<Fault> caused = new ArrayList<>();
   private final Instant from = Instant.now();
   private Kafka kafka;
   private Launched job;
@@ -87,15 +92,12 @@ class RandomFaultsIT {
           }
         }
         long end = System.currentTimeMillis();
-        await()
-            .atMost(Kafka.PATIENCE)
-            .until(
-                () ->
-                    TOPICS.stream()
-                        .allMatch(
-                            topic ->
-                                windows(topic).stream()
-                                    .anyMatch(w -> w.start().toEpochMilli() > end)));
+        awaitWindows(
+            () ->
+                TOPICS.stream()
+                    .allMatch(
+                        topic ->
+                            windows(topic).stream().anyMatch(w -> w.start().toEpochMilli() > end)));
       } finally {
         job.close();
       }
@@ -109,6 +111,7 @@ class RandomFaultsIT {
   }
 
   private void cause(Fault fault, Random random) throws Exception {
+    caused.add(fault);
     switch (fault) {
       case KILL, RESCALE -> {
         job.close();
@@ -237,9 +240,21 @@ class RandomFaultsIT {
                 .toList());
   }
 
-  private void awaitNextWindow() {
+  private void awaitNextWindow() throws IOException {
     int published = windows("hot").size();
-    await().atMost(Kafka.PATIENCE).until(() -> windows("hot").size() > published);
+    awaitWindows(() -> windows("hot").size() > published);
+  }
+
+  private void awaitWindows(Callable<Boolean> published) throws IOException {
+    try {
+      await()
+          .atMost(Kafka.PATIENCE)
+          .pollInterval(Duration.ofMillis(500))
+          .failFast(() -> !job.handle().isAlive())
+          .until(published);
+    } catch (ConditionTimeoutException | TerminalFailureException e) {
+      throw new AssertionError("No window after " + caused + "\n" + job.err(), e);
+    }
   }
 
   private void awaitTraffic(int records) {

@@ -197,15 +197,15 @@ class LagStateTest {
 
   @Test
   void historyStaysSmallAndExactForSteadyTraffic() {
-    History history = History.EMPTY;
+    EndOffsetHistory history = EndOffsetHistory.EMPTY;
     long day = 86_400;
     for (long second = 5; second <= day; second += 5) {
       LagSample.Log log = new LagSample.Log(0, 10 * second, 10 * second);
       history = history.after(new LagSample(1000 * second, "id", List.of(log), Map.of(), null));
     }
 
-    assertThat(history.marks()).hasSizeLessThanOrEqualTo(History.MOST_MARKS);
-    History.Arrival anHourAgo = history.of(0, 10 * (day - 3600), false);
+    assertThat(history.marks()).hasSizeLessThanOrEqualTo(EndOffsetHistory.MOST_MARKS);
+    EndOffsetHistory.Arrival anHourAgo = history.of(0, 10 * (day - 3600), false);
     assertThat(anHourAgo.likely()).isCloseTo(1000 * (day - 3600), within(100L));
     assertThat(anHourAgo.latest() - anHourAgo.earliest()).isLessThan(3_600_000 / 4);
   }

@@ -14,7 +14,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** A topic and one group under a set clock, sampled as the job would with default options. */
-final class World implements Stamps {
+final class World implements TimestampLookup {
   static final String GROUP = "billing";
   static final LagRule RULE = new LagRule(List.of(GROUP), 60_000, new Tumbling(300_000));
 

@@ -6,7 +6,7 @@ import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.lag.LagSample;
-import io.hexskew.lag.Stamps;
+import io.hexskew.lag.TimestampLookup;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import java.time.Clock;
@@ -106,9 +106,9 @@ public final class LagReader {
     return samples;
   }
 
-  public Stamps stamps(String topic) {
+  public TimestampLookup stamps(String topic) {
     return times -> {
-      Map<Integer, Stamps.Stamp> stamps = new HashMap<>();
+      Map<Integer, TimestampLookup.Stamp> stamps = new HashMap<>();
       attempt(
               () ->
                   admin
@@ -120,8 +120,8 @@ public final class LagReader {
                   stamps.put(
                       p,
                       first.offset() < 0
-                          ? Stamps.NONE
-                          : new Stamps.Stamp(first.offset(), first.timestamp())));
+                          ? TimestampLookup.NONE
+                          : new TimestampLookup.Stamp(first.offset(), first.timestamp())));
       return stamps;
     };
   }

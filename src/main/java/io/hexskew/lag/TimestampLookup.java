@@ -3,7 +3,7 @@ package io.hexskew.lag;
 import java.util.Map;
 
 /** Kafka's look-up of offsets by timestamp, which dates records without fetching any. */
-public interface Stamps {
+public interface TimestampLookup {
   record Stamp(long offset, long time) {}
 
   /** Stands for "no record is stamped that late". */

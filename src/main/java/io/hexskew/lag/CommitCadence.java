@@ -8,31 +8,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param usual the longest recent time between commits
  */
-record Cadence(long usual, @Nullable Long committedAt, @Nullable Long waitingSince) {
+record CommitCadence(long usual, @Nullable Long committedAt, @Nullable Long waitingSince) {
   /** One quick commit lowers the cadence to no less than this share. */
   private static final double DECAY = 0.75;
 
-  static Cadence presumed(LagRule rule) {
-    return new Cadence(rule.presumedCadence(), null, null);
+  static CommitCadence presumed(LagRule rule) {
+    return new CommitCadence(rule.presumedCadence(), null, null);
   }
 
   /** Until a partition has shown a commit, it is held to the cadence of the group's others. */
-  Cadence orElse(long groups) {
-    return committedAt == null ? new Cadence(groups, null, waitingSince) : this;
+  CommitCadence orElse(long groups) {
+    return committedAt == null ? new CommitCadence(groups, null, waitingSince) : this;
   }
 
-  Cadence committed(long now, LagRule rule) {
+  CommitCadence committed(long now, LagRule rule) {
     long lowered =
         committedAt == null
             ? usual
             : Math.min(usual, Math.max(now - committedAt, (long) (DECAY * usual)));
     // One outage must not teach that outages are usual.
     long raised = Math.min(waited(now), rule.patience(usual));
-    return new Cadence(Math.max(lowered, raised), now, null);
+    return new CommitCadence(Math.max(lowered, raised), now, null);
   }
 
-  Cadence waiting(boolean unread, long now) {
-    return new Cadence(usual, committedAt, unread ? Long.valueOf(now - waited(now)) : null);
+  CommitCadence waiting(boolean unread, long now) {
+    return new CommitCadence(usual, committedAt, unread ? Long.valueOf(now - waited(now)) : null);
   }
 
   boolean missed(long now, LagRule rule) {

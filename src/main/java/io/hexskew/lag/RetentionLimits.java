@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param millis the age limit; negative where there is none or it is unknown
  * @param heads by partition, on a topic with a size limit
  */
-record Expiry(long millis, Map<Integer, Head> heads) {
-  static final Expiry UNKNOWN = new Expiry(-1, Map.of());
+record RetentionLimits(long millis, Map<Integer, Head> heads) {
+  static final RetentionLimits UNKNOWN = new RetentionLimits(-1, Map.of());
 
   /**
    * The start of a log.
@@ -22,10 +22,10 @@ record Expiry(long millis, Map<Integer, Head> heads) {
    */
   record Head(long offset, long stamped, @Nullable Long kept) {}
 
-  Expiry after(LagSample sample, Stamps stamps) {
+  RetentionLimits after(LagSample sample, TimestampLookup stamps) {
     LagSample.Retention retention = sample.retention();
     if (retention == null || !retention.bySize()) {
-      return retention == null ? UNKNOWN : new Expiry(retention.millis(), Map.of());
+      return retention == null ? UNKNOWN : new RetentionLimits(retention.millis(), Map.of());
     }
     Map<Integer, Long> moved = new HashMap<>();
     for (int p = 0; p < sample.logs().size(); p++) {
@@ -41,7 +41,7 @@ record Expiry(long millis, Map<Integer, Head> heads) {
           .firstSince(moved)
           .forEach((p, first) -> next.put(p, head(p, first, sample, retention)));
     }
-    return new Expiry(retention.millis(), next);
+    return new RetentionLimits(retention.millis(), next);
   }
 
   /** The time until the partition may lose a record of this age; null if it never will. */
@@ -54,7 +54,7 @@ record Expiry(long millis, Map<Integer, Head> heads) {
   }
 
   private Head head(
-      int partition, Stamps.Stamp first, LagSample sample, LagSample.Retention retention) {
+      int partition, TimestampLookup.Stamp first, LagSample sample, LagSample.Retention retention) {
     Head old = heads.get(partition);
     long now = sample.time();
     boolean cutBySize =

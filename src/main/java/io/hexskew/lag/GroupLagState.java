@@ -10,36 +10,41 @@ import java.util.TreeMap;
  *
  * @param tracks by partition; absent where the group has no commit that fits the log
  */
-record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares shares) {
+record GroupLagState(
+    SampleTime tick,
+    Map<Integer, PartitionLagState> tracks,
+    LagRecovery recovery,
+    StragglerShares shares) {
 
-  static Group unseen(long now) {
-    return new Group(new Tick(now, 0, 0), Map.of(), Recovery.NONE, Shares.NONE);
+  static GroupLagState unseen(long now) {
+    return new GroupLagState(
+        new SampleTime(now, 0, 0), Map.of(), LagRecovery.NONE, StragglerShares.NONE);
   }
 
-  Group after(
+  GroupLagState after(
       Map<Integer, Long> commits,
       LagSample sample,
       boolean transactional,
       OffsetTimeResolver dating,
       LagRule rule) {
-    Tick now = tick.next(sample.time(), rule);
+    SampleTime now = tick.next(sample.time(), rule);
     List<LagSample.Log> logs = sample.logs();
     long cadence =
         tracks.values().stream()
             .mapToLong(track -> track.cadence().usual())
             .min()
             .orElse(rule.presumedCadence());
-    Map<Integer, Track> next = new TreeMap<>();
+    Map<Integer, PartitionLagState> next = new TreeMap<>();
     for (int p = 0; p < logs.size(); p++) {
       Long commit = commits.get(p);
       LagSample.Log log = logs.get(p);
-      Track track = tracks.get(p);
+      PartitionLagState track = tracks.get(p);
       // A commit past the end is of a log that is gone, and says nothing about this one.
       if (commit != null && commit <= log.end()) {
         next.put(
             p,
             track == null
-                ? Track.first(commit, log, now, rule)
+                ? PartitionLagState.first(commit, log, now, rule)
                 : track.heldTo(cadence).after(commit, log, transactional, now, rule));
       }
     }
@@ -48,7 +53,7 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
     }
     date(next, logs, dating, now, rule);
     GroupStanding standing = new GroupStanding(next, logs, now, rule);
-    return new Group(
+    return new GroupLagState(
         now,
         next,
         recovered(next, standing.total(), now, rule),
@@ -58,16 +63,16 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
   }
 
   private static void date(
-      Map<Integer, Track> tracks,
+      Map<Integer, PartitionLagState> tracks,
       List<LagSample.Log> logs,
       OffsetTimeResolver dating,
-      Tick now,
+      SampleTime now,
       LagRule rule) {
     Map<Integer, OffsetTimeResolver.Wanted> wanted = new HashMap<>();
     tracks.forEach(
         (p, track) -> {
           LagSample.Log log = logs.get(p);
-          Unread unread = track.unread();
+          UnreadOffsets unread = track.unread();
           if (unread.any(log) && track.writtenAt() == null) {
             boolean uncommitted = unread.end() > log.stable();
             wanted.put(p, new OffsetTimeResolver.Wanted(unread.oldest(log), uncommitted));
@@ -80,7 +85,8 @@ record Group(Tick tick, Map<Integer, Track> tracks, Recovery recovery, Shares sh
                 wanted.containsKey(p) ? dates.get(p) : track.writtenAt(), logs.get(p), now, rule));
   }
 
-  private Recovery recovered(Map<Integer, Track> next, long lag, Tick now, LagRule rule) {
+  private LagRecovery recovered(
+      Map<Integer, PartitionLagState> next, long lag, SampleTime now, LagRule rule) {
     if (!next.keySet().containsAll(tracks.keySet())) {
       // Lag that has gone out of sight has not been read.
       return recovery.from(lag, now);

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * seen to arrive, which no producer's clock can falsify. Marks thin out as they age, so a few dozen
  * span hours and the error stays a small part of the age.
  */
-record History(List<Mark> marks) {
-  static final History EMPTY = new History(List.of());
+record EndOffsetHistory(List<Mark> marks) {
+  static final EndOffsetHistory EMPTY = new EndOffsetHistory(List.of());
   static final int MOST_MARKS = 48;
 
   /** Two neighbours may be this many times closer to each other than to the present. */
@@ -27,7 +27,7 @@ record History(List<Mark> marks) {
   /** An offset arrived between two times, and at {@code likely} if the traffic was steady. */
   record Arrival(long earliest, long likely, long latest) {}
 
-  History after(LagSample sample) {
+  EndOffsetHistory after(LagSample sample) {
     long now = sample.time();
     List<Mark> kept = new ArrayList<>();
     for (int i = 0; i < marks.size() && marks.get(i).time() < now; i++) {
@@ -44,7 +44,7 @@ record History(List<Mark> marks) {
             logs.stream().anyMatch(LagSample.Log::inTransaction)
                 ? logs.stream().mapToLong(LagSample.Log::stable).toArray()
                 : null));
-    return new History(
+    return new EndOffsetHistory(
         List.copyOf(kept.subList(Math.max(0, kept.size() - MOST_MARKS), kept.size())));
   }
 

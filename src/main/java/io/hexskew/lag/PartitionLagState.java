@@ -10,38 +10,42 @@ import org.jspecify.annotations.Nullable;
  * @param behind how far behind the group was, at least, just after its last commit; null where no
  *     commit has been seen that could tell
  */
-record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable Long behind) {
+record PartitionLagState(
+    UnreadOffsets unread, CommitCadence cadence, @Nullable Long writtenAt, @Nullable Long behind) {
 
-  static Track first(long committed, LagSample.Log log, Tick tick, LagRule rule) {
-    Unread unread = Unread.behind(committed, log, tick.watched());
-    Cadence cadence = Cadence.presumed(rule).waiting(unread.any(log), tick.watched());
-    return new Track(unread, cadence, null, null);
+  static PartitionLagState first(long committed, LagSample.Log log, SampleTime tick, LagRule rule) {
+    UnreadOffsets unread = UnreadOffsets.behind(committed, log, tick.watched());
+    CommitCadence cadence = CommitCadence.presumed(rule).waiting(unread.any(log), tick.watched());
+    return new PartitionLagState(unread, cadence, null, null);
   }
 
-  Track heldTo(long groupCadence) {
-    return new Track(unread, cadence.orElse(groupCadence), writtenAt, behind);
+  PartitionLagState heldTo(long groupCadence) {
+    return new PartitionLagState(unread, cadence.orElse(groupCadence), writtenAt, behind);
   }
 
   /** Follows the offsets. The result is still to be {@link #dated}. */
-  Track after(long committed, LagSample.Log log, boolean transactional, Tick tick, LagRule rule) {
+  PartitionLagState after(
+      long committed, LagSample.Log log, boolean transactional, SampleTime tick, LagRule rule) {
     long now = tick.watched();
-    Unread next = unread.after(committed, log, now, rule);
-    Cadence pace = committed == unread.committed() ? cadence : cadence.committed(now, rule);
+    UnreadOffsets next = unread.after(committed, log, now, rule);
+    CommitCadence pace = committed == unread.committed() ? cadence : cadence.committed(now, rule);
     if (transactional
-        && next.rest() != Unread.Rest.DOUBTED
+        && next.rest() != UnreadOffsets.Rest.DOUBTED
         && pace.missedSince(next.grewAt(), now, rule)) {
-      next = next.skipped(Unread.Rest.DOUBTED);
+      next = next.skipped(UnreadOffsets.Rest.DOUBTED);
     }
     boolean sameOldest = next.any(log) && next.oldest(log) == unread.from();
-    return new Track(next, pace.waiting(next.any(log), now), sameOldest ? writtenAt : null, behind);
+    return new PartitionLagState(
+        next, pace.waiting(next.any(log), now), sameOldest ? writtenAt : null, behind);
   }
 
-  Track dated(@Nullable Long written, LagSample.Log log, Tick tick, LagRule rule) {
-    Track dated = new Track(unread, cadence, written, behind);
-    return new Track(unread, cadence, written, dated.behindNow(log, tick, rule));
+  PartitionLagState dated(
+      @Nullable Long written, LagSample.Log log, SampleTime tick, LagRule rule) {
+    PartitionLagState dated = new PartitionLagState(unread, cadence, written, behind);
+    return new PartitionLagState(unread, cadence, written, dated.behindNow(log, tick, rule));
   }
 
-  boolean justCommitted(Tick tick) {
+  boolean justCommitted(SampleTime tick) {
     return Objects.equals(cadence.committedAt(), tick.watched());
   }
 
@@ -52,16 +56,16 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
   /** How long the oldest unread record has waited. */
   @Nullable Long age(LagSample.Log log, long now) {
     if (!unread.any(log)) {
-      return unread.rest() == Unread.Rest.DOUBTED ? null : Long.valueOf(0);
+      return unread.rest() == UnreadOffsets.Rest.DOUBTED ? null : Long.valueOf(0);
     }
     return writtenAt == null ? null : Long.valueOf(Math.max(0, now - writtenAt));
   }
 
-  @Nullable Boolean straggling(LagSample.Log log, Tick tick, LagRule rule) {
+  @Nullable Boolean straggling(LagSample.Log log, SampleTime tick, LagRule rule) {
     if (cadence.missed(tick.watched(), rule)) {
       return true;
     }
-    if (unread.rest() == Unread.Rest.DOUBTED) {
+    if (unread.rest() == UnreadOffsets.Rest.DOUBTED) {
       return null;
     }
     if (behind != null) {
@@ -72,7 +76,7 @@ record Track(Unread unread, Cadence cadence, @Nullable Long writtenAt, @Nullable
     return (age != null && age <= rule.threshold()) ? Boolean.FALSE : null;
   }
 
-  private @Nullable Long behindNow(LagSample.Log log, Tick tick, LagRule rule) {
+  private @Nullable Long behindNow(LagSample.Log log, SampleTime tick, LagRule rule) {
     Long age = age(log, tick.now());
     Long least = behind;
     if (age != null && justCommitted(tick)) {

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before {@code any} of the previous window
  */
-record Shares(long window, List<Time> partitions, Time any, Time before) {
-  static final Shares NONE = new Shares(0, List.of(), Time.NONE, Time.NONE);
+record StragglerShares(long window, List<Time> partitions, Time any, Time before) {
+  static final StragglerShares NONE = new StragglerShares(0, List.of(), Time.NONE, Time.NONE);
 
   record Time(long known, long straggled) {
     static final Time NONE = new Time(0, 0);
@@ -30,23 +30,23 @@ record Shares(long window, List<Time> partitions, Time any, Time before) {
   }
 
   /** These shares if {@code now} is in their window, or else those of a new one. */
-  Shares at(long now, Tumbling windows) {
+  StragglerShares at(long now, Tumbling windows) {
     long start = windows.start(now);
     if (start == window) {
       return this;
     }
-    return new Shares(
+    return new StragglerShares(
         start, List.of(), Time.NONE, start - window == windows.size() ? any : Time.NONE);
   }
 
-  Shares after(
-      List<@Nullable Boolean> straggling, @Nullable Boolean anyOne, Tick tick, LagRule rule) {
+  StragglerShares after(
+      List<@Nullable Boolean> straggling, @Nullable Boolean anyOne, SampleTime tick, LagRule rule) {
     long span = Math.min(Math.min(tick.gap(), rule.freshFor()), tick.now() - window);
     List<Time> times = new ArrayList<>();
     for (int p = 0; p < straggling.size(); p++) {
       times.add(of(p).plus(span, straggling.get(p)));
     }
-    return new Shares(window, times, any.plus(span, anyOne), before);
+    return new StragglerShares(window, times, any.plus(span, anyOne), before);
   }
 
   Time of(int partition) {

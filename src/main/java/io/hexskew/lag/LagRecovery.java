@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param halfLife of the latest peak that has halved, in milliseconds
  */
-record Recovery(Phase phase, long peak, long peakAt, long last, @Nullable Long halfLife) {
-  static final Recovery NONE = new Recovery(Phase.RISING, 0, 0, 0, null);
+record LagRecovery(Phase phase, long peak, long peakAt, long last, @Nullable Long halfLife) {
+  static final LagRecovery NONE = new LagRecovery(Phase.RISING, 0, 0, 0, null);
 
   enum Phase {
     RISING,
@@ -22,24 +22,24 @@ record Recovery(Phase phase, long peak, long peakAt, long last, @Nullable Long h
    * @param committed the group has committed since the previous sample
    * @param backlog its last commit on some partition left records that had waited a while
    */
-  Recovery after(long lag, boolean committed, boolean backlog, Tick tick, LagRule rule) {
+  LagRecovery after(long lag, boolean committed, boolean backlog, SampleTime tick, LagRule rule) {
     if (lag >= peak || (phase == Phase.HALVED && !backlog)) {
       return from(lag, tick);
     }
     if (phase == Phase.HALVED || 2 * lag > peak) {
       Phase next = phase == Phase.RISING && committed && backlog ? Phase.DRAINING : phase;
-      return new Recovery(next, peak, peakAt, lag, halfLife);
+      return new LagRecovery(next, peak, peakAt, lag, halfLife);
     }
     if (phase == Phase.RISING || tick.followsBreak(rule)) {
       return from(lag, tick);
     }
     double overshoot = (peak / 2.0 - lag) / (last - lag);
     long halvedAt = tick.now() - Math.round(overshoot * tick.gap());
-    return new Recovery(Phase.HALVED, peak, peakAt, lag, Math.max(0, halvedAt - peakAt));
+    return new LagRecovery(Phase.HALVED, peak, peakAt, lag, Math.max(0, halvedAt - peakAt));
   }
 
   /** Starts to look for a new peak. */
-  Recovery from(long lag, Tick tick) {
-    return new Recovery(Phase.RISING, lag, tick.now(), lag, halfLife);
+  LagRecovery from(long lag, SampleTime tick) {
+    return new LagRecovery(Phase.RISING, lag, tick.now(), lag, halfLife);
   }
 }

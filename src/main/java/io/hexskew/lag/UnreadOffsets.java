@@ -9,7 +9,7 @@ package io.hexskew.lag;
  * @param end how far the group can read
  * @param grewAt when {@code end} last moved
  */
-record Unread(long committed, long from, long end, long grewAt, Rest rest) {
+record UnreadOffsets(long committed, long from, long end, long grewAt, Rest rest) {
   /** Each producer whose transaction ends after the last record leaves one marker. */
   static final int MOST_MARKERS = 32;
 
@@ -22,10 +22,10 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
     DOUBTED
   }
 
-  static Unread behind(long committed, LagSample.Log log, long grewAt) {
+  static UnreadOffsets behind(long committed, LagSample.Log log, long grewAt) {
     long end = log.readable(committed);
     boolean drained = committed == log.end() && !log.inTransaction();
-    return new Unread(
+    return new UnreadOffsets(
         committed,
         Math.min(committed + 1, end),
         end,
@@ -33,12 +33,12 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
         drained ? Rest.SETTLED : Rest.UNSETTLED);
   }
 
-  Unread after(long commit, LagSample.Log log, long now, LagRule rule) {
+  UnreadOffsets after(long commit, LagSample.Log log, long now, LagRule rule) {
     long readable = log.readable(commit);
     long grew = readable == end ? grewAt : now;
-    Unread next =
+    UnreadOffsets next =
         commit == committed
-            ? new Unread(commit, from, readable, grew, rest)
+            ? new UnreadOffsets(commit, from, readable, grew, rest)
             : behind(commit, log, grew);
     boolean markers =
         next.rest == Rest.UNSETTLED
@@ -48,8 +48,8 @@ record Unread(long committed, long from, long end, long grewAt, Rest rest) {
     return markers ? next.skipped(Rest.SETTLED) : next;
   }
 
-  Unread skipped(Rest as) {
-    return new Unread(committed, end, end, grewAt, as);
+  UnreadOffsets skipped(Rest as) {
+    return new UnreadOffsets(committed, end, end, grewAt, as);
   }
 
   /** The oldest unread record that the log still holds. */

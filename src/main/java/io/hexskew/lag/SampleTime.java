@@ -8,10 +8,10 @@ package io.hexskew.lag;
  * @param watched by a clock that stands while the group cannot be seen. Waits are measured on it:
  *     an outage that hid the group may well have kept it from committing too
  */
-record Tick(long now, long gap, long watched) {
-  Tick next(long time, LagRule rule) {
+record SampleTime(long now, long gap, long watched) {
+  SampleTime next(long time, LagRule rule) {
     long passed = Math.max(0, time - now);
-    return new Tick(time, passed, watched + Math.min(passed, rule.freshFor()));
+    return new SampleTime(time, passed, watched + Math.min(passed, rule.freshFor()));
   }
 
   boolean followsBreak(LagRule rule) {
