@@ -11,6 +11,7 @@ import io.hexskew.fileimport.Producing;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.launch.OutFolder;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
@@ -76,7 +77,9 @@ final class FileFeed {
       throw new InputException("Files make one topic, so give --topic once or not at all.");
     }
     RoutingTable table = settings.routing();
-    if (table != null) {
+    DecodingConfig decoding = settings.decoding();
+    if (table != null && decoding.keys().field() == null) {
+      decoding = decoding.with(atResolutionOf(table, decoding.fields()));
       err.println(
           "The routing table places the rows at resolution "
               + table.resolution()
@@ -88,7 +91,7 @@ final class FileFeed {
     return new FileRequest(
         settings.all(FileOptions.FILE),
         settings.find(KafkaOptions.TOPIC),
-        table == null ? settings.fields() : atResolutionOf(table, settings.fields()),
+        decoding,
         settings.find(FileOptions.TIME_FIELD),
         settings.get(FileOptions.TIME_ZONE),
         order == null ? null : DateOrder.valueOf(order.toUpperCase(Locale.ROOT)),

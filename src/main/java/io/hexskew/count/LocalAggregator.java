@@ -1,61 +1,158 @@
 package io.hexskew.count;
 
+import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.TriedKey;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.longs.Long2LongMap;
-import it.unimi.dsi.fastutil.longs.Long2LongMaps;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.datasketches.frequencies.LongsSketch;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Stage one: counts records by window, partition and cell where they are read, on primitive maps,
- * so that what is shuffled grows with distinct cells and a hot cell costs no more than a cold one.
+ * Stage one: counts records by window, partition and key where they are read, on primitive maps, so
+ * that what is shuffled grows with distinct keys and a hot key costs no more than a cold one.
+ *
+ * <p>Once a window has {@link PartialCounts#EXACT_KEYS} opaque keys, a new key gets a row only when
+ * a frequent-items sketch has seen it a few times. From then on it is counted exactly.
  */
 public final class LocalAggregator {
   /** Rows at which the owner should {@link #drain}. Bounds this stage to some tens of megabytes. */
   public static final int FULL = 1 << 19;
 
-  /** An empty slot takes about as much memory as this many rows. */
+  /** An empty slot takes about as much memory as this many rows, and an opaque key likewise. */
   private static final int ROWS_OF_A_SLOT = 8;
 
-  private final Long2ObjectMap<Int2ObjectMap<Slot>> windows = new Long2ObjectOpenHashMap<>();
+  private static final int ROWS_OF_A_KEY = 2;
+
+  /** The sketch misses at most 3.5 in this many of a window's records, of any one key. */
+  private static final int SKETCH = 1 << 13;
+
+  private static final int SIGHTINGS_FOR_A_ROW = 3;
+  private static final TriedKey[] NOT_TRIED = new TriedKey[0];
+  private static final PartitionLoad[] NO_LOADS = new PartitionLoad[0];
+
+  private final Long2ObjectMap<Window> windows = new Long2ObjectOpenHashMap<>();
   private int rows;
+
+  private static final class Window {
+    private final Int2ObjectMap<Slot> slots = new Int2ObjectOpenHashMap<>();
+    private int opaqueRows;
+    private @Nullable LongsSketch sketch;
+    private KeyTrials.@Nullable Sums tried;
+  }
 
   /** The counts of one partition in one window. Valid until the next {@link #drain}. */
   public final class Slot {
-    private final Long2LongOpenHashMap cells = new Long2LongOpenHashMap(4);
+    private final Window window;
+    private final int partition;
+    private @Nullable KeyTable cellKeys;
+    private @Nullable KeyTable opaqueKeys;
+    private @Nullable KeyTable places;
+    private @Nullable KeyTable finer;
+    private long events;
     private long bytes;
+    private long unkeyed;
+    private long opaque;
+    private long late;
 
-    private Slot() {
+    private Slot(Window window, int partition) {
+      this.window = window;
+      this.partition = partition;
       rows += ROWS_OF_A_SLOT;
     }
 
-    /** Counts one record. A cell of 0 counts it as unkeyed. */
+    /** Counts a record whose key holds this cell, or with {@link Cells#NONE} one without a key. */
     public void record(long cell, int size) {
-      add(cell, 1);
+      events++;
       bytes += size;
+      if (cell == Cells.NONE) {
+        unkeyed++;
+      } else {
+        cellKeys = add(cellKeys, cell, 1, size);
+      }
     }
 
-    /**
-     * Adds a positive amount to a cell's row, or to one of the special rows of {@link
-     * PartialCounts}.
-     */
-    public void add(long cell, long amount) {
-      if (cells.addTo(cell, amount) == 0) {
+    /** Counts a record whose key holds no cell. */
+    public void record(OpaqueKey key, int size) {
+      events++;
+      bytes += size;
+      opaque++;
+      opaqueKeys = opaqueKeys == null ? new KeyTable(partition) : opaqueKeys;
+      if (!opaqueKeys.addIfPresent(key.id(), 1, size)) {
+        long seen = window.opaqueRows < PartialCounts.EXACT_KEYS ? 1 : sightings(key.id());
+        if (seen > 0) {
+          opaqueKeys.insert(key.id(), seen, seen * size, key);
+          window.opaqueRows++;
+          rows += ROWS_OF_A_KEY;
+        }
+      }
+    }
+
+    /** Adds what its value says about a record that has been counted. */
+    public void add(ValueFacts value, int size) {
+      if (value.place() != Cells.NONE) {
+        places = add(places, value.place(), 1, size);
+      }
+      if (value.finer() != Cells.NONE) {
+        finer = add(finer, value.finer(), value.weight(), (long) value.weight() * size);
+      }
+      KeyTrials.Outcome outcome = value.tried();
+      if (outcome != null) {
+        if (window.tried == null) {
+          window.tried = outcome.trials().sums();
+          rows += outcome.partitions().length * outcome.trials().partitions();
+        }
+        window.tried.add(outcome, partition, size);
+      }
+    }
+
+    /** Counts records that were not read, of which nothing more is known. */
+    public void addUnread(long records) {
+      events += records;
+    }
+
+    /** Marks records that have been counted as late. */
+    public void addLate(long records) {
+      late += records;
+    }
+
+    private KeyTable add(@Nullable KeyTable soFar, long cell, long records, long size) {
+      KeyTable table = soFar == null ? new KeyTable(partition) : soFar;
+      if (!table.addIfPresent(cell, records, size)) {
+        table.insert(cell, records, size, null);
         rows++;
       }
+      return table;
+    }
+
+    /** How many records of a key without a row the sketch is sure of; 0 while they are few. */
+    private long sightings(long id) {
+      if (window.sketch == null) {
+        window.sketch = new LongsSketch(SKETCH);
+        rows += SKETCH;
+      }
+      long onThisPartition = id + partition;
+      window.sketch.update(onThisPartition);
+      long seen = window.sketch.getLowerBound(onThisPartition);
+      return seen >= SIGHTINGS_FOR_A_ROW ? seen : 0;
     }
   }
 
   public Slot slot(long window, int partition) {
-    return windows
-        .computeIfAbsent(window, unused -> new Int2ObjectOpenHashMap<>())
-        .computeIfAbsent(partition, unused -> new Slot());
+    Window counts = windows.computeIfAbsent(window, unused -> new Window());
+    Slot slot = counts.slots.get(partition);
+    if (slot == null) {
+      slot = new Slot(counts, partition);
+      counts.slots.put(partition, slot);
+    }
+    return slot;
   }
 
   public int rows() {
@@ -66,56 +163,53 @@ public final class LocalAggregator {
     return rows >= FULL;
   }
 
-  /** Everything counted so far, packed for the shuffle. The tally is empty afterwards. */
+  /** Everything counted so far, packed for the shuffle. Nothing is left afterwards. */
   public List<PartialCounts> drain() {
     List<PartialCounts> packed = new ArrayList<>();
-    for (Long2ObjectMap.Entry<Int2ObjectMap<Slot>> window : windows.long2ObjectEntrySet()) {
-      pack(window.getLongKey(), window.getValue(), packed);
-    }
+    windows.forEach((start, window) -> pack(start, window, packed));
     windows.clear();
     rows = 0;
     return packed;
   }
 
-  private static void pack(long window, Int2ObjectMap<Slot> slots, List<PartialCounts> packed) {
-    int[] sizes = new int[PartialCounts.BUCKETS];
-    for (Slot slot : slots.values()) {
-      if (slot.bytes > 0) {
-        slot.add(PartialCounts.BYTES, slot.bytes);
-      }
-      slot.cells.keySet().forEach((long cell) -> sizes[PartialCounts.bucketOf(cell)]++);
-    }
-    PartialCounts[] buckets = new PartialCounts[PartialCounts.BUCKETS];
-    for (int b = 0; b < buckets.length; b++) {
-      buckets[b] =
-          new PartialCounts(window, b, new long[sizes[b]], new int[sizes[b]], new long[sizes[b]]);
-    }
-    for (Int2ObjectMap.Entry<Slot> slot : slots.int2ObjectEntrySet()) {
-      for (Long2LongMap.Entry row : Long2LongMaps.fastIterable(slot.getValue().cells)) {
-        PartialCounts bucket = buckets[PartialCounts.bucketOf(row.getLongKey())];
-        int at = --sizes[bucket.bucket()];
-        bucket.cells()[at] = row.getLongKey();
-        bucket.partitions()[at] = slot.getIntKey();
-        bucket.amounts()[at] = row.getLongValue();
-      }
-    }
-    for (PartialCounts bucket : buckets) {
-      if (bucket.size() > 0) {
-        sort(bucket);
-        packed.add(bucket);
+  private static void pack(long start, Window window, List<PartialCounts> into) {
+    // Keys that came before the sketch and stayed as rare as those in it go the same way.
+    long least = window.sketch == null ? 1 : SIGHTINGS_FOR_A_ROW;
+    long error = window.sketch == null ? 0 : window.sketch.getMaximumError() + least - 1;
+    KeyCounts[] cellKeys =
+        KeyTable.pack(tables(window, slot -> slot.cellKeys), 1, PartialCounts::bucketOf);
+    KeyCounts[] opaqueKeys =
+        KeyTable.pack(tables(window, slot -> slot.opaqueKeys), least, PartialCounts::bucketOf);
+    KeyCounts[] places =
+        KeyTable.pack(tables(window, slot -> slot.places), 1, PartialCounts::bucketOf);
+    KeyCounts[] finer =
+        KeyTable.pack(tables(window, slot -> slot.finer), 1, PartialCounts::bucketOfFiner);
+    for (int b = 0; b < PartialCounts.BUCKETS; b++) {
+      PartialCounts bucket =
+          new PartialCounts(
+              start,
+              b,
+              b == 0 ? loads(window) : NO_LOADS,
+              cellKeys[b],
+              opaqueKeys[b],
+              error,
+              places[b],
+              finer[b],
+              b == 0 && window.tried != null ? window.tried.results() : NOT_TRIED);
+      if (b == 0 || error > 0 || bucket.size() > 0) {
+        into.add(bucket);
       }
     }
   }
 
-  private static void sort(PartialCounts rows) {
-    it.unimi.dsi.fastutil.Arrays.quickSort(
-        0,
-        rows.size(),
-        (i, j) -> rows.compare(i, rows, j),
-        (i, j) -> {
-          LongArrays.swap(rows.cells(), i, j);
-          IntArrays.swap(rows.partitions(), i, j);
-          LongArrays.swap(rows.amounts(), i, j);
-        });
+  private static List<KeyTable> tables(Window window, Function<Slot, @Nullable KeyTable> kind) {
+    return window.slots.values().stream().map(kind).filter(Objects::nonNull).toList();
+  }
+
+  private static PartitionLoad[] loads(Window window) {
+    return window.slots.values().stream()
+        .map(s -> new PartitionLoad(s.partition, s.events, s.bytes, s.unkeyed, s.opaque, s.late))
+        .sorted(Comparator.comparingInt(PartitionLoad::partition))
+        .toArray(PartitionLoad[]::new);
   }
 }

@@ -1,12 +1,12 @@
 package io.hexskew.count;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import io.hexskew.key.OpaqueKey;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's decoded records, in columns, while they wait for its {@link PartitionClock}. It
- * holds no key or value, so a look far ahead costs a few dozen bytes a record.
+ * holds no value and only the start of a key, so a look far ahead costs little.
  */
 public final class RecordBuffer {
   private static final int LEAST_CAPACITY = 4;
@@ -19,15 +19,12 @@ public final class RecordBuffer {
   private long[] keys = new long[LEAST_CAPACITY];
   private int[] sizes = new int[LEAST_CAPACITY];
   private int[] partitions = new int[LEAST_CAPACITY];
-  private final Long2ObjectMap<long[]> finer = new Long2ObjectOpenHashMap<>(0);
+
+  /** Empty until a record has one, so that plain cells pay for neither column. */
+  private @Nullable OpaqueKey[] opaque = new OpaqueKey[0];
+
+  private @Nullable ValueFacts[] values = new ValueFacts[0];
   private int size;
-
-  private final int finerSample;
-
-  /** {@code finerSample} is how many records each one with finer cells stands for. */
-  public RecordBuffer(int finerSample) {
-    this.finerSample = finerSample;
-  }
 
   /** {@code partition} is the one to count the record on, which a shadow run changes. */
   public void add(long offset, long timestamp, long key, int bytes, int partition) {
@@ -56,9 +53,20 @@ public final class RecordBuffer {
     return found < 0 ? -found - 1 : found;
   }
 
-  /** The last record also counts in these cells. */
-  public void addFiner(long[] cells) {
-    finer.put(offsets[size - 1], cells);
+  /** The last record has this key in place of a cell. */
+  public void keyLast(OpaqueKey key) {
+    if (opaque.length == 0) {
+      opaque = new OpaqueKey[offsets.length];
+    }
+    opaque[size - 1] = key;
+  }
+
+  /** The last record's value says this. */
+  public void describeLast(ValueFacts value) {
+    if (values.length == 0) {
+      values = new ValueFacts[offsets.length];
+    }
+    values[size - 1] = value;
   }
 
   /** Counts the first records where the clock places them, and removes them. */
@@ -72,11 +80,13 @@ public final class RecordBuffer {
         count,
         now,
         (from, to, window, late) -> count(from, to, window, late, into));
-    if (!finer.isEmpty()) {
-      long last = offsets[count - 1];
-      finer.keySet().removeIf((long offset) -> offset <= last);
-    }
     size -= count;
+    for (@Nullable Object[] column : new Object[][] {opaque, values}) {
+      if (column.length > 0) {
+        System.arraycopy(column, count, column, 0, size);
+        Arrays.fill(column, size, size + count, null);
+      }
+    }
     for (Object column : new Object[] {offsets, timestamps, keys, sizes, partitions}) {
       System.arraycopy(column, count, column, 0, size);
     }
@@ -91,15 +101,18 @@ public final class RecordBuffer {
       if (i > from && partitions[i] != partitions[i - 1]) {
         slot = into.slot(window, partitions[i]);
       }
-      slot.record(keys[i], sizes[i]);
-      if (late) {
-        slot.add(PartialCounts.LATE, 1);
+      OpaqueKey key = opaque.length == 0 ? null : opaque[i];
+      if (key == null) {
+        slot.record(keys[i], sizes[i]);
+      } else {
+        slot.record(key, sizes[i]);
       }
-      long[] cells = finer.isEmpty() ? null : finer.get(offsets[i]);
-      if (cells != null) {
-        for (long cell : cells) {
-          into.slot(window, PartialCounts.FINER).add(cell, finerSample);
-        }
+      if (late) {
+        slot.addLate(1);
+      }
+      ValueFacts value = values.length == 0 ? null : values[i];
+      if (value != null) {
+        slot.add(value, sizes[i]);
       }
     }
   }
@@ -110,5 +123,7 @@ public final class RecordBuffer {
     keys = Arrays.copyOf(keys, capacity);
     sizes = Arrays.copyOf(sizes, capacity);
     partitions = Arrays.copyOf(partitions, capacity);
+    opaque = opaque.length == 0 ? opaque : Arrays.copyOf(opaque, capacity);
+    values = values.length == 0 ? values : Arrays.copyOf(values, capacity);
   }
 }

@@ -52,7 +52,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
               + file
               + ", which has "
               + Shown.list(sample.names())
-              + ". Name them with --cell-field, or with --lat-field and --lng-field.");
+              + ". Name them with --cell-field, or with --lat-field and --lng-field; or name a key that is no place with --key-field.");
     }
     if (positions.size() > 1 && TimeFields.find(sample).size() > 1) {
       return only(

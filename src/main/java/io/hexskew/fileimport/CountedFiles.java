@@ -25,6 +25,8 @@ import java.util.regex.Pattern;
  */
 public final class CountedFiles implements Closeable {
   private static final int FAN_IN = 64;
+  private static final long TEXT_WITH_FINER_CELLS = 32 << 20;
+  private static final int USUAL_COMPRESSION = 5;
   private static final Pattern ENDINGS =
       Pattern.compile("(?i)(?<=.)(\\.(csv|tsv|txt|jsonl|ndjson|json))?(\\.gz)?$");
 
@@ -39,7 +41,7 @@ public final class CountedFiles implements Closeable {
   /** Reads all the files, telling {@code progress} the name of each as it begins. */
   public static CountedFiles read(FileRequest request, Consumer<String> progress)
       throws IOException {
-    request.fields().validate();
+    request.decoding().validate();
     WindowSort sort = new WindowSort(FAN_IN);
     try {
       return new CountedFiles(sort, count(request, sort, progress));
@@ -81,9 +83,10 @@ public final class CountedFiles implements Closeable {
     if (files.isEmpty()) {
       throw new InputException(noRows + ", so there is nothing to count.");
     }
-    RowCounts counts = new RowCounts(request, sort);
-    RowPlacement placement = new RowPlacement(request.producing(), areDumps(files, request));
-    RowReader reader = new RowReader(request, files, counts, placement);
+    RowCounts counts = new RowCounts(sort);
+    RowPlacement placement = new RowPlacement(request, areDumps(files, request));
+    int finerSample = finerSample(paths);
+    RowReader reader = new RowReader(request, files, counts, placement, finerSample);
     for (RowFile file : files) {
       progress.accept(file.name());
       reader.read(file);
@@ -106,8 +109,17 @@ public final class CountedFiles implements Closeable {
         List.of(new Scope.Width(from, placement.partitions())),
         counts.windows().getCount(),
         placement.keying(),
-        counts.allHaveFiner() ? 1 : 0,
+        counts.allHaveFiner() ? finerSample : 0,
         notes);
+  }
+
+  /** Finer cells are nearly as many as rows, and a run folder must not grow with those. */
+  private static int finerSample(List<Path> files) throws IOException {
+    long text = 0;
+    for (Path file : files) {
+      text += Files.size(file) * (file.toString().endsWith(".gz") ? USUAL_COMPRESSION : 1);
+    }
+    return (int) (1 + text / TEXT_WITH_FINER_CELLS);
   }
 
   private static boolean areDumps(List<RowFile> files, FileRequest request) {

@@ -62,7 +62,7 @@ record CsvHeader(int line, char separator, List<String> names) {
     List<String> plain = names.stream().map(ValueSample::plain).toList();
     CellFields given = request.fields();
     boolean asked =
-        Stream.of(given.cell(), given.lat(), request.timeField())
+        Stream.of(given.cell(), given.lat(), request.decoding().keys().field(), request.timeField())
             .anyMatch(field -> field != null && plain.contains(ValueSample.plain(field)));
     boolean position = !PlaceFields.pairs(names).isEmpty();
     boolean cell = plain.stream().anyMatch(name -> CELL_NAME.matcher(name).matches());

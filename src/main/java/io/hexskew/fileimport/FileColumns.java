@@ -8,8 +8,10 @@ import io.hexskew.key.Shown;
 import io.hexskew.key.Spot;
 import io.hexskew.key.TimeFields.When;
 import io.hexskew.key.ValueSample;
+import io.hexskew.key.grid.Grid;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +19,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which fields of one file give a row's time and place. At most one of cell and position is set.
  *
+ * @param key null where a row's cell is taken to be its key
+ * @param tried the fields to try as the key
  * @param dump null unless the file is a dump of a topic
  */
 record FileColumns(
-    When when, @Nullable String cell, @Nullable Pair position, @Nullable DumpColumns dump) {
+    When when,
+    @Nullable String key,
+    List<String> tried,
+    @Nullable String cell,
+    @Nullable Pair position,
+    @Nullable DumpColumns dump) {
 
   /** Follows the flags, and finds what they leave out. */
   static FileColumns of(String file, ValueSample sample, boolean allKnown, FileRequest request) {
     ColumnFinder finder = new ColumnFinder(file, sample, allKnown);
     DumpColumns dump = DumpColumns.find(sample);
     CellFields given = request.fields();
+    boolean recorded = dump != null && !request.producing().placesDumpsAnew();
+    String named = recorded ? null : request.decoding().keys().field();
+    String key = named == null ? null : finder.named(named, "--key-field");
     String cell = null;
     Pair position = null;
     if (given.cell() != null) {
@@ -40,16 +52,22 @@ record FileColumns(
       List<String> cells = PlaceFields.cells(sample);
       // A resolution asks for positions: a cell's ancestor is not always the position's cell.
       if (!cells.isEmpty() && (positions.isEmpty() || given.resolution() == null)) {
-        cell = finder.only(cells, "cell", "--cell-field");
-      } else if (dump == null || (!positions.isEmpty() && given.resolution() != null)) {
+        cell = key != null && cells.size() > 1 ? null : finder.only(cells, "cell", "--cell-field");
+      } else if ((dump == null && key == null)
+          || (!positions.isEmpty() && given.resolution() != null)) {
         position = finder.position(positions);
       }
     }
     if (position != null && given.resolution() == null) {
       throw CellFields.noResolution();
     }
+    if (dump != null && key == null && (recorded || (cell == null && position == null))) {
+      key = dump.key();
+    }
     return new FileColumns(
         request.timeField() == null ? finder.time(dump != null) : finder.time(request.timeField()),
+        key,
+        request.decoding().tryKeys().stream().map(path -> finder.named(path, "--try-key")).toList(),
         cell,
         position,
         dump);
@@ -57,7 +75,12 @@ record FileColumns(
 
   /** The fields to read, each once. */
   List<String> fields() {
-    return Stream.concat(timeAndPlace().stream(), dump == null ? Stream.empty() : dump.fields())
+    return Stream.of(
+            timeAndPlace().stream(),
+            Stream.ofNullable(key),
+            tried.stream(),
+            dump == null ? Stream.<String>empty() : dump.fields())
+        .flatMap(Function.identity())
         .distinct()
         .toList();
   }
@@ -77,9 +100,9 @@ record FileColumns(
     return row.get(when.field()) + " " + zeros + clock;
   }
 
-  Spot spot(Row row) {
+  Spot spot(Row row, Grid grid) {
     return position == null
-        ? Spot.in(row.get(cell))
+        ? Spot.in(grid, row.get(cell))
         : Spot.at(Degrees.parse(row.get(position.lat())), Degrees.parse(row.get(position.lng())));
   }
 
@@ -92,6 +115,7 @@ record FileColumns(
   public String toString() {
     return "times from "
         + when
+        + (key == null || key.equals(cell) ? "" : " and keys from " + Shown.text(key))
         + (cell == null ? "" : " and cells from " + Shown.text(cell))
         + (position == null ? "" : " and positions from " + position);
   }

@@ -2,6 +2,7 @@ package io.hexskew.fileimport;
 
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
+import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.model.Tumbling;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,11 +21,15 @@ import org.jspecify.annotations.Nullable;
 public record FileRequest(
     List<Path> files,
     @Nullable String topic,
-    CellFields fields,
+    DecodingConfig decoding,
     @Nullable String timeField,
     ZoneId zone,
     @Nullable DateOrder dateOrder,
     Producing producing,
     Tumbling windows,
     @Nullable Instant from,
-    @Nullable Instant to) {}
+    @Nullable Instant to) {
+  CellFields fields() {
+    return decoding.fields();
+  }
+}

@@ -1,45 +1,46 @@
 package io.hexskew.fileimport;
 
 import io.hexskew.count.LocalAggregator;
-import io.hexskew.count.PartialCounts;
-import io.hexskew.key.Spot;
+import io.hexskew.count.ValueFacts;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.FailureException;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.IOException;
 import java.util.LongSummaryStatistics;
+import org.jspecify.annotations.Nullable;
 
 /** Counts placed rows into a {@link WindowSort}. */
 final class RowCounts {
   /** A window costs far more memory than a row does, and sparse history has one for each row. */
   private static final int MOST_WINDOWS = 1 << 14;
 
-  private static final int FINER_STEPS = 2;
-
-  private final FileRequest request;
   private final WindowSort sort;
   private final LocalAggregator aggregator = new LocalAggregator();
   private final LongSet windows = new LongOpenHashSet();
   private final LongSummaryStatistics counted = new LongSummaryStatistics();
   private boolean allHaveFiner = true;
+  private boolean anyHasFiner;
 
-  RowCounts(FileRequest request, WindowSort sort) {
-    this.request = request;
+  RowCounts(WindowSort sort) {
     this.sort = sort;
   }
 
-  void add(long window, int partition, Spot spot, long cell, int size) {
+  /** The key holds the cell, or is the opaque one, or is absent. */
+  void add(
+      long window, int partition, long cell, @Nullable OpaqueKey key, ValueFacts value, int size) {
     counted.accept(window);
-    aggregator.slot(window, partition).record(cell, size);
-    for (int steps = 1; steps <= FINER_STEPS && cell != Cells.NONE; steps++) {
-      long finer = spot.finer(request.fields().resolution(), steps);
-      if (finer != Cells.NONE) {
-        aggregator.slot(window, PartialCounts.FINER).add(finer, 1);
-      } else if (steps == 1) {
-        allHaveFiner = false;
-      }
+    LocalAggregator.Slot slot = aggregator.slot(window, partition);
+    if (key == null) {
+      slot.record(cell, size);
+    } else {
+      slot.record(key, size);
     }
+    slot.add(value, size);
+    boolean located = cell != Cells.NONE || value.place() != Cells.NONE;
+    anyHasFiner |= value.finer() != Cells.NONE;
+    allHaveFiner &= !located || value.weight() == 0 || value.finer() != Cells.NONE;
     windows.add(window);
     if (aggregator.isFull() || windows.size() >= MOST_WINDOWS) {
       spill();
@@ -52,7 +53,7 @@ final class RowCounts {
   }
 
   boolean allHaveFiner() {
-    return allHaveFiner;
+    return anyHasFiner && allHaveFiner;
   }
 
   /** Hands over all that was added. */

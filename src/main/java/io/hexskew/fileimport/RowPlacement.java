@@ -2,40 +2,61 @@ package io.hexskew.fileimport;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.hexskew.key.Key;
+import io.hexskew.count.KeyTrials;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.Spot;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.preflight.KeySample;
 import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.routing.Placement;
 import io.hexskew.routing.RoutingTable;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each row its partition: the one that a dump records, or a simulated producer's. */
 final class RowPlacement {
-  private static final int SAMPLE = 20_000;
+  private static final int SAMPLE = 5_000;
 
   private final Producing producing;
   private final boolean recorded;
+  private final boolean masked;
+  private final KeySpace keys;
   private final KnownPartitioner partitioner;
-  private final List<Placed> sample = new ArrayList<>();
-  private byte @Nullable [] example;
+  private final List<KeySample.Sampled> sample = new ArrayList<>();
+
+  /** The least key with a cell, so that the example does not depend on the order of the rows. */
+  private KeySample.@Nullable Sampled example;
+
   private int partitions;
   private long keyed;
+  private long keyless;
   private long moved;
 
-  private record Placed(byte[] key, int partition) {}
-
-  RowPlacement(Producing producing, boolean dump) {
-    this.producing = producing;
+  RowPlacement(FileRequest request, boolean dump) {
+    producing = request.producing();
     recorded = dump && !producing.placesDumpsAnew();
+    masked = request.decoding().maskKeys();
+    // Elsewhere --key-field names the column, which is then the whole key.
+    keys = recorded ? request.decoding().keys() : new KeySpace(request.decoding().grid(), null);
     partitioner = requireNonNullElse(producing.partitioner(), KnownPartitioner.MURMUR2);
     partitions =
         requireNonNullElse(producing.partitions(), recorded ? 1 : Producing.USUAL_PARTITIONS);
+  }
+
+  KeySpace keys() {
+    return keys;
+  }
+
+  KeyTrials trials(List<String> fields) {
+    if (recorded && producing.partitions() == null) {
+      throw new InputException("--try-key on a dump needs the topic's count in --partitions.");
+    }
+    return new KeyTrials(fields, partitioner, partitions);
   }
 
   boolean isRecorded() {
@@ -43,7 +64,7 @@ final class RowPlacement {
   }
 
   /** Takes note of a row that a dump has on this partition. */
-  int keep(byte[] key, int partition) {
+  int keep(byte[] key, long cell, int partition) {
     if (partition >= partitions && producing.partitions() != null) {
       throw new InputException(
           "The dump has rows on partition "
@@ -53,21 +74,22 @@ final class RowPlacement {
               + ". To place the rows anew, add --partitioner.");
     }
     partitions = Math.max(partitions, partition + 1);
-    // Thins out as it goes, since a dump may be in the order of its partitions.
-    if (key.length > 0 && keyed++ % (1 + keyed / SAMPLE * (keyed / SAMPLE)) == 0) {
-      sample.add(new Placed(key, partition));
-      note(key);
-    }
+    note(key, cell, partition);
     return partition;
   }
 
-  int simulate(byte[] key, long cell, byte[] value) {
+  int simulate(byte[] key, long cell, Spot spot, byte[] value) {
+    if (key.length == 0) {
+      return (int) (keyless++ % partitions);
+    }
     RoutingTable table = producing.table();
     int usual = partitioner.partition(key, cell, partitions);
-    int partition = table == null ? usual : table.partition(key, value);
-    keyed++;
+    int partition =
+        table == null
+            ? usual
+            : table.partition(spot.refine(keys, key, table.keyResolution()), value);
     moved += partition == usual ? 0 : 1;
-    note(key);
+    note(key, cell, partition);
     return partition;
   }
 
@@ -75,20 +97,20 @@ final class RowPlacement {
     return partitions;
   }
 
-  /** Null where no key held a cell. */
+  /** Null where no row had a key. */
   Scope.@Nullable Keying keying() {
-    Key key = Key.parse(example);
-    if (example == null || key == null) {
-      return null;
-    }
-    if (!recorded) {
-      return new Scope.Keying(key.form(), example, partitioner.label(), 1 - (double) moved / keyed);
-    }
-    Placement placement = new Placement(partitions);
-    sample.forEach(
-        row -> placement.add(row.key, Key.cellOf(ByteBuffer.wrap(row.key)), row.partition, 1));
-    return new Scope.Keying(
-        key.form(), example, placement.best().label(), placement.share(placement.best()));
+    Scope.Keying found =
+        new KeySample(keys, Stream.concat(sample.stream(), Stream.ofNullable(example)).toList())
+            .keying(partitions, masked);
+    return found == null || recorded
+        ? found
+        : new Scope.Keying(
+            found.form(),
+            found.example(),
+            partitioner.label(),
+            1 - (double) moved / keyed,
+            found.grid(),
+            found.field());
   }
 
   /** Says where the partitions in the results come from. */
@@ -106,10 +128,13 @@ final class RowPlacement {
         + ", and a real topic may differ.";
   }
 
-  /** The least key, so that the example does not depend on the order of the rows. */
-  private void note(byte[] key) {
-    if ((example == null || Arrays.compare(key, example) < 0) && Key.parse(key) != null) {
-      example = key;
+  private void note(byte[] key, long cell, int partition) {
+    // Thins out as it goes, since a dump may be in the order of its partitions.
+    if (key.length > 0 && keyed++ % (1 + keyed / SAMPLE * (keyed / SAMPLE)) == 0) {
+      sample.add(new KeySample.Sampled(key, partition, 0));
+    }
+    if (cell != Cells.NONE && (example == null || Arrays.compare(key, example.key()) < 0)) {
+      example = new KeySample.Sampled(key, partition, 0);
     }
   }
 }

@@ -1,14 +1,8 @@
 package io.hexskew.fileimport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hexskew.key.Shown;
-import io.hexskew.key.Spot;
 import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
-import io.hexskew.key.ValueSample;
-import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
 import java.time.LocalDateTime;
@@ -27,6 +21,7 @@ final class RowReader {
   private final DateOrders orders;
   private final RowCounts counts;
   private final RowPlacement placement;
+  private final RowCounter counter;
   private final long from;
   private final long to;
   private final Remarks remarks = new Remarks();
@@ -35,7 +30,13 @@ final class RowReader {
   private boolean zoneless;
   private @Nullable String dumpedTopic;
 
-  RowReader(FileRequest request, List<RowFile> files, RowCounts counts, RowPlacement placement) {
+  RowReader(
+      FileRequest request,
+      List<RowFile> files,
+      RowCounts counts,
+      RowPlacement placement,
+      int finerSample) {
+    counter = new RowCounter(request.decoding(), counts, placement, remarks, finerSample);
     this.placement = placement;
     this.request = request;
     this.orders = new DateOrders(files, request.dateOrder());
@@ -127,38 +128,11 @@ final class RowReader {
     } else if (stamp.zone() == null && zone.getRules().getTransition(local) != null) {
       remarks.add(Remark.CLOCK_CHANGE, file.name(), row, written);
     }
-    place(file, row, request.windows().start(time));
-  }
-
-  private void place(RowFile file, Row row, long window) {
-    Integer resolution = request.fields().resolution();
-    Spot spot = file.columns().spot(row);
-    long cell = spot.counted(Grid.H3, resolution);
-    if (cell != Cells.NONE && resolution != null && Cells.resolution(cell) < resolution) {
-      remarks.add(Remark.COARSE, file.name(), row, file.columns().place(row));
-    }
     DumpColumns dump = file.columns().dump();
     if (dump != null) {
       checkTopic(file, row.get(dump.topic()));
     }
-    String payload = dump == null ? "" : row.get(dump.value());
-    byte[] value = (payload.isEmpty() ? row.text() : payload).getBytes(UTF_8);
-    if (dump != null && placement.isRecorded()) {
-      String partition = ValueSample.whole(row.get(dump.partition()));
-      if (!DumpColumns.PARTITION.matcher(partition).matches()) {
-        remarks.add(Remark.NO_PARTITION, file.name(), row, partition);
-        return;
-      }
-      byte[] key = row.get(dump.key()).getBytes(UTF_8);
-      int recorded = placement.keep(key, Integer.parseInt(partition));
-      counts.add(window, recorded, spot, cell, key.length + value.length);
-    } else if (cell == Cells.NONE) {
-      remarks.add(Remark.NO_PLACE, file.name(), row, file.columns().place(row));
-    } else {
-      byte[] key = Cells.hex(cell).getBytes(UTF_8);
-      counts.add(
-          window, placement.simulate(key, cell, value), spot, cell, key.length + value.length);
-    }
+    counter.count(file, row, request.windows().start(time));
   }
 
   /** Partition 3 of one topic is not partition 3 of another. */

@@ -30,7 +30,7 @@ final class WindowSort implements Closeable {
   private record Run(FileChannel file, int level) {}
 
   /** Where a merge stands in one run. */
-  private record Head(PartialCounts counts, DataInputStream in, long bytesLeft) {}
+  private record Head(CountsFile.Entry entry, DataInputStream in, long bytesLeft) {}
 
   WindowSort(int fanIn) {
     this.fanIn = fanIn;
@@ -41,7 +41,7 @@ final class WindowSort implements Closeable {
     DataOutputStream out = buffered(Channels.newOutputStream(run.file));
     for (PartialCounts counts :
         batch.stream().sorted(Comparator.comparingLong(PartialCounts::window)).toList()) {
-      CountsFile.write(counts, out);
+      CountsFile.write(CountsFile.entry(counts), out);
     }
     out.flush();
     while (runs.size() >= fanIn && runs.get(runs.size() - fanIn).level == run.level) {
@@ -77,7 +77,7 @@ final class WindowSort implements Closeable {
 
   private static void merge(List<Run> runs, OutputStream to) throws IOException {
     PriorityQueue<Head> heads =
-        new PriorityQueue<>(Comparator.comparingLong(head -> head.counts.window()));
+        new PriorityQueue<>(Comparator.comparingLong(head -> head.entry.window()));
     for (Run run : runs) {
       DataInputStream in =
           new DataInputStream(
@@ -86,7 +86,7 @@ final class WindowSort implements Closeable {
     }
     DataOutputStream out = buffered(to);
     for (Head head = heads.poll(); head != null; head = heads.poll()) {
-      CountsFile.write(head.counts, out);
+      CountsFile.write(head.entry, out);
       advance(heads, head.in, head.bytesLeft);
     }
     out.flush();
@@ -95,8 +95,8 @@ final class WindowSort implements Closeable {
   private static void advance(PriorityQueue<Head> heads, DataInputStream in, long bytesLeft)
       throws IOException {
     if (bytesLeft > 0) {
-      PartialCounts counts = CountsFile.read(in);
-      heads.add(new Head(counts, in, bytesLeft - CountsFile.size(counts)));
+      CountsFile.Entry entry = CountsFile.read(in);
+      heads.add(new Head(entry, in, bytesLeft - entry.size()));
     }
   }
 

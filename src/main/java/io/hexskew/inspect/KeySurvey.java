@@ -163,8 +163,6 @@ final class KeySurvey {
   }
 
   private String shown(byte[] key) {
-    return masked
-        ? OpaqueKey.fingerprint(OpaqueKey.idOf(key))
-        : Shown.key(new OpaqueKey(key).text());
+    return Shown.key(new OpaqueKey(key, masked).text());
   }
 }

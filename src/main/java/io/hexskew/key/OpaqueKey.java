@@ -21,11 +21,13 @@ public final class OpaqueKey {
 
   private final long id;
   private final byte[] start;
+  private final boolean masked;
   private final boolean cut;
   private final int fnv1aIfCut;
 
-  /** Keeps the array, which must not change afterwards. */
-  public OpaqueKey(byte[] key) {
+  /** Keeps the array, which must not change afterwards. A masked key never gives its text. */
+  public OpaqueKey(byte[] key, boolean masked) {
+    this.masked = masked;
     id = idOf(key);
     cut = key.length > SHOWN_BYTES;
     start = cut ? Arrays.copyOf(key, SHOWN_BYTES) : key;
@@ -76,6 +78,9 @@ public final class OpaqueKey {
 
   /** Text as it is and other bytes in hex, with an ellipsis where the key was cut. */
   public String text() {
+    if (masked) {
+      return fingerprint(id);
+    }
     String text = new String(start, UTF_8);
     if (cut && text.endsWith("\uFFFD")) {
       text = text.substring(0, text.length() - 1);

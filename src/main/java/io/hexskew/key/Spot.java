@@ -40,12 +40,15 @@ public record Spot(long cell, double lat, double lng) {
         : Cells.parent(cell, resolution);
   }
 
-  /** The cell {@code steps} finer than the counted one, or {@link Cells#NONE} where not known. */
-  public long finer(@Nullable Integer resolution, int steps) {
-    int finest = cell == Cells.NONE ? Cells.MAX_RESOLUTION : Cells.resolution(cell);
-    return resolution == null || resolution + steps > finest
-        ? Cells.NONE
-        : counted(Grid.H3, resolution + steps);
+  /** The key that its producer would send at a finer resolution; itself where that is not known. */
+  public byte[] refine(KeySpace space, byte[] key, int resolution) {
+    Key parsed = equals(NOWHERE) ? null : space.parse(key);
+    long finer = parsed == null ? Cells.NONE : counted(space.grid(), resolution);
+    return parsed != null
+            && finer != Cells.NONE
+            && Cells.resolution(finer) > Cells.resolution(parsed.cell())
+        ? parsed.respell(finer)
+        : key;
   }
 
   /**

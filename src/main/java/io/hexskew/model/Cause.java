@@ -7,8 +7,11 @@ public enum Cause {
   NULL_ISLAND,
   HOT_CELL,
   FEW_CELLS,
+  /** As the two before, where keys are not cells. */
+  HOT_KEY,
+  FEW_KEYS,
   PARTITIONER,
   COLLISION,
-  /** No records were read, or their cells did not place them. */
+  /** No records were read, or their keys did not place them. */
   UNKNOWN
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     positions
  * @param unkeyed records with a null or empty key by partition, in at most one line of a window
  * @param tried the outcomes of {@code try-key}, in at most one line of a window
+ * @param keyed see {@link #keyedRecords}; null where that is the sum of {@code events}
  */
 public record CellCounts(
     int schema,
@@ -33,7 +34,8 @@ public record CellCounts(
     long @Nullable [] finerBytes,
     @Nullable KeyLoads keys,
     long @Nullable [] unkeyed,
-    @Nullable List<TriedKey> tried) {
+    @Nullable List<TriedKey> tried,
+    @Nullable Long keyed) {
 
   /** A line with records of cells alone. */
   public CellCounts(
@@ -59,11 +61,12 @@ public record CellCounts(
         null,
         null,
         null,
+        null,
         null);
   }
 
   /** The records with a key that this line accounts for. A window's lines add up to all of its. */
   public long keyedRecords() {
-    return Arrays.stream(events).sum();
+    return keyed != null ? keyed : Arrays.stream(events).sum();
   }
 }

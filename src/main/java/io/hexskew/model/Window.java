@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One scored window of one topic. Fields about bytes and cells are absent where no records were
  * read. {@code diagnosis} is present on a breach, {@code lag} where consumer groups are watched.
+ *
+ * @param topKeys present where keys are not cells; cells are then only positions
+ * @param activeKeys present likewise, unless there are too many to count exactly
+ * @param keyError present in its place then: the most records by which any key may be undercounted
  */
 public record Window(
     int schema,
@@ -26,12 +30,16 @@ public record Window(
     @Nullable Double bytesCov,
     @Nullable Double bytesRatio,
     @Nullable Double topCellShare,
+    @Nullable Double topKeyShare,
     @Nullable Long activeCells,
+    @Nullable Long activeKeys,
+    @Nullable Long keyError,
     @Nullable Long unkeyed,
     @Nullable Long late,
     Verdict verdict,
     @Nullable Incompleteness incomplete,
     @Nullable List<TopCell> topCells,
+    @Nullable List<TopKey> topKeys,
     @Nullable Diagnosis diagnosis,
     @Nullable Map<String, GroupLag> lag) {
 

@@ -154,7 +154,9 @@ public record Findings(
     }
     long unkeyed = overview.sum(WindowDigest::unkeyed);
     if (unkeyed > 0) {
-      caveats.add(records(unkeyed, events) + " had no readable H3 cell and counted as unkeyed.");
+      caveats.add(
+          records(unkeyed, events)
+              + " counted as unkeyed: their key is null or empty, or holds no cell where others do.");
     }
     long blind = overview.count(WindowDigest::wrongClocks);
     if (blind > 0) {

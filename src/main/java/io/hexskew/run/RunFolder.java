@@ -9,6 +9,7 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.model.TopKey;
 import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
@@ -39,7 +40,7 @@ public final class RunFolder {
   private final PartFiles<CellCounts> cells;
 
   /** By topic, once its windows have been read: the records that they say had a key. */
-  private final Map<String, Long> keyed = new ConcurrentHashMap<>();
+  private final Map<String, Keyed> keyed = new ConcurrentHashMap<>();
 
   private RunFolder(Path folder, Manifest manifest, Map<String, RunEnd> ends) {
     this.folder = folder;
@@ -130,12 +131,19 @@ public final class RunFolder {
   /** Streams the topic's windows, oldest first. A long gap in history has none. */
   public void forEachWindow(String topic, Consumer<Window> action) {
     LongAdder records = new LongAdder();
+    LongAdder unkeyed = new LongAdder();
     long found =
         windows.forEach(
             topic,
-            action.andThen(w -> records.add(w.unkeyed() == null ? 0 : w.events() - w.unkeyed())));
+            action.andThen(
+                window -> {
+                  if (window.unkeyed() != null) {
+                    records.add(window.events());
+                    unkeyed.add(window.unkeyed());
+                  }
+                }));
     requireWhole(RunLayout.WINDOWS, "line", found, end(topic).windows());
-    keyed.put(topic, records.sum());
+    keyed.put(topic, new Keyed(records.sum() - unkeyed.sum(), records.sum()));
   }
 
   /** The topic's alerts, in the order in which they were raised. */
@@ -155,7 +163,10 @@ public final class RunFolder {
     cells.forEach(topic, action.andThen(line -> records.add(line.keyedRecords())));
     // A topic that ends early may have cells of windows that were never published.
     if (problem(topic) == null) {
-      requireWhole(RunLayout.CELLS, "record", records.sum(), requireNonNull(keyed.get(topic)));
+      Keyed written = requireNonNull(keyed.get(topic));
+      long found = records.sum();
+      requireWhole(
+          RunLayout.CELLS, "record", found, Math.max(written.least, Math.min(found, written.most)));
     }
   }
 
@@ -171,6 +182,22 @@ public final class RunFolder {
         });
     return totals;
   }
+
+  /**
+   * The keys that were among some window's busiest, by their records over the whole run, busiest
+   * first. A window with thousands of keys counts only its busier ones, so these are lower bounds.
+   */
+  public List<TopKey> topKeys(String topic) {
+    KeyTotals totals = new KeyTotals();
+    forEachWindow(topic, totals::name);
+    if (!totals.isEmpty()) {
+      forEachCells(topic, totals::add);
+    }
+    return totals.busiestFirst();
+  }
+
+  /** Bounds on a topic's records with a key: its windows count a broken key as none. */
+  private record Keyed(long least, long most) {}
 
   private RunEnd end(String topic) {
     return requireNonNull(ends.get(topic), topic);

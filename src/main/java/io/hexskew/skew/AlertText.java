@@ -1,8 +1,10 @@
 package io.hexskew.skew;
 
+import io.hexskew.key.Shown;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Impact;
 import io.hexskew.model.TopCell;
+import io.hexskew.model.TopKey;
 import io.hexskew.model.Words;
 import java.time.Duration;
 import java.util.List;
@@ -50,15 +52,43 @@ record AlertText(String topic, Explanation why) {
   private String because() {
     return switch (why.cause()) {
       case LARGE_RECORDS ->
-          ", because its records are " + Words.times(why.sizeFactor()) + " as large as the others'";
-      case UNKEYED -> ", because most of its records have no readable H3 cell";
+          ", because its records are "
+              + Words.times(why.sizeFactor())
+              + " as large as the others'"
+              + ledBy();
+      case UNKEYED ->
+          switch (why.keys()) {
+            case NONE_PINNED -> ", because it gets all the records that have no key";
+            case NONE_BY_PLACE ->
+                ", because the producer sends no key and picks partitions by place";
+            case NONE_SPREAD -> ", because records with no key come to it more than to the others";
+            default -> ", because most of its records have no readable cell in their key";
+          };
       case NULL_ISLAND -> ", because most of its records are in the cell at 0°, 0°";
       case HOT_CELL -> ", because " + cell() + " is too busy for any one partition";
       case FEW_CELLS -> ", because too few cells carry the traffic, led by " + cell();
-      case PARTITIONER -> ", because the partitioner sends it too many cells, led by " + cell();
-      case COLLISION -> ", because busy cells share it, led by " + cell();
+      case HOT_KEY -> ", because " + key() + " is too busy for any one partition";
+      case FEW_KEYS -> ", because too few keys carry the traffic" + ledBy();
+      case PARTITIONER -> ", because the partitioner sends it too many " + units() + ledBy();
+      case COLLISION -> ", because busy " + units() + " share it" + ledBy();
       case UNKNOWN -> "";
     };
+  }
+
+  private String units() {
+    return why.keys() == Explanation.Keys.OPAQUE ? "keys" : "cells";
+  }
+
+  private String ledBy() {
+    return why.key() != null ? ", led by " + key() : why.cell() != null ? ", led by " + cell() : "";
+  }
+
+  private String key() {
+    TopKey top = why.key();
+    return top == null
+        ? "its busiest key"
+        : "key %s (%s of all records)"
+            .formatted(Shown.excerpt(top.key()), Words.percent(top.share()));
   }
 
   private String cell() {
@@ -73,16 +103,29 @@ record AlertText(String topic, Explanation why) {
     return switch (why.cause()) {
       case LARGE_RECORDS ->
           "shrink the large records, or spread their keys over several partitions";
-      case UNKEYED -> "fix the producer's keys";
+      case UNKEYED ->
+          switch (why.keys()) {
+            case NONE_PINNED ->
+                "give them keys, or send a null key and no partition, so that the producer spreads them";
+            case NONE_BY_PLACE ->
+                "key the records by their cell, so that hexskew plan can spread the busy ones";
+            case NONE_SPREAD ->
+                "sticky batches favour a slow broker, so check this partition's leader, and use Kafka's default partitioner of 3.3 or later";
+            default -> "fix the producer's keys";
+          };
+      case HOT_KEY ->
+          "change the key, or add a field to it, which hexskew plan scores with --try-key; more partitions will not help";
+      case FEW_KEYS ->
+          "use a key with more values, or add a field to it, which hexskew plan scores with --try-key";
       case NULL_ISLAND -> "drop or repair failed position fixes";
       case HOT_CELL -> split("that cell") + "; more partitions will not help";
       case FEW_CELLS -> split("the busiest cells");
       case PARTITIONER -> "change the partitioner to one that hexskew plan finds even";
-      case COLLISION -> "move a few cells, which hexskew plan picks";
+      case COLLISION -> "move a few " + units() + ", which hexskew plan picks";
       case UNKNOWN ->
-          why.keysRead()
-              ? "cells did not place these records, so run hexskew inspect to see what their key is"
-              : "run hexskew backfill with --count records to find the cells and the cause";
+          why.keys() == Explanation.Keys.UNREAD
+              ? "run hexskew backfill with --count records to find the keys and the cause"
+              : "their keys did not place these records, so check how the producer picks partitions";
     };
   }
 

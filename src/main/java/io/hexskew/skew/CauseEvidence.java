@@ -1,6 +1,6 @@
 package io.hexskew.skew;
 
-import io.hexskew.count.WindowSummary.Busy;
+import io.hexskew.count.Busy;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Rule;
 import java.util.function.ToLongFunction;

@@ -1,6 +1,6 @@
 package io.hexskew.skew;
 
-import io.hexskew.count.WindowSummary.Busy;
+import io.hexskew.count.Busy;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Rule;
@@ -32,28 +32,28 @@ final class Causes {
     if (pool.partOf(hot, PartitionLoads.at(pool.nullIsland(), hot)) > 0.5) {
       return Cause.NULL_ISLAND;
     }
-    if (pool.busy().isEmpty() || 2 * pool.strays() > pool.cells()) {
+    if (pool.keys() == 0 || 2 * pool.strays() > pool.keys()) {
       return Cause.UNKNOWN;
     }
+    Cause one = pool.ofCells() ? Cause.HOT_CELL : Cause.HOT_KEY;
+    Cause few = pool.ofCells() ? Cause.FEW_CELLS : Cause.FEW_KEYS;
     long top = pool.busiestOn(hot).map(Busy::events).orElse(0L);
-    if (before == Cause.HOT_CELL && pool.fairShares(top) > rule.calmRatio()) {
+    if (before == one && pool.fairShares(top) > rule.calmRatio()) {
       return before;
     }
-    if (before == Cause.FEW_CELLS
-        && pool.fairShares(pool.busy().get(0).events()) > rule.calmRatio()) {
+    if (before == few
+        && pool.busy().stream().anyMatch(key -> pool.fairShares(key.events()) > rule.calmRatio())) {
       return before;
     }
     if (breachesAlone(top, pool.total(), pool.events().length, rule)) {
-      return Cause.HOT_CELL;
+      return one;
     }
     List<Busy> tooLarge =
         pool.busy().stream()
-            .filter(cell -> pool.fairShares(cell.events()) >= rule.lastingRatio().doubleValue())
+            .filter(key -> pool.fairShares(key.events()) >= rule.lastingRatio().doubleValue())
             .toList();
     if (!tooLarge.isEmpty()) {
-      return tooLarge.size() == 1 && tooLarge.get(0).partition() == hot
-          ? Cause.HOT_CELL
-          : Cause.FEW_CELLS;
+      return tooLarge.size() == 1 && tooLarge.get(0).partition() == hot ? one : few;
     }
     return isDealtUnevenly(pool) ? Cause.PARTITIONER : Cause.COLLISION;
   }

@@ -1,14 +1,17 @@
 package io.hexskew.skew;
 
-import io.hexskew.count.WindowSummary.Busy;
+import io.hexskew.count.Busy;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
+import io.hexskew.model.Scope;
 import io.hexskew.model.TopCell;
+import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param share the hot partition's, of the records or bytes
  * @param cell the one that the cause is about, where it is about cells
+ * @param key the same for other keys
  * @param sizeFactor how many times larger the partition's records are than the others'
- * @param keysRead some record was read, and had a cell
  * @param dealtUnevenly the partitioner gives some partitions far more cells than others
  * @param finer the first finer resolution that is fine enough, or else the finest that is known
  */
@@ -29,8 +32,9 @@ public record Explanation(
     Cause cause,
     double share,
     @Nullable TopCell cell,
+    @Nullable TopKey key,
+    Keys keys,
     double sizeFactor,
-    boolean keysRead,
     boolean dealtUnevenly,
     @Nullable Finer finer) {
 
@@ -44,12 +48,43 @@ public record Explanation(
     }
   }
 
+  /** What the hot partition's records have for keys. */
+  public enum Keys {
+    UNREAD,
+    CELLS,
+    OPAQUE,
+    /** On a topic of cells, keys that hold none. */
+    BROKEN,
+    /** None, and all such records are on this partition. */
+    NONE_PINNED,
+    /** None, and the producer names a partition for each place. */
+    NONE_BY_PLACE,
+    /** None, and other partitions get such records too, as from the sticky partitioner. */
+    NONE_SPREAD;
+
+    static Keys on(PooledCounts pool, int partition, Cause cause) {
+      if (cause != Cause.UNKEYED) {
+        return pool.keys() == 0 ? UNREAD : pool.ofCells() ? CELLS : OPAQUE;
+      }
+      if (2 * PartitionLoads.at(pool.keyless(), partition)
+          < PartitionLoads.at(pool.unkeyed(), partition)) {
+        return BROKEN;
+      }
+      if (PartitionLoads.share(pool.keyless(), partition) >= Scope.Keying.CONVINCING) {
+        return NONE_PINNED;
+      }
+      return 2 * pool.byPlace() > pool.total() ? NONE_BY_PLACE : NONE_SPREAD;
+    }
+  }
+
   static Explanation of(PooledCounts pool, int partition, Basis basis, Cause cause) {
-    Busy cell =
+    Optional<Busy> about =
         switch (cause) {
-          case FEW_CELLS -> pool.busy().stream().findFirst().orElse(null);
-          case HOT_CELL, PARTITIONER, COLLISION -> pool.busiestOn(partition).orElse(null);
-          default -> null;
+          case FEW_CELLS, FEW_KEYS -> pool.busy().stream().findFirst();
+          case HOT_CELL, HOT_KEY, PARTITIONER, COLLISION -> pool.busiestOn(partition);
+          case LARGE_RECORDS ->
+              pool.heavy().stream().filter(key -> key.partition() == partition).findFirst();
+          default -> Optional.empty();
         };
     return new Explanation(
         partition,
@@ -57,9 +92,13 @@ public record Explanation(
         basis,
         cause,
         PartitionLoads.share(pool.loads(basis), partition),
-        cell == null ? null : Scorer.located(cell, pool.total()),
+        about
+            .filter(key -> key.id() > 0)
+            .map(cell -> Scorer.located(cell, pool.total()))
+            .orElse(null),
+        about.filter(key -> key.id() < 0).map(key -> Scorer.named(key, pool.total())).orElse(null),
+        Keys.on(pool, partition, cause),
         PartitionLoads.sizeFactor(pool.events(), pool.bytes(), partition),
-        !pool.busy().isEmpty(),
         Causes.isDealtUnevenly(pool),
         finer(pool));
   }
@@ -74,8 +113,9 @@ public record Explanation(
         cause,
         PartitionLoads.share(window.counts(), partition),
         diagnosis == null ? null : diagnosis.cell(),
+        null,
+        cause == Cause.UNKNOWN ? Keys.UNREAD : cause == Cause.UNKEYED ? Keys.BROKEN : Keys.CELLS,
         1,
-        cause != Cause.UNKNOWN,
         false,
         null);
   }
@@ -88,8 +128,7 @@ public record Explanation(
   private static @Nullable Finer finer(PooledCounts pool) {
     List<Finer> known =
         pool.finer().stream()
-            .collect(
-                Collectors.toMap(cell -> Cells.resolution(cell.cell()), Busy::events, Math::max))
+            .collect(Collectors.toMap(cell -> Cells.resolution(cell.id()), Busy::events, Math::max))
             .entrySet()
             .stream()
             .map(top -> new Finer(top.getKey(), pool.fairShares(top.getValue())))

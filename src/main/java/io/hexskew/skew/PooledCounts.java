@@ -1,8 +1,12 @@
 package io.hexskew.skew;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.count.Busy;
+import io.hexskew.count.KeySummary;
+import io.hexskew.count.KeySummary.Part;
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
-import io.hexskew.count.WindowSummary.Busy;
-import io.hexskew.count.WindowSummary.Load;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import java.util.ArrayList;
@@ -11,63 +15,80 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The counts of some windows together, as far as causes need them. Arrays are by partition.
+ * The counts of some windows together, as far as causes need them. Arrays are by partition. A key
+ * is what placed a record: a cell where {@code ofCells}, and otherwise an opaque key.
  *
  * @param parts how many windows or blocks went in
- * @param distinct the most cells that a partition had in one window
- * @param busy the busiest cells, busiest first, each by its records on one partition
+ * @param keyless the records with a null or empty key
+ * @param unkeyed those, and on a topic of cells the records whose key holds none
+ * @param distinct the most keys that a partition had in one window
+ * @param busy the busiest keys, busiest first, each by its records on one partition
+ * @param heavy the same by bytes
  * @param finer the busiest cells of each finer resolution that is known
- * @param strays how many more (cell, partition) pairs than cells there were; 0 where each cell went
- *     to one partition
- * @param cells the cells of each window, summed
+ * @param byPlace the records whose positions, cell by cell, went to one partition each
+ * @param strays how many more (key, partition) pairs than keys there were; 0 where each key went to
+ *     one partition
+ * @param keys the keys of each window, summed
  */
 public record PooledCounts(
     int parts,
+    boolean ofCells,
     long[] events,
     long[] bytes,
+    long[] keyless,
     long[] unkeyed,
     long[] nullIsland,
     long[] distinct,
     List<Busy> busy,
+    List<Busy> heavy,
     List<Busy> finer,
+    long byPlace,
     long strays,
-    long cells) {
-  private static final long[] NO_LOADS = new long[0];
+    long keys) {
   private static final int BUSY = 48;
+  private static final int HEAVY = 4;
 
-  public static final PooledCounts EMPTY =
-      new PooledCounts(
-          0, NO_LOADS, NO_LOADS, NO_LOADS, NO_LOADS, NO_LOADS, List.of(), List.of(), 0, 0);
+  public static final PooledCounts EMPTY = of(WindowSummary.empty(0), 0).scaled(0, 0);
 
   static PooledCounts of(WindowSummary window, int partitions) {
-    List<Busy> busy = new ArrayList<>();
-    for (int p = 0; p < window.loads().length; p++) {
-      if (window.load(p).topCell() != Cells.NONE) {
-        busy.add(new Busy(window.load(p).topCell(), p, window.load(p).topEvents()));
+    KeySummary keys = window.keys();
+    Map<Integer, Busy> busiest =
+        Stream.of(keys.parts()).collect(Collectors.toMap(Part::partition, Part::busiest));
+    List<Busy> busy = new ArrayList<>(busiest.values());
+    for (Busy key : keys.top()) {
+      Busy first = requireNonNull(busiest.get(key.partition()));
+      if (first.id() != key.id()) {
+        busy.add(key.scaled(Math.min(1, (double) first.events() / key.events())));
       }
     }
-    for (Busy cell : window.top()) {
-      Load load = window.load(cell.partition());
-      if (load.topCell() != cell.cell()) {
-        busy.add(
-            new Busy(cell.cell(), cell.partition(), Math.min(cell.events(), load.topEvents())));
-      }
+    long[] distinct = keys.each(partitions, Part::ids);
+    if (window.keyError() > 0 && !window.keyedByCells()) {
+      // No key that the sketch left out has more records than its error.
+      long[] all = window.each(partitions, PartitionLoad::opaque);
+      long[] listed = keys.each(partitions, Part::events);
+      Arrays.setAll(
+          distinct, p -> distinct[p] + Math.max(0, all[p] - listed[p]) / window.keyError());
     }
-    long cells = PartitionLoads.total(window.cellsOfSize());
+    long strays = keys.total(Part::ids) - keys.distinct();
     return new PooledCounts(
         1,
-        window.each(partitions, Load::events),
-        window.each(partitions, Load::bytes),
-        window.each(partitions, Load::unkeyed),
-        window.each(partitions, Load::nullIsland),
-        window.each(partitions, Load::cells),
+        window.keyedByCells(),
+        window.each(partitions, PartitionLoad::events),
+        window.each(partitions, PartitionLoad::bytes),
+        window.each(partitions, PartitionLoad::unkeyed),
+        window.each(partitions, window.unkeyed()),
+        keys.each(partitions, Part::nullIsland),
+        distinct,
         busy.stream().sorted(Busy.BUSIEST_FIRST).toList(),
-        List.of(window.finer()),
-        window.total(Load::cells) - cells,
-        cells);
+        heaviest(Stream.of(keys.parts()).map(Part::heaviest)),
+        finerThanKeys(window),
+        byPlace(window.places()),
+        strays,
+        PartitionLoads.total(distinct) - strays);
   }
 
   /**
@@ -82,30 +103,38 @@ public record PooledCounts(
     Arrays.setAll(most, p -> Math.max(most[p], PartitionLoads.at(kept.distinct, p)));
     return new PooledCounts(
         kept.parts + next.parts,
+        next.keys > 0 ? next.ofCells : kept.ofCells,
         PartitionLoads.of(kept.events, next.events),
         PartitionLoads.of(kept.bytes, next.bytes),
+        PartitionLoads.of(kept.keyless, next.keyless),
         PartitionLoads.of(kept.unkeyed, next.unkeyed),
         PartitionLoads.of(kept.nullIsland, next.nullIsland),
         most,
         merged(kept.busy, next.busy).sorted(Busy.BUSIEST_FIRST).limit(BUSY).toList(),
+        heaviest(merged(kept.heavy, next.heavy)),
         List.of(WindowSummary.busiestOfEachResolution(merged(kept.finer, next.finer))),
+        kept.byPlace + next.byPlace,
         kept.strays + next.strays,
-        kept.cells + next.cells);
+        kept.keys + next.keys);
   }
 
   /** The same shares at another weight. */
   PooledCounts scaled(double weight, int newParts) {
     return new PooledCounts(
         newParts,
+        ofCells,
         scaled(events, weight),
         scaled(bytes, weight),
+        scaled(keyless, weight),
         scaled(unkeyed, weight),
         scaled(nullIsland, weight),
         distinct,
         scaled(busy, weight),
+        scaled(heavy, weight),
         scaled(finer, weight),
+        Math.round(byPlace * weight),
         Math.round(strays * weight),
-        Math.round(cells * weight));
+        Math.round(keys * weight));
   }
 
   /** Halved once it has so many parts, so that the past fades. */
@@ -122,7 +151,7 @@ public record PooledCounts(
   }
 
   Optional<Busy> busiestOn(int partition) {
-    return busy.stream().filter(cell -> cell.partition() == partition).findFirst();
+    return busy.stream().filter(key -> key.partition() == partition).findFirst();
   }
 
   /** So many records as a multiple of one partition's fair share. */
@@ -135,21 +164,40 @@ public record PooledCounts(
     return (double) records / Math.max(1, PartitionLoads.at(events, partition));
   }
 
+  /** Cells of one record each are on one partition however they were placed. */
+  private static long byPlace(KeySummary places) {
+    long records = places.total(Part::events);
+    long strays = places.total(Part::ids) - places.distinct();
+    return records >= 2 * places.distinct() && 10 * strays <= places.distinct() ? records : 0;
+  }
+
+  /** Finer positions say nothing about records that their cells did not place. */
+  private static List<Busy> finerThanKeys(WindowSummary window) {
+    if (!window.keyedByCells()) {
+      return List.of();
+    }
+    int resolution = Cells.resolution(window.cellKeys().top()[0].id());
+    return Stream.of(window.finer())
+        .filter(cell -> Cells.resolution(cell.id()) > resolution)
+        .toList();
+  }
+
+  private static List<Busy> heaviest(Stream<Busy> keys) {
+    return keys.sorted(Busy.HEAVIEST_FIRST).limit(HEAVY).toList();
+  }
+
   private static Stream<Busy> merged(List<Busy> some, List<Busy> more) {
-    Map<Busy, Long> sums = new LinkedHashMap<>();
+    Map<Map.Entry<Long, Integer>, Busy> sums = new LinkedHashMap<>();
     Stream.concat(some.stream(), more.stream())
-        .forEach(b -> sums.merge(new Busy(b.cell(), b.partition(), 0), b.events(), Long::sum));
-    return sums.entrySet().stream()
-        .map(sum -> new Busy(sum.getKey().cell(), sum.getKey().partition(), sum.getValue()));
+        .forEach(key -> sums.merge(Map.entry(key.id(), key.partition()), key, Busy::plus));
+    return sums.values().stream();
   }
 
   private static long[] scaled(long[] loads, double weight) {
     return Arrays.stream(loads).map(load -> Math.round(load * weight)).toArray();
   }
 
-  private static List<Busy> scaled(List<Busy> cells, double weight) {
-    return cells.stream()
-        .map(b -> new Busy(b.cell(), b.partition(), Math.round(b.events() * weight)))
-        .toList();
+  private static List<Busy> scaled(List<Busy> keys, double weight) {
+    return keys.stream().map(key -> key.scaled(weight)).toList();
   }
 }

@@ -1,5 +1,6 @@
 package io.hexskew.skew;
 
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
@@ -133,9 +134,9 @@ public final class WindowEvaluator {
   public Published publish(WindowSummary summary, Map<String, GroupLag> lag) {
     long start = summary.window();
     long end = judging.windows().end(start);
-    widths = widths.at(start, summary.loads().length);
-    int partitions = Math.max(widths.current(), summary.loads().length);
-    long events = summary.total(WindowSummary.Load::events);
+    widths = widths.at(start, summary.partitions());
+    int partitions = Math.max(widths.current(), summary.partitions());
+    long events = summary.total(PartitionLoad::events);
     Window window =
         scorer.score(
             summary,

@@ -237,8 +237,7 @@ class CountedFilesTest {
     long window = Instant.parse(NOON).toEpochMilli();
     assertThat(positions.scope.finerSample()).isEqualTo(1);
     assertThat(positions.rows)
-        .containsEntry(List.of(window, Geo.cellAt(30.25, -97.75, 8), -1L), 1L)
-        .containsEntry(List.of(window, Geo.cellAt(30.25, -97.75, 9), -1L), 1L);
+        .containsEntry(List.of(window, Geo.cellAt(30.25, -97.75, 12), Replay.FINER), 1L);
     assertThat(read("time,h3\n@," + CELL).scope.finerSample()).isZero();
     assertThat(read("time,h3\n@," + Cells.parent(CELL, 5)).notes())
         .contains("coarser than --resolution");

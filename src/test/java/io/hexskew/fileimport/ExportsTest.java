@@ -56,7 +56,7 @@ class ExportsTest {
   @Test
   void findsPositionsInsideADumpsPayload() throws Exception {
     Replay replay = read("kcat-payload.jsonl");
-    assertThat(replay.by(1)).containsEntry(HOT, 90L);
+    assertThat(replay.places).containsEntry(HOT, 90L);
     assertThat(replay.notes()).contains("payload.lat and payload.lon", "dump's own partitions");
   }
 

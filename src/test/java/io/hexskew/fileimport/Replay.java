@@ -2,11 +2,15 @@ package io.hexskew.fileimport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.count.KeyCounts;
 import io.hexskew.count.PartialCounts;
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.flink.message.Message;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
 import java.io.IOException;
@@ -30,6 +34,14 @@ import org.apache.flink.core.io.InputStatus;
 
 /** Reads files and replays them with no job, checking the contract of a source as it goes. */
 final class Replay implements ReaderOutput<Message> {
+  /** In a row, the id of a partition's bytes and the partition of finer cells. */
+  static final long BYTES = 1;
+
+  static final long FINER = -1;
+
+  /** Records by the cell of their position, where the key holds none. */
+  final Map<Long, Long> places = new HashMap<>();
+
   static final Tumbling WINDOWS = new Tumbling(300_000);
 
   final Scope scope;
@@ -45,6 +57,7 @@ final class Replay implements ReaderOutput<Message> {
     CellFields fields = new CellFields(null, null, null, 7);
     String timeField;
     ZoneId zone = ZoneOffset.UTC;
+    DecodingConfig decoding = DecodingConfig.of(new CellFields(null, null, null, null));
     DateOrder order;
     Producing producing = new Producing(null, null, null);
     Instant from;
@@ -53,7 +66,16 @@ final class Replay implements ReaderOutput<Message> {
     Replay stage(Path scratch, List<Path> files) throws IOException {
       FileRequest request =
           new FileRequest(
-              files, null, fields, timeField, zone, order, producing, WINDOWS, from, to);
+              files,
+              null,
+              decoding.with(fields),
+              timeField,
+              zone,
+              order,
+              producing,
+              WINDOWS,
+              from,
+              to);
       try (CountedFiles counted = CountedFiles.read(request, name -> {})) {
         Path staged = Files.createTempDirectory(scratch, "run").resolve(".counts");
         try (OutputStream out = Files.newOutputStream(staged)) {
@@ -95,7 +117,7 @@ final class Replay implements ReaderOutput<Message> {
   /** All but the bytes, which follow the spelling of the rows. */
   Map<List<Long>, Long> records() {
     Map<List<Long>, Long> records = new HashMap<>(rows);
-    records.keySet().removeIf(row -> row.get(1) == PartialCounts.BYTES);
+    records.keySet().removeIf(row -> row.get(1) == BYTES);
     return records;
   }
 
@@ -105,7 +127,7 @@ final class Replay implements ReaderOutput<Message> {
     records()
         .forEach(
             (row, amount) -> {
-              if (row.get(2) != PartialCounts.FINER) {
+              if (row.get(2) != FINER) {
                 sums.merge(row.get(part), amount, Long::sum);
               }
             });
@@ -118,7 +140,7 @@ final class Replay implements ReaderOutput<Message> {
     records()
         .forEach(
             (row, amount) -> {
-              if (row.get(2) != PartialCounts.FINER) {
+              if (row.get(2) != FINER) {
                 long[] counts =
                     windows.computeIfAbsent(row.get(0), w -> new long[scope.partitions()]);
                 counts[row.get(2).intValue()] += amount;
@@ -160,11 +182,26 @@ final class Replay implements ReaderOutput<Message> {
   private void count(PartialCounts counts) {
     long window = counts.window();
     assertThat(window).isGreaterThanOrEqualTo(floor);
-    for (int i = 0; i < counts.size(); i++) {
-      rows.merge(
-          List.of(window, counts.cells()[i], (long) counts.partitions()[i]),
-          counts.amounts()[i],
-          Long::sum);
+    for (PartitionLoad load : counts.loads()) {
+      add(window, BYTES, load.partition(), load.bytes());
+      add(window, Cells.NONE, load.partition(), load.unkeyed());
+    }
+    for (KeyCounts each : List.of(counts.cellKeys(), counts.opaqueKeys())) {
+      for (int i = 0; i < each.size(); i++) {
+        add(window, each.ids()[i], each.partitions()[i], each.events()[i]);
+      }
+    }
+    for (int i = 0; i < counts.places().size(); i++) {
+      places.merge(counts.places().ids()[i], counts.places().events()[i], Long::sum);
+    }
+    for (int i = 0; i < counts.finer().size(); i++) {
+      add(window, counts.finer().ids()[i], FINER, counts.finer().events()[i]);
+    }
+  }
+
+  private void add(long window, long id, long partition, long amount) {
+    if (amount > 0) {
+      rows.merge(List.of(window, id, partition), amount, Long::sum);
     }
   }
 

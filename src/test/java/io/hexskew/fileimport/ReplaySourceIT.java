@@ -2,7 +2,6 @@ package io.hexskew.fileimport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.count.PartialCounts;
 import io.hexskew.flink.message.Message;
 import io.hexskew.testing.Austin;
 import java.nio.file.Path;
@@ -10,7 +9,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
@@ -70,11 +69,7 @@ class ReplaySourceIT {
         // Keeps the file from ending before the checkpoint comes.
         LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
       }
-      PartialCounts counts = reading.counts();
-      return IntStream.range(0, counts.size())
-          .filter(counts::isCell)
-          .mapToLong(i -> counts.amounts()[i])
-          .sum();
+      return LongStream.of(reading.counts().cellKeys().events()).sum();
     }
 
     @Override

@@ -1,9 +1,15 @@
 package io.hexskew.fileimport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.count.KeyTrials;
+import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
+import io.hexskew.count.ValueFacts;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.model.Json;
+import io.hexskew.routing.KnownPartitioner;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -27,14 +33,8 @@ class WindowSortTest {
         List<PartialCounts> batch =
             random
                 .longs(random.nextInt(20), -50, 50)
-                .mapToObj(
-                    window ->
-                        new PartialCounts(
-                            window,
-                            5,
-                            new long[] {random.nextLong()},
-                            new int[] {-1},
-                            new long[] {1L << 40}))
+                .mapToObj(window -> counted(window, random))
+                .flatMap(List::stream)
                 .toList();
         sort.add(batch);
         added.addAll(batch);
@@ -44,10 +44,23 @@ class WindowSortTest {
     List<PartialCounts> read = new ArrayList<>();
     for (DataInputStream in = new DataInputStream(new ByteArrayInputStream(sorted.toByteArray()));
         in.available() > 0; ) {
-      read.add(CountsFile.read(in));
+      read.add(CountsFile.read(in).counts());
     }
     assertThat(read).isSortedAccordingTo(Comparator.comparingLong(PartialCounts::window));
     assertThat(read.stream().map(Json::write).sorted())
         .containsExactlyElementsOf(added.stream().map(Json::write).sorted().toList());
+  }
+
+  private static List<PartialCounts> counted(long window, Random random) {
+    LocalAggregator counts = new LocalAggregator();
+    LocalAggregator.Slot slot = counts.slot(window, random.nextInt(5));
+    slot.record(0x871fb4662ffffffL, random.nextInt(100));
+    slot.record(new OpaqueKey(("é" + random.nextInt()).getBytes(UTF_8), false), 7);
+    KeyTrials trials = new KeyTrials(List.of("id"), KnownPartitioner.MURMUR2, 5);
+    slot.add(
+        new ValueFacts(
+            0x871fb4660ffffffL, 0x8a1fb46622dffffL, 3, trials.place(null, new String[] {"a"})),
+        7);
+    return counts.drain();
   }
 }

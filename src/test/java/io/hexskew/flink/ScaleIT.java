@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
@@ -71,10 +72,7 @@ class ScaleIT {
 
     assertThat(shuffled.stream().mapToInt(PartialCounts::size).sum()).isLessThanOrEqualTo(20);
     assertThat(
-            shuffled.stream()
-                .filter(rows -> rows.isCell(rows.size() - 1))
-                .mapToLong(rows -> rows.amounts()[rows.size() - 1])
-                .sum())
+            shuffled.stream().flatMapToLong(rows -> LongStream.of(rows.cellKeys().events())).sum())
         .isEqualTo(1_000_000);
   }
 

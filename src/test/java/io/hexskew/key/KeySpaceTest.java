@@ -122,7 +122,7 @@ class KeySpaceTest {
   void anOpaqueKeyIsPlacedWithoutItsText(KnownPartitioner partitioner) {
     for (int length = 1; length < 300; length++) {
       byte[] bytes = "t".repeat(length).getBytes(UTF_8);
-      OpaqueKey key = new OpaqueKey(bytes);
+      OpaqueKey key = new OpaqueKey(bytes, false);
       assertThat(partitioner.partition(key.id(), key.fnv1a(), 17))
           .isEqualTo(partitioner.partition(bytes, Cells.NONE, 17));
     }
@@ -130,9 +130,9 @@ class KeySpaceTest {
 
   @Test
   void anOpaqueKeyIsTextOrHexAndIsCut() {
-    assertThat(new OpaqueKey("Zoë <b>".getBytes(UTF_8)).text()).isEqualTo("Zoë <b>");
-    assertThat(new OpaqueKey(new byte[] {0, 0, 0, 65}).text()).isEqualTo("0x00000041");
-    assertThat(new OpaqueKey("€".repeat(22_000).getBytes(UTF_8)).text())
+    assertThat(new OpaqueKey("Zoë <b>".getBytes(UTF_8), false).text()).isEqualTo("Zoë <b>");
+    assertThat(new OpaqueKey(new byte[] {0, 0, 0, 65}, false).text()).isEqualTo("0x00000041");
+    assertThat(new OpaqueKey("€".repeat(22_000).getBytes(UTF_8), false).text())
         .isEqualTo("€".repeat(42) + "…");
   }
 

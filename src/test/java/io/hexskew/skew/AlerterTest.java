@@ -9,7 +9,7 @@ import static io.hexskew.skew.Traffic.behindOn;
 import static io.hexskew.skew.Traffic.hot;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.count.PartialCounts;
+import io.hexskew.count.ValueFacts;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
@@ -57,7 +57,7 @@ class AlerterTest {
 
   @Test
   void eachCauseHasItsStep() {
-    assertThat(summary(EVEN.andThen(c -> c.add(Cells.NONE, 3, 900, 100))))
+    assertThat(summary(EVEN.andThen(c -> c.add("undefined", 3, 900, 100))))
         .endsWith("fix the producer's keys.");
     assertThat(summary(EVEN.andThen(c -> c.add(Geo.cellAt(0, 0, 8), 3, 900, 100))))
         .endsWith("failed position fixes.");
@@ -73,9 +73,9 @@ class AlerterTest {
 
   @Test
   void aResolutionIsNamedOnlyWhereItIsFineEnough() {
-    assertThat(summary(hot(3, 900).andThen(finer(9, 400)).andThen(finer(10, 70))))
+    assertThat(summary(hot(3, 900).andThen(finer(10, 70, 7))))
         .contains("use resolution 10, where the busiest cell takes 0.4× a fair share");
-    assertThat(summary(hot(3, 900).andThen(finer(9, 875)).andThen(finer(10, 875))))
+    assertThat(summary(hot(3, 900).andThen(finer(10, 875, 1))))
         .contains("spread that cell", "at resolution 10 the busiest cell takes 5.0× a fair share");
   }
 
@@ -94,7 +94,7 @@ class AlerterTest {
             });
 
     assertThat(summary)
-        .contains("cells did not place these records")
+        .contains("keys did not place these records")
         .doesNotContain("move", "partitioner", "resolution");
   }
 
@@ -137,10 +137,18 @@ class AlerterTest {
         .containsExactly("firing critical lasting records collision 3@8h");
   }
 
-  private static Consumer<Evaluated.Counts> finer(int resolution, long records) {
+  /** So many records in each of some neighbouring cells inside the hot one. */
+  private static Consumer<Evaluated.Counts> finer(int resolution, int records, int cells) {
     Geo.Point at = Geo.centre(HOT_CELL);
+    long first = Geo.cellAt(at.lat(), at.lng(), resolution);
+    long nextChild = 1L << 3 * (Cells.MAX_RESOLUTION - resolution);
     return c ->
-        c.slot(PartialCounts.FINER).add(Geo.cellAt(at.lat(), at.lng(), resolution), records);
+        IntStream.range(0, cells)
+            .forEach(
+                i ->
+                    c.slot(3)
+                        .add(
+                            new ValueFacts(Cells.NONE, first + i * nextChild, records, null), 100));
   }
 
   private static String summary(Consumer<Evaluated.Counts> traffic) {

@@ -2,12 +2,10 @@ package io.hexskew.skew;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hexskew.count.PartialCounts;
+import io.hexskew.count.ValueFacts;
 import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
-import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.Needs;
@@ -17,9 +15,7 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -58,15 +54,16 @@ enum RealData {
         (row, counts) -> {
           long cell = row.cell(resolution);
           counts.add(cell, Evaluated.murmur2(cell, partitions), 1, 100);
-          for (int steps = 1; steps <= finerSteps; steps++) {
-            counts.slot(PartialCounts.FINER).add(row.cell(resolution + steps), 1);
+          if (finerSteps > 0) {
+            counts
+                .slot(Evaluated.murmur2(cell, partitions))
+                .add(new ValueFacts(Cells.NONE, row.cell(resolution + finerSteps), 1, null), 100);
           }
         });
   }
 
-  /** Requests keyed by path, of which each stands for a cell here. */
+  /** Requests keyed by path. */
   static Evaluated webRequests(int partitions) {
-    Map<String, Long> ids = new HashMap<>();
     return evaluate(
         lines("web-requests"),
         line -> 1000 * Long.parseLong(line.substring(0, line.indexOf(','))),
@@ -75,12 +72,7 @@ enum RealData {
         Rule.DEFAULT,
         (line, counts) -> {
           String path = line.substring(line.indexOf(',') + 1, line.lastIndexOf(','));
-          ids.putIfAbsent(path, Geo.cellAt(10 + ids.size() * 0.01, 10, 9));
-          counts.add(
-              ids.get(path),
-              KnownPartitioner.MURMUR2.partition(path.getBytes(UTF_8), Cells.NONE, partitions),
-              1,
-              Integer.parseInt(line.substring(line.lastIndexOf(',') + 1)));
+          counts.add(path, 1, Integer.parseInt(line.substring(line.lastIndexOf(',') + 1)));
         });
   }
 

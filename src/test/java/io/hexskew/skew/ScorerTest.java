@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,7 @@ class ScorerTest {
             """
             {"schema":1,"topic":"rides","start":"1970-01-01T00:00:00Z","end":"1970-01-01T00:05:00Z","events":400,\
             "counts":[0,0,0,400],"bytes":[0,0,0,52000],"cov":1.7320508075688772,"gini":0.75,"ratio":4.0,"band":"watch",\
-            "disparity":null,"bytes_cov":1.7320508075688772,"bytes_ratio":4.0,"top_cell_share":1.0,"active_cells":1,\
+            "disparity":null,"bytes_cov":1.7320508075688772,"bytes_ratio":4.0,"top_cell_share":1.0,"top_key_share":1.0,"active_cells":1,\
             "unkeyed":0,"late":0,"verdict":"breach","top_cells":[CELL],\
             "diagnosis":{"cause":"hot_cell","partition":3,"cell":CELL}}"""
                 .replace("CELL", cell));
@@ -133,7 +134,7 @@ class ScorerTest {
   }
 
   private void add(long cell, int partition, long events) {
-    tally.slot(0, partition).add(cell, events);
+    LongStream.range(0, events).forEach(i -> tally.slot(0, partition).record(cell, 0));
   }
 
   private void assertCause(Cause cause) {

@@ -2,6 +2,7 @@ package io.hexskew.skew;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.model.CountMode;
@@ -83,9 +84,9 @@ class WindowScheduleTest {
           (start = calendar.due(position, closed, waiting.first(), thin >= QUIET))
               != WindowSchedule.NONE; ) {
         long events = waiting.remove(start) ? 1 : 0;
-        PartialCounts rows =
-            new PartialCounts(
-                start, 0, new long[] {PartialCounts.UNKEYED}, new int[1], new long[] {events});
+        LocalAggregator counts = new LocalAggregator();
+        counts.slot(start, 0).addUnread(events);
+        PartialCounts rows = counts.drain().get(0);
         position = position.after(scorer.score(WindowSummary.of(rows, 1), 1, null, Map.of()));
         thin = events > 0 && start % 2 == 0 ? 0 : thin + 1;
         published.add(start);

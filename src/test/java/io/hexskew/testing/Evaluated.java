@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.WindowSummary;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CountMode;
@@ -74,6 +75,23 @@ public final class Evaluated {
       LocalAggregator.Slot slot = counted.slot(next, partition);
       for (long i = 0; i < records; i++) {
         slot.record(cell, size);
+      }
+    }
+
+    /** Adds records with a key that is no cell, where the Java client puts it. */
+    public void add(String text, long records, int size) {
+      byte[] key = text.getBytes(UTF_8);
+      add(
+          text,
+          KnownPartitioner.MURMUR2.partition(key, Cells.NONE, scope.partitions()),
+          records,
+          size);
+    }
+
+    public void add(String text, int partition, long records, int size) {
+      OpaqueKey key = new OpaqueKey(text.getBytes(UTF_8), false);
+      for (long i = 0; i < records; i++) {
+        slot(partition).record(key, size);
       }
     }
 

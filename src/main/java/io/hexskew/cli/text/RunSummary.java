@@ -1,8 +1,10 @@
 package io.hexskew.cli.text;
 
+import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
+import io.hexskew.model.TopKey;
 import io.hexskew.model.Words;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
@@ -57,6 +59,7 @@ public final class RunSummary {
                         Words.percent((double) bytes.most() / bytes.total()),
                         Words.times(bytes.ratio()))));
       }
+      run.topKeys(topic).stream().limit(HOTTEST).forEach(key -> lines.add(row("Key", busy(key))));
       hottestCells(run, topic, events).forEach(cell -> lines.add(row("Cell", cell)));
     }
     for (Findings.Incident incident :
@@ -115,12 +118,21 @@ public final class RunSummary {
         + Words.percent(1.0 / totals.size());
   }
 
+  private static String busy(TopKey key) {
+    return "%s takes %s (%s) on partition %s"
+        .formatted(
+            Shown.excerpt(key.key()),
+            Words.percent(key.share()),
+            Words.count(key.events(), "record"),
+            key.partition());
+  }
+
   private static Stream<String> hottestCells(RunFolder run, String topic, long events) {
     return hottest(run.cellTotals(topic))
         .map(
             cell -> {
               Geo.Point centre = Geo.centre(cell.getLongKey());
-              return Cells.hex(cell.getLongKey())
+              return Cells.text(cell.getLongKey())
                   + " near "
                   + Words.decimal(centre.lat(), 4)
                   + ", "

@@ -1,44 +1,67 @@
 package io.hexskew.flink.operator;
 
+import io.hexskew.count.KeyCounts;
 import io.hexskew.count.PartialCounts;
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.Json;
+import io.hexskew.model.KeyLoads;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spells one bucket of one window out for a run folder. */
 final class CellLines {
+  /** A run folder must not grow with the records, even where every key is new. */
+  private static final int KEYS_A_LINE = 128;
+
   private CellLines() {}
 
-  /** Null where the bucket holds no cell. */
-  static @Nullable CellCounts of(String topic, PartialCounts rows) {
-    int[] placed = IntStream.range(0, rows.size()).filter(rows::isCell).toArray();
-    int[] finer =
-        IntStream.range(0, rows.size())
-            .filter(i -> rows.partitions()[i] == PartialCounts.FINER)
-            .toArray();
-    if (placed.length + finer.length == 0) {
+  /** Null where there is nothing to say. */
+  static @Nullable CellCounts of(String topic, PartialCounts counts) {
+    KeyCounts cells = counts.cellKeys().plus(counts.places());
+    KeyCounts keys = counts.opaqueKeys().heaviest(KEYS_A_LINE);
+    KeyCounts finer = counts.finer();
+    long[] unkeyed = unkeyed(counts.loads());
+    long opaque = Stream.of(counts.loads()).mapToLong(PartitionLoad::opaque).sum();
+    if (opaque + cells.size() + keys.size() + finer.size() + counts.tried().length == 0
+        && unkeyed == null) {
       return null;
     }
     return new CellCounts(
         Json.SCHEMA,
         topic,
-        Instant.ofEpochMilli(rows.window()),
-        cells(rows, placed),
-        IntStream.of(placed).map(i -> rows.partitions()[i]).toArray(),
-        amounts(rows, placed),
-        cells(rows, finer),
-        amounts(rows, finer));
+        Instant.ofEpochMilli(counts.window()),
+        ids(cells),
+        cells.partitions(),
+        cells.events(),
+        cells.bytes(),
+        ids(finer),
+        finer.partitions(),
+        finer.events(),
+        finer.bytes(),
+        keys.size() == 0
+            ? null
+            : new KeyLoads(ids(keys), keys.fnv1a(), keys.partitions(), keys.events(), keys.bytes()),
+        unkeyed,
+        counts.tried().length == 0 ? null : List.of(counts.tried()),
+        opaque + counts.places().size() == 0
+            ? null
+            : opaque + LongStream.of(counts.cellKeys().events()).sum());
   }
 
-  private static List<String> cells(PartialCounts rows, int[] chosen) {
-    return IntStream.of(chosen).mapToObj(i -> Cells.hex(rows.cells()[i])).toList();
+  private static List<String> ids(KeyCounts rows) {
+    return LongStream.of(rows.ids()).mapToObj(Cells::hex).toList();
   }
 
-  private static long[] amounts(PartialCounts rows, int[] chosen) {
-    return IntStream.of(chosen).mapToLong(i -> rows.amounts()[i]).toArray();
+  private static long @Nullable [] unkeyed(PartitionLoad[] loads) {
+    long[] unkeyed = new long[loads.length == 0 ? 0 : loads[loads.length - 1].partition() + 1];
+    for (PartitionLoad load : loads) {
+      unkeyed[load.partition()] = load.unkeyed();
+    }
+    return LongStream.of(unkeyed).anyMatch(records -> records > 0) ? unkeyed : null;
   }
 }

@@ -178,7 +178,7 @@ final class AssignedSplits {
             new TopicPartition(topic.scope().topic(), position.partition()),
             position.offset(),
             new PartitionClock(position.clock(), range, config.windows(), config.grace(), notices),
-            new RecordBuffer(topic.scope().finerSample()),
+            new RecordBuffer(),
             counts));
   }
 }

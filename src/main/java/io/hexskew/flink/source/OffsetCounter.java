@@ -2,7 +2,6 @@ package io.hexskew.flink.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.count.PartialCounts;
 import io.hexskew.count.PartitionClock;
 import io.hexskew.count.Tolerance;
 import io.hexskew.flink.source.WindowLookup.Closed;
@@ -202,10 +201,7 @@ final class OffsetCounter implements AutoCloseable {
     private void apply(Closed closed) {
       PartitionCursor cursor = requireNonNull(cursors.get(closed.partition()));
       if (closed.events() > 0 && closed.window() >= range.from()) {
-        reader
-            .counts()
-            .slot(closed.window(), closed.partition())
-            .add(PartialCounts.UNKEYED, closed.events());
+        reader.counts().slot(closed.window(), closed.partition()).addUnread(closed.events());
       }
       if (closed.lostUntil() != WindowLookup.NOTHING_LOST) {
         cursor.clock().reportLoss(closed.lostUntil());

@@ -161,7 +161,7 @@ final class RecordCounter implements AutoCloseable {
                     topic.options().decoding(),
                     schemas,
                     input.routing(),
-                    topic.splits().topic().scope().finerSample());
+                    topic.splits().topic().scope());
             topic
                 .splits()
                 .cursors()

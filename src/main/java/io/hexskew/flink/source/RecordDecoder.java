@@ -1,63 +1,97 @@
 package io.hexskew.flink.source;
 
+import io.hexskew.count.KeyTrials;
 import io.hexskew.count.RecordBuffer;
 import io.hexskew.count.Timestamps;
+import io.hexskew.count.ValueFacts;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.format.ValueReader;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Scope;
+import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.routing.RoutingTable;
 import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from one topic's records what counting needs. This is the hot path: it copies nothing. */
+/** Takes from one topic's records what counting needs. This is the hot path. */
 final class RecordDecoder {
-  private final @Nullable ValueReader values;
   private final DecodingConfig config;
+  private final KeySpace keys;
+  private final @Nullable ValueReader values;
   private final @Nullable RoutingTable routing;
+  private final KeyTrials trials;
   private final int finerSample;
 
+  /** On a topic of cells a position never stands in for a broken key. */
+  private final boolean ofCells;
+
+  /** Otherwise the value of a record on a topic of cells is read only for the finer sample. */
+  private final boolean needsEveryValue;
+
   RecordDecoder(
-      DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, int finerSample) {
-    this.routing = routing;
-    this.finerSample = finerSample;
+      DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, Scope scope) {
     this.config = config;
+    this.routing = routing;
+    keys = config.keys();
     values = config.readsValues() ? new ValueReader(config, schemas) : null;
+    Scope.Keying keying = scope.keys();
+    KnownPartitioner partitioner =
+        keying != null && keying.explained() >= Scope.Keying.CONVINCING
+            ? KnownPartitioner.named(keying.partitioner())
+            : KnownPartitioner.MURMUR2;
+    trials = new KeyTrials(config.tryKeys(), partitioner, scope.partitions());
+    finerSample = scope.finerSample();
+    ofCells = keying != null && !keying.form().equals(Scope.Keying.OPAQUE);
+    needsEveryValue =
+        !config.tryKeys().isEmpty()
+            || (routing != null && routing.keyResolution() > routing.resolution());
   }
 
+  /** Adds nothing where it throws, as it does while a schema is looked up. */
   void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
-    int partition = routing == null ? record.partition() : shadowPartition(record, routing);
-    Spot spot = values == null ? Spot.NOWHERE : values.read(record.value(), record.headers());
-    long cell =
-        values == null
-            ? config.keys().cellOf(record.key())
-            : spot.counted(config.grid(), config.fields().resolution());
-    int bytes = Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-    into.add(record.offset(), Timestamps.millis(record.timestamp()), cell, bytes, partition);
-    if (values != null && cell != Cells.NONE && isSampled(record.offset())) {
-      into.addFiner(
-          IntStream.of(1, 2)
-              .mapToLong(steps -> spot.finer(config.fields().resolution(), steps))
-              .filter(finer -> finer != Cells.NONE)
-              .toArray());
+    ByteBuffer key = record.key();
+    long cell = keys.cellOf(key);
+    Spot spot = Spot.NOWHERE;
+    ValueFacts facts = null;
+    if (values != null) {
+      // By the offset, so that every run picks the same records.
+      int weight = ValueFacts.weight(record.offset(), finerSample);
+      boolean locates = cell == Cells.NONE && !ofCells;
+      if (locates || weight > 0 || needsEveryValue) {
+        spot = values.read(record.value(), record.headers());
+        KeyTrials.Outcome tried =
+            trials.isEmpty() ? null : trials.place(Utils.toNullableArray(key), values.tryKeys());
+        long place = locates ? spot.counted(keys.grid(), config.fields().resolution()) : Cells.NONE;
+        facts = ValueFacts.of(cell, place, spot, weight, tried);
+      }
+    }
+    into.add(
+        record.offset(),
+        Timestamps.millis(record.timestamp()),
+        cell,
+        Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize()),
+        routing == null ? record.partition() : shadowPartition(record, spot, routing));
+    if (cell == Cells.NONE && key != null && key.hasRemaining()) {
+      into.keyLast(new OpaqueKey(Utils.toArray(key), config.maskKeys()));
+    }
+    if (facts != null) {
+      into.describeLast(facts);
     }
   }
 
   /** A table leaves records without a key to the producer, which spreads them as it did. */
-  private static int shadowPartition(
-      ConsumerRecord<ByteBuffer, ByteBuffer> record, RoutingTable table) {
-    return record.key() == null
-        ? record.partition() % table.partitions()
-        : table.partition(
-            Utils.toNullableArray(record.key()), Utils.toNullableArray(record.value()));
-  }
-
-  /** Chosen by a hash of the offset, so that every run picks the same records. */
-  private boolean isSampled(long offset) {
-    return finerSample > 0 && (((offset * 0x9E3779B97F4A7C15L) >>> 32) * finerSample) >>> 32 == 0;
+  private int shadowPartition(
+      ConsumerRecord<ByteBuffer, ByteBuffer> record, Spot spot, RoutingTable table) {
+    if (record.key() == null) {
+      return record.partition() % table.partitions();
+    }
+    byte[] key = spot.refine(keys, Utils.toArray(record.key()), table.keyResolution());
+    return table.partition(key, Utils.toNullableArray(record.value()));
   }
 }

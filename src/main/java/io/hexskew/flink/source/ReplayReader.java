@@ -55,8 +55,9 @@ final class ReplayReader implements SourceReader<Message, Rest> {
     if (in == null) {
       output.collect(new Message.Noticed(scope.topic(), new Notice.Opened(scope)));
     }
-    PartialCounts counts = CountsFile.read(input());
-    offset += CountsFile.size(counts);
+    CountsFile.Entry entry = CountsFile.read(input());
+    PartialCounts counts = entry.counts();
+    offset += entry.size();
     output.collect(new Message.Counted(scope.topic(), counts));
     if (offset == length || ++sinceProgress == COUNTS_BETWEEN_PROGRESS) {
       sinceProgress = 0;

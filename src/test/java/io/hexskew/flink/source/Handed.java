@@ -1,5 +1,6 @@
 package io.hexskew.flink.source;
 
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.flink.message.Message;
 import java.util.ArrayList;
@@ -33,8 +34,7 @@ final class Handed {
         .map(counted -> WindowSummary.of(counted.counts(), 1))
         .forEach(
             summary ->
-                events.merge(
-                    summary.window(), summary.total(WindowSummary.Load::events), Long::sum));
+                events.merge(summary.window(), summary.total(PartitionLoad::events), Long::sum));
     return events;
   }
 
