@@ -9,8 +9,8 @@ import io.hexskew.cli.options.Option;
 import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.RuleOptions;
 import io.hexskew.cli.options.Settings;
+import io.hexskew.cli.text.BackfillSummary;
 import io.hexskew.cli.text.CountingBar;
-import io.hexskew.cli.text.RunSummary;
 import io.hexskew.cli.text.ThresholdWarnings;
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.flink.source.ReplaySource;
@@ -164,9 +164,7 @@ final class BackfillCommand implements Callable<Integer> {
       return;
     }
     RunFolder run = RunFolder.open(local);
-    run.manifest()
-        .topics()
-        .forEach(scope -> RunSummary.lines(run, scope.topic()).forEach(results::println));
+    BackfillSummary.lines(run).forEach(results::println);
     results.println(FlinkHost.isEmbedded() ? "Report: " + Report.write(run) : "Run: " + local);
   }
 

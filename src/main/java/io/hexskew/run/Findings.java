@@ -103,7 +103,7 @@ public record Findings(
     Duration total =
         incidents.stream().map(Incident::duration).reduce(Duration.ZERO, Duration::plus);
     boolean open = incidents.get(incidents.size() - 1).open();
-    return "%s %s skewed: %s, lasting %s%s%s."
+    return "%s %s skewed: %s, for %s%s%s."
         .formatted(
             topic,
             open ? "is" : "was",

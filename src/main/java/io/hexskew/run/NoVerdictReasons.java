@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Finds what keeps a topic that has records and no incident from being judged. */
 final class NoVerdictReasons {
@@ -116,7 +118,7 @@ final class NoVerdictReasons {
                 : "%s of the records lie in windows that are"
                     .formatted(Words.percent(1 - (double) overview.records().total() / events));
     String advice =
-        WINDOW_SIZES.stream()
+        largerWindows()
             .filter(size -> wouldDo(size, least))
             .findFirst()
             .map(size -> "--window " + Words.span(size) + " would do.")
@@ -127,12 +129,20 @@ final class NoVerdictReasons {
             .formatted(lead, Words.count(least, "record"), advice));
   }
 
+  /** Round sizes that hold whole windows of the run's, smallest first. */
+  private Stream<Duration> largerWindows() {
+    Duration window = run.options().window();
+    Stream<Duration> longer =
+        IntStream.of(2, 3, 6, 12).mapToObj(window::multipliedBy).filter(size -> size.toDays() > 0);
+    return Stream.concat(WINDOW_SIZES.stream(), longer)
+        .filter(size -> size.compareTo(window) > 0 && size.toMillis() % window.toMillis() == 0)
+        .filter(size -> size.toDays() == 0 || size.equals(Duration.ofDays(size.toDays())))
+        .sorted();
+  }
+
   /** Whether windows of this size would be k or more judged ones, with most of the records. */
   private boolean wouldDo(Duration size, long least) {
     Tumbling larger = Tumbling.of(size);
-    if (larger.size() % run.options().window().toMillis() != 0) {
-      return false;
-    }
     long from = run.scope().openStart() ? Long.MIN_VALUE : run.scope().from().toEpochMilli();
     long to =
         run.scope().openEnd() || run.scope().to() == null
@@ -143,9 +153,7 @@ final class NoVerdictReasons {
         .filter(w -> larger.start(w.load().start()) >= from && larger.end(w.load().start()) <= to)
         .forEach(w -> merged.merge(larger.start(w.load().start()), w.events(), Long::sum));
     long[] judged = merged.values().stream().mapToLong(n -> n).filter(n -> n >= least).toArray();
-    return !size.equals(run.options().window())
-        && judged.length >= rule.consecutive()
-        && 2 * PartitionLoads.total(judged) > events;
+    return judged.length >= rule.consecutive() && 2 * PartitionLoads.total(judged) > events;
   }
 
   private static Optional<NoVerdict> because(Kind kind, String text) {

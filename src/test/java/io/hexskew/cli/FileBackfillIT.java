@@ -66,6 +66,23 @@ class FileBackfillIT {
   }
 
   @Test
+  void aFileOfFiveMinutesIsTooShortForAnyWindowSize() {
+    assertThat(
+            Cli.run(
+                    "backfill",
+                    "--out",
+                    folder.resolve("run"),
+                    "--file",
+                    "src/test/resources/inputs/ten-minutes.csv",
+                    "--resolution",
+                    7)
+                .ok()
+                .out())
+        .startsWith("No verdict on ten-minutes: it is too short.")
+        .doesNotContain("--window");
+  }
+
+  @Test
   void rowsThatCannotBePlacedAreCountedAndTheirLinesTold() {
     Path out = folder.resolve("run");
     Cli.Result result =

@@ -22,14 +22,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A backfill's closing summary of one topic. */
-public final class RunSummary {
+final class RunSummary {
   private static final int HOTTEST = 3;
   private static final int MOST_INCIDENTS = 20;
 
   private RunSummary() {}
 
-  public static List<String> lines(RunFolder run, String topic) {
-    TopicRun read = run.read(topic);
+  static List<String> lines(RunFolder run, TopicRun read) {
+    String topic = read.topic();
     Overview overview = read.overview();
     List<WindowDigest> windows = overview.windows();
     Findings findings = Findings.of(read);
@@ -49,7 +49,7 @@ public final class RunSummary {
                   + ")"));
       lines.add(row("Partitions", hottestPartitions(overview.all().byPartition(), events)));
       PartitionTotals bytes = overview.bytes();
-      if (bytes.total() > 0) {
+      if (bytes.total() > 0 && !isAlike(bytes, overview.records())) {
         lines.add(
             row(
                 "Bytes",
@@ -92,6 +92,11 @@ public final class RunSummary {
     findings.caveats().forEach(caveat -> lines.add(row("Note", caveat)));
     lines.add("");
     return lines;
+  }
+
+  private static boolean isAlike(PartitionTotals bytes, PartitionTotals records) {
+    return bytes.busiest() == records.busiest()
+        && Math.abs(bytes.ratio() - records.ratio()) < 0.1 * records.ratio();
   }
 
   private static String verdicts(List<WindowDigest> windows) {
