@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
-/** The entry point, both of {@code bin/hexskew} and of the jar on a cluster. */
+/** The commands, and the entry point of the jar on a cluster. */
 @Command(
     name = "hexskew",
     description = "Finds, explains and fixes partition skew in Kafka topics sharded by H3 cell.",
@@ -34,10 +34,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     if (FlinkHost.isEmbedded()) {
-      System.exit(run(out, new PrintWriter(System.err, true, UTF_8), args));
+      EmbeddedMain.main(args);
     }
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     if (FlinkHost.isUnderFlinkRun()) {
       int status = run(out, new PrintWriter(System.err, true, UTF_8), args);
       if (status != 0) {

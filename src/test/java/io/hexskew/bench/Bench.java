@@ -26,6 +26,7 @@ public final class Bench {
     GROWTH,
     SHAPES,
     TOPICS,
+    STARTUP,
     LIVE,
     PLAN,
     PLUGIN
@@ -78,6 +79,7 @@ public final class Bench {
       case GROWTH -> growth();
       case SHAPES -> shapes();
       case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
+      case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case PLUGIN -> PluginBench.run(servers);

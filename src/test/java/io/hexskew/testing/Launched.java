@@ -31,6 +31,8 @@ public final class Launched implements AutoCloseable {
                 + heapMegabytes
                 + "m -Djava.io.tmpdir="
                 + Files.createDirectories(workingFolder.resolve("tmp")));
+    // No test writes to the user's cache, or leaves a warm-up running.
+    builder.environment().putIfAbsent("HEXSKEW_CACHE", "off");
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
   }
 
