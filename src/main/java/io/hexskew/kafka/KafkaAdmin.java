@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
@@ -162,6 +163,18 @@ public final class KafkaAdmin implements AutoCloseable {
                   });
               return commits;
             });
+  }
+
+  /** The client ids of a group's members. */
+  public List<String> clientIds(String group) {
+    return get(
+            requireNonNull(
+                admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)),
+            "describe group " + group)
+        .members()
+        .stream()
+        .map(MemberDescription::clientId)
+        .toList();
   }
 
   @Override

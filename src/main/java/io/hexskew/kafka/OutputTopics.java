@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.model.Words;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
@@ -24,13 +25,18 @@ public final class OutputTopics {
 
   /** Creates the topic if it is missing, with one partition and the cluster's replication. */
   public static void ensure(KafkaAdmin admin, String topic) {
+    ensure(admin, topic, Map.of());
+  }
+
+  /** The same, with these settings for a topic that is created. */
+  public static void ensure(KafkaAdmin admin, String topic, Map<String, String> settings) {
     try {
       require(AclOperation.WRITE, admin, topic, "write to topic " + topic);
     } catch (CompletionException e) {
       if (!KafkaErrors.isMissingTopic(e)) {
         throw KafkaErrors.explain(e, admin.access(), "write to topic " + topic);
       }
-      create(admin, topic);
+      create(admin, topic, settings);
       requireOfNew(AclOperation.WRITE, admin, topic, "write to topic " + topic);
     }
   }
@@ -50,8 +56,8 @@ public final class OutputTopics {
     }
   }
 
-  private static void create(KafkaAdmin admin, String topic) {
-    NewTopic wanted = new NewTopic(topic, Optional.of(1), Optional.empty());
+  private static void create(KafkaAdmin admin, String topic, Map<String, String> settings) {
+    NewTopic wanted = new NewTopic(topic, Optional.of(1), Optional.empty()).configs(settings);
     try {
       KafkaAdmin.future(admin.client().createTopics(List.of(wanted)).all()).join();
     } catch (CompletionException e) {
