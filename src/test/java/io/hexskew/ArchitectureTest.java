@@ -37,6 +37,7 @@ class ArchitectureTest {
           "lag",
           "skew",
           "run",
+          "page",
           "report",
           "plan",
           "kafka",

@@ -35,6 +35,14 @@ public final class Words {
     return share < 1 && share >= 0.995 ? "over 99%" : Math.round(share * 100) + "%";
   }
 
+  /** The same for a table, where small shares must be told apart: "9.3%", "<0.1%". */
+  public static String finePercent(double share) {
+    if (share > 0 && share < 0.001) {
+      return "<0.1%";
+    }
+    return share > 0 && share < 0.1 ? decimal(100 * share, 1) + "%" : percent(share);
+  }
+
   /** A span as options take it: "1d 2h 5m". */
   public static String span(Duration span) {
     long[] amounts = {

@@ -29,6 +29,17 @@ public record Box(double west, double south, double east, double north) {
     return (west + east) / 2;
   }
 
+  public double middleLat() {
+    return (south + north) / 2;
+  }
+
+  public boolean holds(Box other) {
+    double turn = nearest(other.middleLng(), middleLng()) - other.middleLng();
+    return other.south >= south
+        && other.north <= north
+        && (width() >= 360 || (other.west + turn >= west && other.east + turn <= east));
+  }
+
   public boolean holds(double lat, double lng) {
     return lat >= south
         && lat <= north

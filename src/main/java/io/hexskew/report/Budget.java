@@ -5,18 +5,20 @@ package io.hexskew.report;
  * comes to under 10 MB.
  *
  * @param heatValues partitions times columns
- * @param hexagons in each of a topic's two maps
- * @param shares (hexagon, partition) pairs in each map
- * @param namedCells busiest cells of single partitions, all partitions together, in each map
+ * @param shapes in each of a topic's two maps
+ * @param shares (shape, partition) pairs in each map
+ * @param listed busiest cells or keys of single partitions, all partitions together, in each list
+ * @param closeUps busiest cells around which each map has coasts and towns in detail
  */
-record Budget(int columns, int heatValues, int hexagons, int shares, int namedCells) {
+record Budget(int columns, int heatValues, int shapes, int shares, int listed, int closeUps) {
   static Budget forOneOf(int topics) {
     return new Budget(
         Math.min(1_500, Math.max(100, 12_000 / topics)),
         600_000 / topics,
         12_000 / topics,
         120_000 / topics,
-        3_000 / topics);
+        3_000 / topics,
+        topics == 1 ? 3 : 1);
   }
 
   int columnsOn(int partitions) {

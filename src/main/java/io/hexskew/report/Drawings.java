@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.model.Alert;
 import io.hexskew.run.Findings;
 import java.math.BigDecimal;
 import java.util.List;
@@ -8,16 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the page's scripts draw for one topic. A part is absent where there is nothing to draw.
  *
- * @param wholeRun the map of all windows
- * @param breaches the map of the breaching ones, unless that is all or none of the records
+ * @param basis what the heat map shows, and what partitions and keys are listed by
+ * @param periods the page opens on the first
  */
 record Drawings(
     BigDecimal threshold,
     BigDecimal ratioThreshold,
+    @Nullable BigDecimal lastingRatio,
+    Alert.Basis basis,
     List<Span> incidents,
     @Nullable Timeline timeline,
-    @Nullable Atlas wholeRun,
-    @Nullable Atlas breaches) {
+    List<PeriodLoad.Drawing> periods) {
 
   /** An incident from its first breach until it resolved; {@code to} is absent if it never did. */
   record Span(long from, @Nullable Long to) {

@@ -14,13 +14,12 @@ import org.jspecify.annotations.Nullable;
  * A stretch of skew: an incident, exactly as its alerts date it, or breaches that opened none and
  * have fewer than k other windows between them.
  *
- * @param judged its judged windows
  * @param open the run ended before it did
  */
 record Episode(
     Instant start,
     Instant end,
-    List<WindowDigest> judged,
+    List<WindowDigest> windows,
     Findings.@Nullable Incident incident,
     boolean open) {
 
@@ -37,7 +36,7 @@ record Episode(
           new Episode(
               incident.since(),
               incident.until(),
-              judged(windows.subList(first, end)),
+              windows.subList(first, end),
               incident,
               incident.open()));
       from = end;
@@ -50,14 +49,18 @@ record Episode(
     return incident != null;
   }
 
+  List<WindowDigest> judged() {
+    return windows.stream().filter(w -> w.verdict().judged()).toList();
+  }
+
   List<WindowDigest> breaches() {
-    return judged.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
+    return judged().stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
   }
 
   /** Its length without the windows that say nothing. */
   Duration timeJudged() {
     return Duration.ofMillis(
-        judged.stream().mapToLong(w -> w.load().end() - w.load().start()).sum());
+        judged().stream().mapToLong(w -> w.load().end() - w.load().start()).sum());
   }
 
   Duration length() {
@@ -75,7 +78,7 @@ record Episode(
             new Episode(
                 windows.get(first).start(),
                 windows.get(last).end(),
-                judged(windows.subList(first, last + 1)),
+                windows.subList(first, last + 1),
                 null,
                 endsRun && !over));
         first = -1;
@@ -93,9 +96,5 @@ record Episode(
       i++;
     }
     return i;
-  }
-
-  private static List<WindowDigest> judged(List<WindowDigest> windows) {
-    return windows.stream().filter(w -> w.verdict().judged()).toList();
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One figure under the verdict. What was not measured has none. */
 record Fact(String name, String value) {
-  static List<Fact> of(TopicRun run, @Nullable String routing) {
+  static List<Fact> of(TopicRun run, long bytes, @Nullable String routing) {
     List<WindowDigest> windows = run.windows();
     if (windows.isEmpty()) {
       return List.of();
@@ -22,12 +22,14 @@ record Fact(String name, String value) {
     long breaches = windows.stream().filter(w -> w.verdict() == Verdict.BREACH).count();
     List<Fact> facts = new ArrayList<>();
     facts.add(
-        new Fact(
-            "period", Windows.time(windows.get(0).start()) + " to " + Windows.time(last.end())));
+        new Fact("period", UtcTime.of(windows.get(0).start()) + " to " + UtcTime.of(last.end())));
     facts.add(
         new Fact(
             run.options().count() == CountMode.OFFSETS ? "records, by offsets" : "records",
             Words.number(windows.stream().mapToLong(WindowDigest::events).sum())));
+    if (bytes > 0) {
+      facts.add(new Fact("keys and values", size(bytes)));
+    }
     facts.add(new Fact("partitions", partitions(windows)));
     facts.add(
         new Fact("windows of " + Words.span(run.options().window()), Words.number(windows.size())));
@@ -39,6 +41,16 @@ record Fact(String name, String value) {
       facts.add(new Fact("under routing table", routing));
     }
     return facts;
+  }
+
+  private static String size(long bytes) {
+    int thousands = Math.min(5, (Long.toString(bytes).length() - 1) / 3);
+    return thousands == 0
+        ? Words.count(bytes, "byte")
+        : Words.decimal(bytes / Math.pow(1000, thousands), 1)
+            + " "
+            + " kMGTP".charAt(thousands)
+            + "B";
   }
 
   private static String partitions(List<WindowDigest> windows) {

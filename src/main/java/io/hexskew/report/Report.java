@@ -3,35 +3,69 @@ package io.hexskew.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.model.FailureException;
+import io.hexskew.page.BaseMap;
+import io.hexskew.page.Page;
+import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** Writes a run's report. */
 public final class Report {
+  /** Only so many topics, the worst, get charts and a map. */
+  static final int MOST_SECTIONS = 20;
+
+  /** What {@code report.mustache} reads. */
+  record Model(boolean several, List<TopicView> topics) {}
+
   private Report() {}
 
   /**
    * Writes {@code report.html} into the run's folder, over any earlier one, and returns its path.
    */
   public static Path write(RunFolder run) {
-    List<TopicView> topics =
-        IntStream.range(0, run.manifest().topics().size())
-            .mapToObj(index -> TopicView.of(run, index))
-            .toList();
-    Path name = run.path().toAbsolutePath().normalize().getFileName();
-    String page = Page.render(Objects.toString(name, "run"), topics);
     Path file = run.path().resolve(RunLayout.REPORT);
     try {
-      return Files.write(file, page.getBytes(UTF_8));
+      return Files.write(file, render(run).getBytes(UTF_8));
     } catch (IOException e) {
       throw new FailureException(
           "Cannot write " + file + ". Check that its folder is writable and the disk has room.");
     }
+  }
+
+  private static String render(RunFolder run) {
+    List<String> shown = worstFirst(run).stream().limit(MOST_SECTIONS).toList();
+    Budget budget = Budget.forOneOf(Math.max(1, shown.size()));
+    BaseMap base = new BaseMap();
+    List<TopicView> topics =
+        shown.stream().map(topic -> TopicView.of(run, topic, base, budget)).toList();
+    Path name = run.path().toAbsolutePath().normalize().getFileName();
+    Page page = new Page(Report.class, "report", Objects.toString(name, "run")).withCharts();
+    if (!base.isEmpty()) {
+      page.withMaps(base);
+    }
+    return page.withData("topics", topics.stream().map(TopicView::drawings).toList())
+        .withScripts(
+            "scales.js", "time-axis.js", "heat-map.js", "charts.js", "timeline.js", "load.js")
+        .withScripts("main.js")
+        .render(new Model(run.topics().size() > 1, topics));
+  }
+
+  private static List<String> worstFirst(RunFolder run) {
+    record Judged(String topic, Findings.Outcome outcome) {}
+    List<Findings.Outcome> order =
+        List.of(Findings.Outcome.SKEWED, Findings.Outcome.UNJUDGED, Findings.Outcome.BALANCED);
+    return run.topics().size() == 1
+        ? run.topics()
+        : run.topics().stream()
+            .map(topic -> new Judged(topic, Findings.of(run.read(topic)).outcome()))
+            .sorted(Comparator.comparingInt(judged -> order.indexOf(judged.outcome())))
+            .map(Judged::topic)
+            .toList();
   }
 }

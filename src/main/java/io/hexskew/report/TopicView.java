@@ -1,64 +1,69 @@
 package io.hexskew.report;
 
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
-import io.hexskew.model.Scope;
+import io.hexskew.model.Window;
+import io.hexskew.model.Words;
+import io.hexskew.page.BaseMap;
 import io.hexskew.run.Findings;
-import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.TopicRun;
 import io.hexskew.run.WindowDigest;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that the page shows of one topic. The templates read its components and methods by name.
  *
- * @param number its place in the page, which links use since a topic's name may be any text
+ * @param number its place in the manifest, which links use since a topic's name may be any text
  * @param whatIfs empty where they would say nothing
- * @param noCells why there is no map; empty if there is one, or no record to put on it
+ * @param noKeys why no cell or key is listed; empty if some are
  */
 record TopicView(
     int number,
     String topic,
     Standing standing,
     List<Fact> facts,
-    @Nullable EpisodeTable episodes,
+    @Nullable BreachTable breaches,
     List<WhatIf> whatIfs,
-    @Nullable Histogram histogram,
-    String noCells,
+    List<Histogram> histograms,
+    String noKeys,
     Drawings drawings) {
 
-  static TopicView of(RunFolder run, int index) {
-    Manifest manifest = run.manifest();
-    Scope scope = manifest.topics().get(index);
-    TopicRun topic = run.read(scope.topic());
+  /** Adds to {@code base} what the topic's maps need. */
+  static TopicView of(RunFolder run, String name, BaseMap base, Budget budget) {
+    TopicRun topic = run.read(name);
     Rule rule = topic.rule();
-    Budget budget = Budget.forOneOf(manifest.topics().size());
-    Overview overview = topic.overview();
-    List<WindowDigest> windows = overview.windows();
+    List<WindowDigest> windows = topic.windows();
     Findings findings = Findings.of(topic);
-    Maps maps = Maps.of(run, scope.topic(), overview, budget);
+    List<Episode> episodes = Episode.find(windows, findings.incidents(), rule);
+    Rhythm rhythm = new Rhythm(windows);
+    Focus focus = Focus.of(windows, episodes);
+    Periods periods = new Periods(windows, episodes, focus.basis());
+    Consumer<Consumer<Window>> inFull =
+        action -> run.forEachWindow(name, action.andThen(periods::add));
+    Timeline timeline =
+        windows.isEmpty() ? null : Timeline.of(windows, inFull, focus, rule, budget);
+    run.forEachCells(name, periods::add);
+    List<Histogram> histograms = periods.histograms();
     return new TopicView(
-        index + 1,
-        scope.topic(),
-        Standing.of(findings),
-        Fact.of(topic, manifest.routing()),
-        EpisodeTable.of(windows, findings.incidents(), rule),
+        run.topics().indexOf(name) + 1,
+        name,
+        Standing.of(topic, findings, episodes, rhythm),
+        Fact.of(topic, periods.whole().bytes(), run.manifest().routing()),
+        BreachTable.of(episodes, rhythm),
         whatIfs(findings, windows, rule),
-        maps.histogram(),
-        maps.wholeRun() == null ? whyNoCells(topic.options().count(), windows) : "",
+        histograms,
+        histograms.isEmpty() ? whyNoKeys(topic.options().count()) : "",
         new Drawings(
             rule.threshold(),
             rule.ratioThreshold(),
+            rule.testsLasting() ? rule.lastingRatio() : null,
+            focus.basis(),
             findings.incidents().stream().map(Drawings.Span::of).toList(),
-            windows.isEmpty()
-                ? null
-                : Timeline.of(
-                    windows, action -> run.forEachWindow(scope.topic(), action), rule, budget),
-            maps.wholeRun(),
-            maps.breaches()));
+            timeline,
+            periods.drawings(base, budget)));
   }
 
   /** Without a verdict, tables of zeros would read as good news. */
@@ -70,14 +75,11 @@ record TopicView(
     return misleading ? List.of() : tables;
   }
 
-  private static String whyNoCells(CountMode count, List<WindowDigest> windows) {
-    if (windows.stream().allMatch(window -> window.events() == 0)) {
-      return "";
-    }
+  private static String whyNoKeys(CountMode count) {
     return count == CountMode.OFFSETS
-        ? "This run counted offsets and read no records, so its cells are unknown."
-            + " For the map, run the backfill again with --count records."
-        : "No record had a readable cell. Run hexskew inspect to see how the topic is keyed.";
+        ? "This run counted offsets and read no records, so its keys and cells are unknown."
+            + " To see them, run the backfill again with --count records."
+        : "No record had a key or a position to list. Run hexskew inspect to see what the records hold.";
   }
 
   @Nullable Timeline timeline() {
@@ -88,8 +90,20 @@ record TopicView(
     return !whatIfs.isEmpty();
   }
 
-  boolean hasBreachMap() {
-    return drawings.breaches() != null;
+  boolean hasLoad() {
+    return !drawings.periods().isEmpty();
+  }
+
+  boolean hasMap() {
+    return drawings.periods().stream().anyMatch(period -> period.atlas() != null);
+  }
+
+  String basis() {
+    return Words.name(drawings.basis());
+  }
+
+  String lastingRatio() {
+    return drawings.lastingRatio() == null ? "" : drawings.lastingRatio().toPlainString();
   }
 
   String threshold() {

@@ -1,9 +1,6 @@
-// The four charts that share the time axis: cov, ratio, records and the heat map.
+// The four charts that share the time axis: ratio, cov, records and the heat map.
 
 class Charts {
-  /** The mouse moves fewer pixels than this in a click, and more in a drag. */
-  static DRAG = 4;
-
   /** `onCursor` gets a column, and over the heat map a partition too. */
   constructor(root, drawings, heat, { onCursor, onSelect }) {
     this.drawings = drawings;
@@ -17,12 +14,16 @@ class Charts {
     const box = (name) => root.querySelector(`[data-chart="${name}"]`);
     this.heatPlot = this.heatChart(box("heat"));
     this.plots = [
-      this.lineChart(box("cov"), 120, "cov", () => drawings.threshold),
-      this.lineChart(box("ratio"), 120, "ratio", () => drawings.ratio_threshold),
-      this.lineChart(box("events"), 76, "events", (column) => column.min_events),
+      this.lineChart(box("ratio"), 130, { ratio: "records", bytes_ratio: "bytes" }, [
+        () => drawings.ratio_threshold,
+        () => drawings.lasting_ratio ?? null,
+      ]),
+      this.lineChart(box("cov"), 100, { cov: "accent" }, [() => drawings.threshold]),
+      this.lineChart(box("events"), 76, { events: "muted" }, [(column) => column.min_events]),
       this.heatPlot,
     ];
     new ResizeObserver(() => this.resize(box("heat").clientWidth)).observe(root);
+    onThemeChange(() => this.plots.forEach((plot) => plot.redraw()));
   }
 
   resize(width) {
@@ -48,23 +49,30 @@ class Charts {
     }
   }
 
-  lineChart(box, height, field, limitOf) {
+  /** `colours` names one for each field of a column to draw. A limit gives a column's value. */
+  lineChart(box, height, colours, limits) {
     const twice = (valueOf) => this.columns.flatMap((c) => [valueOf(c), valueOf(c)]);
-    const colour = theme(field === "events" ? "muted" : "accent");
-    const line = (stroke, width, more) => ({ stroke, width, points: { show: false }, ...more });
+    const line = (colour, width, more) => ({ stroke: () => theme(colour), width, points: { show: false }, ...more });
+    const tick = colours.events ? compact : colours.ratio ? (ratio) => `${ratio}×` : String;
     const options = this.options(box, height, {
       y: { range: (_, min, max) => [0, 1.12 * max || 1] },
-      yAxis: { space: 22, values: (_, ticks) => ticks.map(field === "events" ? compact : String) },
+      yAxis: { space: 22, values: (_, ticks) => ticks.map(tick) },
       beneath: (plot) => this.shadeIncidents(plot),
     });
-    // A judged column between two unjudged ones can be too narrow to see as a line.
-    const has = (i) => this.columns[i]?.[field] !== undefined;
-    const lone = [...this.columns.keys()].filter((i) => has(i) && !has(i - 1) && !has(i + 1));
-    const points = { show: false, size: 4, fill: colour, filter: () => lone.map((i) => 2 * i) };
-    options.series.push(line(colour, 1.5, { points }), line(colour, 0), line(INK, 1, { dash: [5, 4] }));
-    options.bands = [{ series: [1, 2], fill: `${colour}38` }];
-    const ends = [1, 0].map((end) => twice((column) => column[field]?.[end] ?? null));
-    return this.mount(options, [this.xs, ...ends, twice(limitOf)], box);
+    const data = [this.xs];
+    options.bands = [];
+    // The first is drawn last, on top.
+    for (const [field, colour] of Object.entries(colours).reverse()) {
+      // A judged column between two unjudged ones can be too narrow to see as a line.
+      const has = (i) => this.columns[i]?.[field] !== undefined;
+      const lone = [...this.columns.keys()].filter((i) => has(i) && !has(i - 1) && !has(i + 1));
+      const points = { show: false, size: 4, fill: () => theme(colour), filter: () => lone.map((i) => 2 * i) };
+      options.series.push(line(colour, 1.5, { points }), line(colour, 0));
+      options.bands.push({ series: [data.length, data.length + 1], fill: () => `${theme(colour)}38` });
+      data.push(...[1, 0].map((end) => twice((column) => column[field]?.[end] ?? null)));
+    }
+    options.series.push(...limits.map((_, i) => line("ink", 1, { dash: i === 0 ? [5, 4] : [1, 3] })));
+    return this.mount(options, [...data, ...limits.map(twice)], box);
   }
 
   heatChart(box) {
@@ -86,8 +94,8 @@ class Charts {
   }
 
   options(box, height, { y, yAxis, beneath }) {
-    const axis = { stroke: MUTED, font: font(11), ticks: { show: false } };
-    const grid = { stroke: RULE, width: 1 };
+    const axis = { stroke: () => theme("muted"), font: font(11), ticks: { show: false } };
+    const grid = { stroke: () => theme("rule"), width: 1 };
     const splits = (plot) => this.ticks(plot).map((tick) => tick.at);
     const isolated = (draw) => (plot) => {
       plot.ctx.save();
@@ -103,7 +111,7 @@ class Charts {
         y: false,
         points: { show: false },
         // By default uPlot swallows a click if the mouse has moved at all.
-        drag: { setScale: false, dist: Charts.DRAG, click: () => {} },
+        drag: { setScale: false, dist: DRAG, click: () => {} },
       },
       scales: { x: { time: false, range: () => this.range }, y },
       axes: [
@@ -135,11 +143,22 @@ class Charts {
     this.handlers.onCursor(column, row === null ? null : this.heat.partitionAt(column, row));
   }
 
-  onRowClick(action) {
-    let pressedAt = 0;
-    this.heatPlot.over.addEventListener("pointerdown", (event) => (pressedAt = event.clientX));
-    this.heatPlot.over.addEventListener("click", (event) => {
-      if (Math.abs(event.clientX - pressedAt) < Charts.DRAG) action();
+  onRowClick(click) {
+    onDrag(this.heatPlot.over, { click });
+  }
+
+  /** Calls `zoom(from, to)` while two fingers spread, close or slide over the charts. */
+  onPinch(stack, zoom) {
+    // Whole columns would round away every small step of the fingers.
+    let from, width;
+    stack.addEventListener("touchstart", () => ([from, width] = [this.range[0], this.range[1] - this.range[0]]));
+    onPinch(stack, ({ factor, x, dx }) => {
+      const area = this.heatPlot.over.getBoundingClientRect();
+      const along = (pixels) => (pixels + stack.getBoundingClientRect().left - area.left) / area.width;
+      const held = from + along(x - dx) * width;
+      width = clamp(width / factor, 1, this.columns.length);
+      from = clamp(held - along(x) * width, 0, this.columns.length - width);
+      zoom(Math.round(from), Math.round(from) + Math.round(width));
     });
   }
 
@@ -167,7 +186,7 @@ class Charts {
 
   markSkips(plot) {
     const { ctx, bbox } = plot;
-    ctx.fillStyle = INK;
+    ctx.fillStyle = theme("ink");
     for (const i of this.drawings.timeline.skips) {
       if (i <= this.range[0] || i >= this.range[1]) continue;
       for (let y = 0; y < bbox.height; y += 4 * devicePixelRatio) {

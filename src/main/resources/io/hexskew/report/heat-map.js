@@ -12,7 +12,6 @@ class HeatMap {
     this.columns = columns;
     this.partitions = partitions;
     this.levels = Uint8Array.from(atob(heat), (byte) => byte.charCodeAt(0));
-    this.palette = Array.from({ length: ABSENT }, (_, l) => [...heatColour(doublings(l)), 255]);
     this.height = clamp(partitions * 14, 56, 300);
     this.rowSize = Math.ceil((partitions * HeatMap.LEAST_ROW_HEIGHT) / this.height);
   }
@@ -42,12 +41,16 @@ class HeatMap {
     return partition;
   }
 
+  /** A level is too coarse to stand beside the ratio, which is the busiest partition's own figure. */
   describe(column, partition) {
     const level = this.level(column, partition);
+    const { hottest } = this.columns[column];
     if (level === ABSENT) return `partition ${partition} not yet added`;
     if (level === 0) return `partition ${partition} empty`;
-    if (level === 1) return `partition ${partition} under 0.07× the mean`;
-    return `partition ${partition} at about ${Number((2 ** doublings(level)).toPrecision(2))}× the mean`;
+    if (partition === hottest) return `partition ${partition} is the busiest`;
+    if (level >= this.level(column, hottest) - 1) return `partition ${partition} is almost the busiest`;
+    if (level === 1) return `partition ${partition} has under 0.07× its fair share`;
+    return `partition ${partition} has about ${Number((2 ** doublings(level)).toPrecision(2))}× its fair share`;
   }
 
   /** Blocks smaller than a pixel take their peak, so one hot partition or column always shows. */
@@ -55,12 +58,13 @@ class HeatMap {
     const { ctx, bbox } = plot;
     const blockSize = Math.ceil((to - from) / bbox.width);
     const [width, height] = [(to - from) / blockSize, this.partitions / this.rowSize];
+    const palette = Array.from({ length: ABSENT }, (_, l) => [...heatColour(doublings(l)), 255]);
     const image = new ImageData(Math.ceil(width), Math.ceil(height));
     for (let x = 0; x < image.width; x++) {
       const first = from + x * blockSize;
       for (let y = 0; y < image.height; y++) {
         const peak = this.peak(first, Math.min(to, first + blockSize), y * this.rowSize);
-        if (peak >= 0) image.data.set(this.palette[peak], 4 * (y * image.width + x));
+        if (peak >= 0) image.data.set(palette[peak], 4 * (y * image.width + x));
       }
     }
     const source = new OffscreenCanvas(image.width, image.height);

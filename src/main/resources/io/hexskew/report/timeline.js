@@ -1,4 +1,4 @@
-// Drives the charts by mouse and keyboard, and reads out the column under the cursor.
+// Drives the charts by mouse, touch and keyboard, and reads out the column under the cursor.
 
 class Timeline {
   constructor(root, drawings, choose) {
@@ -13,6 +13,7 @@ class Timeline {
     });
     const chooseShown = () => this.partition !== null && choose(this.partition);
     this.charts.onRowClick(chooseShown);
+    this.charts.onPinch(stack, (from, to) => this.zoom(from, to));
     this.reset.addEventListener("click", () => this.zoom(0, this.columns.length));
     onKeys(stack, {
       ArrowLeft: () => this.move(this.column - 1),
@@ -25,14 +26,17 @@ class Timeline {
       "-": () => this.zoomAround(2),
       Enter: chooseShown,
     });
-    const labels = ["⅛×", "¼×", "½×", "mean", "2×", "4×", "8×", "16×"];
-    showScale(root.querySelector(".scale"), (at) => heatColour(7 * at - 3), labels);
+    const labels = ["⅛×", "¼×", "½×", "1×", "2×", "4×", "8×", "16×"];
+    const showLegend = () => showScale(root.querySelector(".scale"), (at) => heatColour(7 * at - 3), labels);
+    showLegend();
+    onThemeChange(showLegend);
     if (this.heat.rowSize > 1) {
       const rows = ` Each row shows the busiest of ${this.heat.rowSize} partitions.`;
       root.querySelector(".rows").textContent = rows;
     }
-    this.show(drawings.timeline.worst, null);
-    if (isJudged(this.columns[this.column])) this.readout.prepend("At its worst: ");
+    const { opening, title } = drawings.timeline;
+    this.show(opening, null);
+    if (title) this.readout.prepend(`${title}: `);
   }
 
   page() {
@@ -66,17 +70,14 @@ class Timeline {
     const column = this.columns[index];
     this.column = index;
     this.partition = partition ?? column.hottest ?? null;
-    const range = ([low, high], text) => [...new Set([text(low), text(high)])].join("–");
-    const score = (name) => column[name] && `${name} ${range(column[name], (v) => v.toFixed(2))}`;
     const several = column.windows > 1;
     const facts = [
       several ? count(column.windows, "window") : column.verdict,
       several && `${number(column.judged)} judged`,
       several && column.judged > 0 && `${number(column.breaches)} breaching`,
       several && column.verdict === "incomplete" && "some incomplete",
-      `${range(column.events, number)} records${several ? " each" : ""}`,
-      score("cov"),
-      score("ratio"),
+      `${[...new Set(column.events)].map(number).join("–")} records${several ? " each" : ""}`,
+      column.scores,
       this.partition !== null && isJudged(column) && this.heat.describe(index, this.partition),
     ];
     // It never shrinks again, or the charts would jump under the mouse as it wraps.

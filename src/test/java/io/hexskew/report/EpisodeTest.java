@@ -45,8 +45,7 @@ class EpisodeTest {
   void aPeakThatDriftsByAnHourIsStillDailyAndAnotherHourIsABurst() {
     String days = day(17, "C") + day(18, "C") + day(17, "C") + day(4, "C");
     assertThat(kinds(days)).containsExactly("daily peak", "daily peak", "daily peak", "burst");
-    assertThat(table(days).tally()).isEqualTo("3 daily peaks, 1 burst");
-    assertThat(table(days).rows().get(0).why()).isEqualTo("around 17:00 on 3 of 4 days");
+    assertThat(readings(days).get(0).why()).isEqualTo("around 17:00 on 3 of 4 days");
   }
 
   @Test
@@ -67,10 +66,9 @@ class EpisodeTest {
 
   @Test
   void hoursOfSkewAreNoBurstAndOneDayCannotShowAPeak() {
-    EpisodeTable.Row row =
-        table("C".repeat(17 * HOUR) + "B".repeat(4 * HOUR) + "CCC").rows().get(0);
+    Rhythm.Reading row = readings("C".repeat(17 * HOUR) + "B".repeat(4 * HOUR) + "CCC").get(0);
 
-    assertThat(row.kind()).isEqualTo("structural");
+    assertThat(row.kind()).isEqualTo(Rhythm.Kind.STRUCTURAL);
     assertThat(row.why()).isEqualTo("did not clear for 4h 15m; more days may show a daily peak");
   }
 
@@ -81,15 +79,12 @@ class EpisodeTest {
   }
 
   @Test
-  void manyEpisodesAreCountedAndTheOneThatAlertedIsListed() {
-    EpisodeTable table = table("BCCC".repeat(30) + "BBBCCC");
+  void breachesOutsideIncidentsAreCountedAndTheLongestAreListed() {
+    TopicRun run = MadeRun.acute("BCCC".repeat(30) + "BBCCC" + "BBBCCC");
+    BreachTable table = requireNonNull(BreachTable.of(episodes(run), new Rhythm(run.windows())));
 
-    assertThat(table.tally()).isEqualTo("31 bursts");
-    assertThat(table.rows())
-        .hasSize(12)
-        .extracting(EpisodeTable.Row::fired)
-        .endsWith("", "2026-03-02 10:15");
-    assertThat(table.leftOut()).isEqualTo("Not listed: 19 smaller episodes.");
+    assertThat(table.rows()).hasSize(12).extracting(BreachTable.Row::breaches).endsWith("1", "2");
+    assertThat(table.leftOut()).isEqualTo("Not listed: 19 more, none longer.");
   }
 
   /** A day that breaches for one hour. */
@@ -97,12 +92,16 @@ class EpisodeTest {
     return otherwise.repeat(hour * HOUR) + "B".repeat(HOUR) + otherwise.repeat((23 - hour) * HOUR);
   }
 
-  private static EpisodeTable table(String verdicts) {
+  private static List<Episode> episodes(TopicRun run) {
+    return Episode.find(run.windows(), Findings.of(run).incidents(), run.rule());
+  }
+
+  private static List<Rhythm.Reading> readings(String verdicts) {
     TopicRun run = MadeRun.acute(verdicts);
-    return requireNonNull(EpisodeTable.of(run.windows(), Findings.of(run).incidents(), run.rule()));
+    return episodes(run).stream().map(new Rhythm(run.windows())::read).toList();
   }
 
   private static List<String> kinds(String verdicts) {
-    return table(verdicts).rows().stream().map(EpisodeTable.Row::kind).toList();
+    return readings(verdicts).stream().map(reading -> reading.kind().words).toList();
   }
 }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,17 +38,17 @@ class LargeReportIT extends BrowserCase {
     }
     open(new MadeRun(folder).topic("ships", 12, List.of(cells("ships", 0, 12, events))), "globe");
 
-    assertThat(browser.text(".chosen")).contains("in 842 hexagons");
+    assertThat(browser.text(".chosen")).contains("in 842 cells");
     assertThat(browser.text(".outside")).isEmpty();
-    // Shaded pixels have more red than blue; bare ground has less.
-    String bareGround =
+    // No pixel has the colour of the bare sea.
+    String bareSea =
         """
         const map = document.querySelector('.map canvas');
         const [width, height] = [map.width - 4, Math.floor(map.width / 2) - 4];
         const {data} = map.getContext('2d').getImageData(2, (map.height - height) / 2, width, height);
-        return data.filter((red, i) => i % 4 == 0 && red == 243 && data[i + 2] == 250).length;
+        return data.filter((red, i) => i % 4 == 0 && red == 214 && data[i + 2] == 243).length;
         """;
-    assertThat(browser.run(bareGround).asInt()).isZero();
+    assertThat(browser.run(bareSea).asInt()).isZero();
   }
 
   @Test
@@ -81,8 +82,8 @@ class LargeReportIT extends BrowserCase {
     int y = (int) ((hot / 1000.0 - 0.5) * 300);
     browser.drag("[data-chart=heat] .u-over", 0, y + 1, 0, y + 1);
     assertThat(browser.text(".chosen")).startsWith("Partition " + hot + ":");
-    assertThat(browser.text(".top tbody code")).isEqualTo(Cells.hex(stadium));
-    assertThat(browser.text(".timeline .hint")).contains("the busiest of 10 partitions");
+    assertThat(browser.text(".top.cells code")).isEqualTo(Cells.hex(stadium));
+    assertThat(browser.text(".timeline .footing .hint")).contains("the busiest of 10 partitions");
   }
 
   @Test
@@ -99,7 +100,7 @@ class LargeReportIT extends BrowserCase {
     assertThat(Files.size(file)).isLessThan(10_000_000);
     assertThat(browser.text(".merged"))
         .startsWith(Words.number(events.size()) + " cells are too many");
-    assertThat(browser.text(".top tbody code")).isEqualTo(Cells.hex(depot));
+    assertThat(browser.text(".top.cells code")).isEqualTo(Cells.hex(depot));
   }
 
   @Test
@@ -115,10 +116,10 @@ class LargeReportIT extends BrowserCase {
     Path file = open(new MadeRun(folder).topic("rides", windows), "year");
 
     assertThat(Files.size(file)).isLessThan(1_000_000);
-    assertThat(browser.text(".timeline .hint")).startsWith("Each column covers 6h.");
+    assertThat(browser.text(".timeline .footing .hint")).startsWith("Each column covers 6h.");
     assertThat(browser.text(".timeline .readout"))
-        .contains("72 windows · 72 judged · 4 breaching", "partition 7 at");
-    assertThat(browser.text(".verdict dl")).contains("24, then 48");
+        .contains("72 windows · 72 judged · 4 breaching", "partition 7 is the busiest");
+    assertThat(browser.text(".facts")).contains("24, then 48");
   }
 
   @Test
@@ -127,13 +128,13 @@ class LargeReportIT extends BrowserCase {
     Random random = new Random(5);
     Budget budget = Budget.forOneOf(1);
     List<String> cells =
-        scatter(random, budget.hexagons(), -45, -120, 1, 15).keySet().stream()
+        scatter(random, budget.shapes(), -45, -120, 1, 15).keySet().stream()
             .map(Cells::hex)
             .toList();
     List<CellCounts> lines = new ArrayList<>();
     for (int window = 0; window < budget.columnsOn(1000); window++) {
       // The first windows put every cell on as many partitions as fit, and one partition is hot.
-      boolean busy = window < budget.shares() / budget.hexagons();
+      boolean busy = window < budget.shares() / budget.shapes();
       List<String> some = cells.subList(0, busy ? cells.size() : 1);
       int shift = busy ? window : 0;
       int[] partitions = IntStream.range(0, some.size()).map(i -> (i + shift) % 1000).toArray();
@@ -154,9 +155,24 @@ class LargeReportIT extends BrowserCase {
     }
     Path file = open(new MadeRun(folder).topic("t", 1000, lines), "fullest");
 
-    browser.click("select.period [value=breaches]");
+    browser.click("select.period [value='1']");
     assertThat(browser.text(".merged")).isEmpty();
     assertThat(Files.size(file)).isLessThan(10_000_000);
+  }
+
+  @Test
+  void aThousandTopicsMakeASmallPageThatOpensOnTheSkewedOnes() throws IOException {
+    MadeRun run = new MadeRun(folder);
+    for (int i = 0; i < 1000; i++) {
+      run.topic("t" + i, MadeRun.windows("t" + i, (i % 100 == 99 ? "B" : "C").repeat(4)));
+    }
+    Path file = Report.write(run.finish(CountMode.OFFSETS));
+    browser.open(file, 1280);
+
+    assertThat(Files.size(file)).isLessThan(1_000_000);
+    assertThat(browser.texts(".verdict .badge"))
+        .hasSizeBetween(10, Report.MOST_SECTIONS)
+        .startsWith(Collections.nCopies(10, "Skewed").toArray(String[]::new));
   }
 
   private Path open(MadeRun run, String screenshot) throws IOException {

@@ -31,9 +31,10 @@ class OddReportIT extends BrowserCase {
         .containsExactly("No verdict", "No verdict", "No verdict", "No alert");
     assertThat(browser.text("#topic-2 .headline")).startsWith("No verdict");
     assertThat(browser.texts(".what-if")).hasSize(1);
-    assertThat(browser.texts("#topic-4 .caveat")).hasSize(2).contains("Retention cut it.");
-    assertThat(browser.text("#topic-4")).contains("Time skips ahead", "its cells are unknown");
-    assertThat(browser.texts(".places, .histogram")).isEmpty();
+    assertThat(browser.texts("#topic-4 .notes li")).containsExactly("Retention cut it.");
+    assertThat(browser.text("#topic-4 .warnings")).startsWith("2 windows lost records");
+    assertThat(browser.text("#topic-4")).contains("Time skips ahead", "cells are unknown");
+    assertThat(browser.texts(".map, .histogram")).isEmpty();
   }
 
   @Test
@@ -54,8 +55,8 @@ class OddReportIT extends BrowserCase {
     open(run.path().resolve(RunLayout.REPORT), "out-of-order");
 
     assertThat(browser.text(".badge")).isEqualTo("No verdict");
-    assertThat(browser.text(".caveats")).contains("out of order");
-    assertThat(browser.text(".topic")).contains("No record had a readable cell");
+    assertThat(browser.text(".warnings")).contains("out of order");
+    assertThat(browser.texts(".top.keys code")).containsExactly("<img src=x>");
     assertThat(browser.texts("img")).isEmpty();
   }
 
@@ -66,8 +67,8 @@ class OddReportIT extends BrowserCase {
     open(Report.write(run.finish(CountMode.OFFSETS)), "many-incidents");
 
     assertThat(browser.text(".verdict .incident"))
-        .startsWith("Warning from 2026-03-02 04:30, for 15m, and still firing.");
-    assertThat(browser.text(".verdict summary")).isEqualTo("7 earlier incidents");
+        .startsWith("Still firing Warning since 2026-03-02 04:30, for 15m at the end of the run.");
+    assertThat(browser.text(".verdict summary")).isEqualTo("8 earlier incidents");
   }
 
   @Test
@@ -80,8 +81,7 @@ class OddReportIT extends BrowserCase {
     open(Report.write(run.finish(CountMode.OFFSETS)), "markup");
 
     assertThat(browser.texts("#made")).isEmpty();
-    assertThat(
-            browser.texts("nav p:first-child a, #topic-1 :is(h2, .headline, .caveat, p.incident)"))
+    assertThat(browser.texts("nav p:first-child a, #topic-1 :is(h2, .headline, .notes li, q)"))
         .hasSize(5)
         .allMatch(text -> text.contains(markup));
   }

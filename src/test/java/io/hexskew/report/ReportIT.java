@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
-import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.run.Findings;
@@ -34,8 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportIT extends BrowserCase {
   private static final String HEAT_MAP = "[data-chart=heat] .u-over";
   private static final String READOUT = ".timeline .readout";
-  private static final String MAP_PIXELS =
-      "return document.querySelector('.map canvas').toDataURL()";
+  private static final String MAP = ".map canvas";
 
   private static RunFolder austin;
   private static Path report;
@@ -55,24 +53,29 @@ class ReportIT extends BrowserCase {
     int incidents = findings.incidents().size();
     assertThat(browser.text("main section"))
         .startsWith("Skewed")
-        .contains(findings.headline(), "115,088");
+        .contains(findings.headline(), "115,088", "11.8 MB", "The placement is simulated");
+    assertThat(browser.text(".warnings")).as("harmless notes stand in no warning box").isEmpty();
     // Partition 1 has over three times its share all day, every day.
-    assertThat(browser.texts(".episodes tr:has(.fired)"))
+    assertThat(browser.texts(".verdict .incident"))
         .hasSize(incidents)
         .allMatch(row -> row.contains("structural"));
     assertThat(findings.headline())
-        .contains("lasting " + browser.text(".what-if [aria-current] small") + " in all");
+        .contains("lasting " + browser.text(".what-if [aria-current] small") + " and");
     assertThat(browser.texts(".what-if [aria-current] b"))
         .containsExactly("" + incidents, "" + incidents);
+    assertThat(browser.text(".top.cells tbody tr")).contains("in Austin");
+    assertThat(townsInView()).startsWith("Austin, ");
+    assertThat(browser.text(".credit")).contains("Natural Earth", "GeoNames, CC BY 4.0");
+    assertThat(Files.readString(report)).doesNotContain("Lisbon").hasSizeLessThan(700_000);
     assertThat(browser.text(".chosen"))
-        .startsWith("115,088 records in " + cells(p -> true).size() + " hexagons");
+        .startsWith("115,088 records in " + cells(p -> true).size() + " cells");
     assertThat(browser.requests()).containsExactly(report.toUri().toString());
   }
 
   @Test
   void choosingAPartitionShowsItsCells() throws IOException {
     browser.open(report, 1280);
-    String all = browser.run(MAP_PIXELS).asText();
+    int all = browser.pixels(MAP);
 
     browser.click("select.partition [value='5']");
     browser.screenshot("austin-partition");
@@ -86,18 +89,18 @@ class ReportIT extends BrowserCase {
     long records = cells.values().stream().mapToLong(n -> n).sum();
     assertThat(browser.text(".chosen"))
         .startsWith("Partition 5: " + Words.number(records) + " records")
-        .endsWith("in " + cells.size() + " hexagons.");
-    assertThat(browser.texts(".top code")).startsWith(busiest.toArray(String[]::new));
-    assertThat(browser.run(MAP_PIXELS).asText()).isNotEqualTo(all);
+        .endsWith("in " + cells.size() + " cells.");
+    assertThat(browser.texts(".top.cells code")).startsWith(busiest.toArray(String[]::new));
+    assertThat(browser.pixels(MAP)).isNotEqualTo(all);
 
     browser.click(".partitions [aria-pressed=true]");
-    assertThat(browser.run(MAP_PIXELS).asText()).isEqualTo(all);
+    assertThat(browser.pixels(MAP)).isEqualTo(all);
   }
 
   @Test
-  void aRowOfTheHeatMapAndAHexagonChooseTheirPartition() {
+  void aRowOfTheHeatMapAndACellChooseTheirPartition() {
     browser.open(report, 1280);
-    String top = browser.text(".top code");
+    String top = browser.text(".top.cells code");
 
     // A real hand moves a little while it clicks.
     browser.drag(HEAT_MAP, 0, 7, 2, 8);
@@ -105,25 +108,9 @@ class ReportIT extends BrowserCase {
 
     browser.click("select.partition [value='']");
     browser.click(".top button");
-    browser.drag(".map canvas", 0, 0, 0, 0);
+    browser.drag(MAP, 0, 0, 0, 0);
     assertThat(browser.text(".map .readout code")).isEqualTo(top);
     assertThat(browser.text(".chosen")).startsWith("Partition " + partitionOf(top) + ":");
-  }
-
-  @Test
-  void theMapCanKeepToTheBreachingWindows() {
-    browser.open(report, 1280);
-
-    browser.click("select.period [value=breaches]");
-
-    long records =
-        windows().stream()
-            .filter(w -> w.verdict() == Verdict.BREACH)
-            .mapToLong(Window::events)
-            .sum();
-    assertThat(browser.text(".chosen"))
-        .startsWith(Words.number(records) + " records")
-        .doesNotContain("without a cell");
   }
 
   @Test
@@ -136,14 +123,14 @@ class ReportIT extends BrowserCase {
         ".charts",
         "+++" + Browser.HOME + Browser.RIGHT.repeat(windows.indexOf(judged)) + Browser.ENTER);
     assertThat(browser.text(READOUT))
-        .startsWith(Windows.time(judged.start()))
+        .startsWith(UtcTime.of(judged.start()))
         .contains(judged.events() + " records", "cov " + Words.decimal(judged.cov(), 2));
     assertThat(browser.text(".chosen"))
         .startsWith("Partition " + new SkewScores(judged.counts()).hottest() + ":");
 
-    browser.type(".map canvas", Browser.LEFT.repeat(20));
-    assertThat(browser.text(".outside")).endsWith("(100%)");
-    browser.type(".map canvas", Browser.HOME);
+    browser.type(MAP, Browser.LEFT.repeat(20));
+    assertThat(browser.text(".outside")).endsWith("100% of the load");
+    browser.type(MAP, Browser.HOME);
     assertThat(browser.text(".outside")).isEmpty();
   }
 
@@ -166,11 +153,74 @@ class ReportIT extends BrowserCase {
   }
 
   @Test
-  void itFitsAPhone() throws IOException {
-    browser.open(report, 400);
-    browser.screenshot("austin-phone");
+  void draggingMovesTheMapAndChoosesNothing() {
+    browser.open(report, 1280);
+    assertThat(browser.text(".outside")).isEmpty();
 
-    assertThat(browser.run("return document.documentElement.scrollWidth").asInt()).isEqualTo(400);
+    browser.drag(MAP, 0, 0, 300, 200);
+
+    assertThat(browser.text(".outside")).startsWith("Outside this view");
+    assertThat(browser.text(".chosen")).doesNotStartWith("Partition");
+  }
+
+  @Test
+  void onAPhoneFingersZoomTheChartsAndMoveTheMap() throws IOException {
+    browser.openOnPhone(report);
+    browser.screenshot("austin-phone");
+    assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+        .isEqualTo(Browser.PHONE);
+
+    browser.swipe(HEAT_MAP, -100, -125);
+    assertThat(browser.text(READOUT + " b")).startsWith("2016-11-24");
+    browser.pinch(HEAT_MAP, 30, 240);
+    browser.swipe(HEAT_MAP, -100, -125);
+    assertThat(browser.text(READOUT + " b")).matches("2016-11-2[56].*");
+    assertThat(browser.text(".chosen")).doesNotStartWith("Partition");
+
+    browser.pinch(MAP, 240, 20);
+    assertThat(townsInView()).contains("San Antonio");
+    browser.click("[data-key=Home]");
+    browser.swipe(MAP, -120, 120);
+    assertThat(browser.text(".outside")).startsWith("Outside this view");
+    assertThat(browser.run("return visualViewport.scale").asInt()).isOne();
+  }
+
+  @Test
+  void onAPhoneATableWithHiddenColumnsSaysSo() {
+    browser.open(report, 300);
+    browser.prefer("light");
+
+    String tables =
+        """
+        return [...document.querySelectorAll('.scroll')]
+            .filter(box => box.scrollWidth > box.clientWidth + 1)
+            .map(box => getComputedStyle(box, '::before').content)
+        """;
+    assertThat(browser.run(tables)).isNotEmpty().allMatch(s -> s.asText().contains("More columns"));
+  }
+
+  @Test
+  void pageChartsAndMapTurnDarkWithTheSystem() throws IOException {
+    browser.open(report, 1280);
+    String lightness =
+        """
+        const mean = (rgb) => (rgb[0] + rgb[1] + rgb[2]) / 3;
+        const middling = (canvas) => {
+          const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+          const all = [];
+          for (let i = 0; i < data.length; i += 400) if (data[i + 3] == 255) all.push(mean(data.slice(i, i + 3)));
+          return all.sort((a, b) => a - b)[all.length >> 1];
+        };
+        return [
+          mean(getComputedStyle(document.body).backgroundColor.match(/\\d+/g).map(Number)),
+          ...[...document.querySelectorAll('.map canvas, [data-chart=heat] canvas')].map(middling)];
+        """;
+    assertThat(browser.run(lightness)).hasSize(3).allMatch(part -> part.asDouble() > 170);
+
+    browser.prefer("dark");
+    browser.screenshot("austin-dark");
+
+    assertThat(browser.run(lightness)).allMatch(part -> part.asDouble() < 100);
   }
 
   @Test
@@ -189,6 +239,11 @@ class ReportIT extends BrowserCase {
     assertThat(browser.texts("img, #made")).isEmpty();
     assertThat(browser.text("header")).contains("run" + markup);
     assertThat(browser.text(".verdict")).contains(markup);
+  }
+
+  private static String townsInView() {
+    String label = browser.run("return document.querySelector('.map canvas').ariaLabel").asText();
+    return label.replaceFirst(".*In view: ", "");
   }
 
   private static List<Window> windows() {

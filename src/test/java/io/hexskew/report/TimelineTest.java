@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
-  private static final Budget SMALL = new Budget(24, 1000, 0, 0, 0);
+  private static final Budget SMALL = new Budget(24, 1000, 0, 0, 0, 0);
 
   @Test
   void aShortRunHasAColumnForEachWindowAndNoScoreWhereNothingWasJudged() {
@@ -19,8 +20,16 @@ class TimelineTest {
     assertThat(timeline.columns())
         .extracting(Timeline.Column::ratio)
         .containsExactly(new double[] {1, 1}, null, null, new double[] {3.7, 3.7});
-    assertThat(timeline.worst()).isEqualTo(3);
+    assertThat(timeline.opening()).isEqualTo(3);
     assertThat(timeline.note()).isEmpty();
+  }
+
+  @Test
+  void aScoreIsRoundedOnce() {
+    // 1.2496 to three decimals is 1.250, which would round on to 1.3.
+    Timeline timeline = of(List.of(MadeRun.window("t", 0, 62_480, 37_520)));
+
+    assertThat(timeline.columns().get(0).scores()).isEqualTo("ratio 1.2× · cov 0.25");
   }
 
   @Test
@@ -57,6 +66,8 @@ class TimelineTest {
   }
 
   private static Timeline of(List<Window> windows) {
-    return Timeline.of(MadeRun.briefs(windows), windows::forEach, Rule.DEFAULT, SMALL);
+    List<WindowDigest> digests = MadeRun.briefs(windows);
+    return Timeline.of(
+        digests, windows::forEach, Focus.of(digests, List.of()), Rule.DEFAULT, SMALL);
   }
 }

@@ -1,5 +1,6 @@
 package io.hexskew.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +21,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Headless Chromium, driven through chromedriver's WebDriver protocol on loopback. */
+/**
+ * Headless Chromium, driven through chromedriver's WebDriver protocol on loopback. Opening a page
+ * and every action on it fail where the page logs an error.
+ */
 public final class Browser implements AutoCloseable {
   public static final String ENTER = "\uE007";
   public static final String END = "\uE010";
@@ -29,7 +33,11 @@ public final class Browser implements AutoCloseable {
   public static final String RIGHT = "\uE014";
   public static final String DOWN = "\uE015";
 
+  /** A phone's width. */
+  public static final int PHONE = 390;
+
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final int TOUCH_STEPS = 4;
   private static final Pattern STARTED = Pattern.compile("started successfully on port (\\d+)");
   private static final String ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
@@ -61,15 +69,33 @@ public final class Browser implements AutoCloseable {
     }
   }
 
-  /** Opens a file at this width, forgetting the errors and requests of the page before. */
+  /** Opens a file at this width in light colours, forgetting the requests of the page before. */
   public void open(Path file, int width) {
+    open(file, width, 2000, false);
+  }
+
+  /** The same on a phone's touch screen. */
+  public void openOnPhone(Path file) {
+    open(file, PHONE, 844, true);
+  }
+
+  private void open(Path file, int width, int height, boolean phone) {
     post("/url", Map.of("url", "about:blank"));
-    log("browser");
     log("performance");
     devTools(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 2000, "deviceScaleFactor", 1, "mobile", false));
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", phone));
+    devTools("Emulation.setTouchEmulationEnabled", Map.of("enabled", phone, "maxTouchPoints", 2));
+    prefer("light");
     post("/url", Map.of("url", file.toUri().toString()));
+    settle();
+  }
+
+  /** Sets the system's colour scheme: "light" or "dark". */
+  public void prefer(String scheme) {
+    devTools(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
     settle();
   }
 
@@ -110,6 +136,47 @@ public final class Browser implements AutoCloseable {
         "/actions",
         Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", steps))));
     settle();
+  }
+
+  /** Moves one finger across an element's middle, between two offsets from its centre. */
+  public void swipe(String selector, int fromX, int toX) {
+    touch(selector, new int[] {fromX}, new int[] {toX});
+  }
+
+  /** Moves two fingers on either side of an element's centre from one distance to another. */
+  public void pinch(String selector, int from, int to) {
+    touch(selector, new int[] {-from / 2, from / 2}, new int[] {-to / 2, to / 2});
+  }
+
+  private void touch(String selector, int[] from, int[] to) {
+    JsonNode box =
+        run(
+            """
+            const target = document.querySelector(arguments[0]);
+            target.scrollIntoView({block: 'center'});
+            const {x, y, width, height} = target.getBoundingClientRect();
+            return {x: x + width / 2, y: y + height / 2};
+            """,
+            selector);
+    settle();
+    for (int step = 0; step <= TOUCH_STEPS; step++) {
+      List<Map<String, Object>> fingers = new ArrayList<>();
+      for (int i = 0; i < from.length; i++) {
+        double x =
+            box.get("x").asDouble() + from[i] + (to[i] - from[i]) * step / (double) TOUCH_STEPS;
+        fingers.add(Map.of("id", i, "x", x, "y", box.get("y").asDouble()));
+      }
+      devTools(
+          "Input.dispatchTouchEvent",
+          Map.of("type", step == 0 ? "touchStart" : "touchMove", "touchPoints", fingers));
+    }
+    devTools("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+    settle();
+  }
+
+  /** What a canvas shows, to compare with what it showed before. */
+  public int pixels(String selector) {
+    return run("return document.querySelector(arguments[0]).toDataURL()", selector).hashCode();
   }
 
   /** Focuses an element and presses keys. */
@@ -193,6 +260,7 @@ public final class Browser implements AutoCloseable {
   /** Waits until what the page has asked to draw is drawn. */
   private void settle() {
     run("return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    assertThat(errors()).as("the page's errors").isEmpty();
   }
 
   private String find(String selector) {

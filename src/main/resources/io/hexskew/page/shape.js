@@ -1,11 +1,12 @@
-// The geometry of the map's hexagons.
+// The geometry of the map's cells.
 
-class Hexagon {
+class Shape {
   /** `ring` alternates longitude and latitude, and `on` partition and records. */
-  constructor({ cell, ring, on }) {
+  constructor({ cell, resolution, ring, on }) {
     const lngs = ring.filter((_, i) => i % 2 === 0);
     const lats = ring.filter((_, i) => i % 2 === 1);
     this.cell = cell;
+    this.resolution = resolution;
     this.ring = ring;
     this.on = on;
     this.west = Math.min(...lngs);
@@ -24,12 +25,6 @@ class Hexagon {
     return at < 0 ? 0 : this.on[at + 1];
   }
 
-  /** The turns of 360° at which it shows within `bounds`: two where the map's edge cuts it. */
-  shifts({ west, east, south, north }) {
-    if (this.north < south || this.south > north) return [];
-    return [-360, 0, 360].filter((shift) => this.east + shift > west && this.west + shift < east);
-  }
-
   contains(anyLng, lat) {
     const { ring } = this;
     const lng = wrap(anyLng, this.lng);
@@ -41,16 +36,4 @@ class Hexagon {
     }
     return inside;
   }
-}
-
-/** Leaves out far strays, such as a few failed fixes at 0°, 0°, which would shrink a city to a dot. */
-function withoutStrays(hexagons) {
-  const middle = (values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-  const { west, east } = extent(hexagons);
-  const lng = middle(hexagons.map((h) => wrap(h.lng, (west + east) / 2)));
-  const lat = middle(hexagons.map((h) => h.lat));
-  const reach = (h) => Math.hypot(wrap(h.lng - lng), h.lat - lat) + h.north - h.south;
-  const reaches = hexagons.map(reach).sort((a, b) => a - b);
-  const limit = 4 * reaches[Math.floor(0.9 * (reaches.length - 1))];
-  return hexagons.filter((h) => reach(h) <= limit);
 }

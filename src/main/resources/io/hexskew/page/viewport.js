@@ -58,34 +58,17 @@ class Viewport {
     this.pan(this.x(wrap(lng, this.lng)) - x, 0);
   }
 
-  /** Shows all these boxes, by the shorter way round the Earth. */
-  fit(boxes) {
-    const { west, east, south, north } = extent(boxes);
+  /** Shows all of a box. */
+  fit({ west, east, south, north }) {
     const wholeWorld = east - west > 330;
     this.lng = wholeWorld ? 0 : wrap((west + east) / 2);
     this.lat = (south + north) / 2;
-    this.zoom = (0.88 * this.height) / (north - south);
+    // A few small cells would fill the map, and leave no town to tell where they are.
+    this.zoom = (0.88 * this.height) / Math.max(north - south, Math.min(0.04, 12 * (north - south)));
     // Zooming out widens the degrees of longitude again, so this takes a few rounds.
     for (let round = 0; round < 4; round++) {
       const needed = (wholeWorld ? 360 : Math.min(360, (east - west) / 0.88)) * this.zoomX;
       this.zoom *= Math.min(1, this.width / needed);
     }
   }
-}
-
-/** The box around boxes. It leaves out the widest stretch of longitude that holds none. */
-function extent(boxes) {
-  const middles = boxes.map((box) => wrap(box.lng)).sort((a, b) => a - b);
-  const gaps = middles.map((lng, i) => (middles[i + 1] ?? middles[0] + 360) - lng);
-  const widest = gaps.reduce((best, gap, i) => (gap > gaps[best] ? i : best), 0);
-  const centre = middles[widest] + gaps[widest] / 2 + 180;
-  const all = { west: Infinity, east: -Infinity, south: 90, north: -90 };
-  for (const box of boxes) {
-    const shift = wrap(box.lng, centre) - box.lng;
-    all.west = Math.min(all.west, box.west + shift);
-    all.east = Math.max(all.east, box.east + shift);
-    all.south = Math.min(all.south, box.south);
-    all.north = Math.max(all.north, box.north);
-  }
-  return all;
 }

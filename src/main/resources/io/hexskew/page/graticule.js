@@ -1,4 +1,4 @@
-// What tells where the map is, since it has no tiles: lines of latitude and longitude, and a scale.
+// Lines of latitude and longitude, and a scale.
 
 /** The largest of 1, 2, 5, 10, 20 ... that is at most `value`. */
 function roundDown(value) {
@@ -17,7 +17,7 @@ function gridLines(from, to, pixelsPerDegree) {
 }
 
 function haloed(context, text, x, y, align) {
-  Object.assign(context, { textAlign: align, strokeStyle: "#fffc", lineWidth: 3 });
+  Object.assign(context, { textAlign: align, strokeStyle: `${theme("land")}d8`, lineWidth: 3, lineJoin: "round" });
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }
@@ -33,17 +33,22 @@ function drawGraticule(context, view) {
   }
 }
 
+/** Returns the boxes that its labels take. */
 function drawCoordinates(context, view) {
   const { west, east, south, north } = view.bounds();
-  Object.assign(context, { font: font(11), fillStyle: MUTED, textBaseline: "alphabetic" });
+  const taken = [{ left: 0, right: view.width, top: 0, bottom: 18 }];
+  Object.assign(context, { font: font(10), fillStyle: theme("muted"), textBaseline: "alphabetic" });
   for (const [lng, places] of gridLines(west, east, view.zoomX)) {
     const x = view.x(lng);
     if (x > 70 && x < view.width - 30) haloed(context, longitude(lng, places), x, 15, "center");
   }
   for (const [lat, places] of gridLines(south, north, view.zoom)) {
     const y = view.y(lat);
-    if (y > 20 && y < view.height - 40) haloed(context, latitude(lat, places), 6, y - 3, "left");
+    if (y <= 20 || y >= view.height - 40) continue;
+    haloed(context, latitude(lat, places), 6, y - 3, "left");
+    taken.push({ left: 0, right: 54, top: y - 13, bottom: y });
   }
+  return taken;
 }
 
 function drawScaleBar(context, view) {
@@ -52,7 +57,7 @@ function drawScaleBar(context, view) {
   const { south, north } = view.bounds();
   const where = north - south > 20 ? ` at ${latitude(view.trueLatitude, 0)}` : "";
   const y = view.height - 10;
-  Object.assign(context, { font: font(11), fillStyle: INK, textBaseline: "alphabetic" });
+  Object.assign(context, { font: font(11), fillStyle: theme("ink"), textBaseline: "alphabetic" });
   const distance = km < 1 ? `${Number((1000 * km).toPrecision(1))} m` : `${number(km)} km`;
   haloed(context, distance + where, 10, y - 6, "left");
   context.fillRect(10, y - 2, length, 3);

@@ -1,4 +1,6 @@
-// Numbers, times and places as text. Text reaches the page through textContent only.
+// The page's data, and numbers, times and places as text. Text reaches the page through textContent only.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -10,10 +12,10 @@ const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
-/** A share that is not quite none or all never reads as 0% or 100%. */
+/** As Words.finePercent in Java, so that one share reads the same all over a page. */
 function percent(share) {
   if (share > 0 && share < 0.001) return "<0.1%";
-  if (share < 1 && share >= 0.995) return ">99%";
+  if (share < 1 && share >= 0.995) return "over 99%";
   return `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 }
 

@@ -1,0 +1,94 @@
+package io.hexskew.report;
+
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
+import io.hexskew.place.Places;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The busiest cells or keys of some windows: of all partitions, and of each. */
+record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
+  private static final int LENGTH = 10;
+
+  /** A look-up takes time, so in the lists of single partitions only about so many get a place. */
+  private static final int MOST_PLACES = 240;
+
+  /**
+   * @param partition the one that holds most of the load meant
+   * @param bytes present where the list is in their order
+   * @param at a cell's centre
+   */
+  record Entry(
+      String name,
+      int partition,
+      long events,
+      @Nullable Long bytes,
+      Geo.@Nullable Point at,
+      @Nullable String place) {}
+
+  /** In the order of {@code bytes}, or of {@code records} where that is empty. */
+  static TopList of(LoadByKey records, LoadByKey bytes, LongFunction<String> names, Budget budget) {
+    boolean byBytes = !bytes.isEmpty();
+    LoadByKey ranked = byBytes ? bytes : records;
+    List<Entry> all = new ArrayList<>();
+    for (long id : busiest(ranked.totals(), LENGTH)) {
+      int partition =
+          Collections.max(
+              ranked.byPartition().keySet(), Comparator.comparingLong(p -> ranked.on(p).get(id)));
+      Long size = byBytes ? bytes.total(id) : null;
+      all.add(entry(id, names, partition, records.total(id), size, true));
+    }
+    int partitions = ranked.byPartition().size();
+    int each = Math.max(1, Math.min(LENGTH, budget.listed() / partitions));
+    Map<Integer, List<Entry>> byPartition = new TreeMap<>();
+    for (int p : ranked.byPartition().keySet()) {
+      List<Entry> entries = new ArrayList<>();
+      for (long id : busiest(ranked.on(p), each)) {
+        Long size = byBytes ? bytes.on(p).get(id) : null;
+        boolean placed = entries.size() < MOST_PLACES / partitions;
+        entries.add(entry(id, names, p, records.on(p).get(id), size, placed));
+      }
+      byPartition.put(p, entries);
+    }
+    return new TopList(all, byPartition);
+  }
+
+  static NavigableSet<Long> busiest(Long2LongMap loads, int limit) {
+    NavigableSet<Long> top =
+        new TreeSet<>(
+            Comparator.<Long>comparingLong(id -> -loads.get((long) id)).thenComparing(id -> id));
+    for (long id : loads.keySet()) {
+      top.add(id);
+      if (top.size() > limit) {
+        top.pollLast();
+      }
+    }
+    return top;
+  }
+
+  private static Entry entry(
+      long id,
+      LongFunction<String> names,
+      int partition,
+      long events,
+      @Nullable Long bytes,
+      boolean placed) {
+    boolean cell = id > Cells.NONE;
+    return new Entry(
+        names.apply(id),
+        partition,
+        events,
+        bytes,
+        cell ? Geo.centre(id) : null,
+        cell && placed ? Places.of(id) : null);
+  }
+}

@@ -1,0 +1,29 @@
+// Shows which cells each partition gets: a colour for each, and its number in the midst of them.
+
+/** The golden angle keeps the hues of any few partitions apart. */
+const hueOf = (partition) => (partition * 137.508) % 360;
+
+/** The cell that is nearest to the middle of some. */
+function midmost(shapes) {
+  const mean = (value) => sum(shapes.map(value)) / shapes.length;
+  const [lng, lat] = [mean((s) => wrap(s.lng, shapes[0].lng)), mean((s) => s.lat)];
+  const distance = (s) => Math.hypot(wrap(s.lng - lng), s.lat - lat);
+  return shapes.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+}
+
+const regionMap = new CellMap(document.querySelector(".map"));
+regionMap.open(DATA.regions);
+const regions = new Map();
+for (const shape of regionMap.shapes) {
+  if (!regions.has(shape.on[0])) regions.set(shape.on[0], []);
+  regions.get(shape.on[0]).push(shape);
+}
+regionMap.paint({
+  load: (shape) => shape.total,
+  fill: (shape) => `hsl(${hueOf(shape.on[0])} 55% ${darkMode.matches ? 42 : 66}% / 0.85)`,
+  describe: (shape) => `partition ${shape.on[0]}`,
+  marks: [...regions].map(([text, shapes]) => {
+    const { lat, lng } = midmost(shapes);
+    return { lat, lng, text, colour: () => (darkMode.matches ? [26, 32, 40] : [255, 255, 255]) };
+  }),
+});
