@@ -1,8 +1,11 @@
 package io.hexskew.kafka;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -15,6 +18,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /**
@@ -24,8 +28,14 @@ import org.apache.kafka.common.serialization.Deserializer;
 public final class KafkaAccess implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** How long one look-up may take before the cluster counts as unreachable. */
+  /** How long a call may take before the cluster counts as unreachable, unless the user says. */
   public static final Duration TIMEOUT = Duration.ofSeconds(12);
+
+  /** The same for a look-up by timestamp, which may have to fetch from tiered storage. */
+  private static final Duration LOOK_UP_TIMEOUT = Duration.ofMinutes(2);
+
+  /** The most that a default broker allows. */
+  public static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
   /**
    * Of the settings that only consumers or producers have, those that are the user's to choose. The
@@ -35,14 +45,12 @@ public final class KafkaAccess implements Serializable {
       Pattern.compile(
           "isolation\\.level|client\\.rack|check\\.crcs|max\\.poll\\.records|fetch\\.max\\.bytes|max\\.partition\\.fetch\\.bytes");
 
-  /** Settings of every client that are an application's name, reporters and patience. */
+  /** Settings of every client that are an application's name, reporters and retries. */
   private static final Set<String> NOT_SHARED =
       Set.of(
           CommonClientConfigs.CLIENT_ID_CONFIG,
           CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
-          CommonClientConfigs.RETRIES_CONFIG,
-          CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG,
-          CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
+          CommonClientConfigs.RETRIES_CONFIG);
 
   /** What makes a backfill fast. The user's file may set other sizes. */
   public static final Map<String, String> READ_TUNING =
@@ -85,12 +93,59 @@ public final class KafkaAccess implements Serializable {
     return copy;
   }
 
+  /** How long a call may take, with its retries. */
+  public Duration timeout() {
+    return timeout(TIMEOUT);
+  }
+
+  Duration lookUpTimeout() {
+    return timeout(LOOK_UP_TIMEOUT);
+  }
+
   public Admin admin() {
-    Map<String, Object> config = new HashMap<>(settings);
-    config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis());
-    config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis() / 2);
-    SaslProviders.replaceOrphans();
+    return Admin.create(adminConfig(timeout()));
+  }
+
+  /** For look-ups by timestamp. They come in bursts, so its connections are not kept for long. */
+  Admin lookUpAdmin() {
+    Map<String, Object> config = adminConfig(lookUpTimeout());
+    config.putIfAbsent(AdminClientConfig.CONNECTIONS_MAX_IDLE_MS_CONFIG, TIMEOUT.toMillis());
     return Admin.create(config);
+  }
+
+  private Map<String, Object> adminConfig(Duration timeout) {
+    Map<String, Object> config = new HashMap<>(settings);
+    int whole = (int) timeout.toMillis();
+    config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, whole);
+    config.put(
+        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+        Math.min(whole, millis(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, whole / 2)));
+    prepareProcess();
+    return config;
+  }
+
+  private Duration timeout(Duration usual) {
+    int request = millis(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 0);
+    return Duration.ofMillis(
+        millis(
+            CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG,
+            Math.max(request, (int) usual.toMillis())));
+  }
+
+  private int millis(String key, int otherwise) {
+    String value = settings.get(key);
+    return value == null ? otherwise : (int) ConfigDef.parseType(key, value, ConfigDef.Type.INT);
+  }
+
+  /** Readies what a login needs of the whole JVM. */
+  private void prepareProcess() {
+    if (settings
+        .getOrDefault(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "")
+        .toUpperCase(Locale.ROOT)
+        .contains("SASL")) {
+      SaslProviders.register();
+      OAuthAllowLists.admit(settings);
+    }
   }
 
   /** A consumer outside any group, which creates no topic and never skips offsets by itself. */
@@ -101,7 +156,7 @@ public final class KafkaAccess implements Serializable {
     config.putAll(overrides);
     config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
-    SaslProviders.replaceOrphans();
+    prepareProcess();
     return new KafkaConsumer<>(config, keys, values);
   }
 
@@ -114,10 +169,32 @@ public final class KafkaAccess implements Serializable {
     }
   }
 
+  /**
+   * For a producer that may repeat a record, but loses and reorders none. It is not idempotent, as
+   * that takes a right of its own on some brokers, whose lack shows only at the first send.
+   */
   public Properties producerProperties() {
     Properties properties = new Properties();
     properties.putAll(settings);
+    properties.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "false");
+    properties.put(ProducerConfig.ACKS_CONFIG, "all");
+    properties.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1");
     return properties;
+  }
+
+  /** For a producer with transactions, but for its id. */
+  public Properties transactionalProperties() {
+    Properties properties = new Properties();
+    properties.putAll(settings);
+    properties.put(
+        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
+    return properties;
+  }
+
+  /** Flink's Kafka sink makes its own clients, and has no hook that runs before all of them. */
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    in.defaultReadObject();
+    prepareProcess();
   }
 
   /** Names the servers only: the rest may be secret. */

@@ -21,10 +21,14 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what Kafka's clients throw into a sentence that names the cause. */
 public final class KafkaErrors {
+  private static final String EXTRA_JARS =
+      "A login module that Kafka does not bring needs its jar in HEXSKEW_CLASSPATH, or in Flink's usrlib/ and not lib/.";
+
   private KafkaErrors() {}
 
   /**
@@ -57,6 +61,12 @@ public final class KafkaErrors {
 
   /** The sentence for a failure while {@code doing} something. */
   public static RuntimeException explain(Throwable failure, KafkaAccess access, String doing) {
+    return explain(failure, access, doing, false);
+  }
+
+  /** {@code lookUp} tells a look-up by timestamp, which has a timeout of its own. */
+  static RuntimeException explain(
+      Throwable failure, KafkaAccess access, String doing, boolean lookUp) {
     String cannot = cannot(access, doing);
     Throwable root = failure;
     for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
@@ -68,11 +78,7 @@ public final class KafkaErrors {
         return notAuthorized(access, doing, "An ACL on the " + resource(cause));
       }
       if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-        return new FailureException(
-            cannot
-                + "no broker answered within "
-                + Words.span(KafkaAccess.TIMEOUT)
-                + ". Check the address, that the brokers are up, and security.protocol in --kafka-config.");
+        return new UnreachableException(cannot + silence(access, lookUp));
       }
       String mistake = mistake(cause);
       if (mistake != null) {
@@ -88,6 +94,16 @@ public final class KafkaErrors {
             + "not authorized. "
             + acl
             + " is missing; docs/security.md lists those needed.");
+  }
+
+  private static String silence(KafkaAccess access, boolean lookUp) {
+    return lookUp
+        ? "a look-up by timestamp had no answer within "
+            + Words.span(access.lookUpTimeout())
+            + ". If the brokers are up and merely slow, raise default.api.timeout.ms in --kafka-config."
+        : "no broker answered within "
+            + Words.span(access.timeout())
+            + ". Check the address, that the brokers are up, and security.protocol in --kafka-config.";
   }
 
   private static String cannot(KafkaAccess access, String doing) {
@@ -126,9 +142,16 @@ public final class KafkaErrors {
     if (cause instanceof AuthenticationException) {
       return "authentication failed. Check the user name, password and sasl.mechanism in --kafka-config.";
     }
+    if (cause instanceof UnsupportedVersionException) {
+      return "these brokers are too old for that, or do not offer it.";
+    }
     // A login module's own words may repeat its options.
     if (cause instanceof LoginException || message.contains("JAAS")) {
-      return "the SASL login cannot be set up. Check sasl.mechanism and sasl.jaas.config in --kafka-config, and that Flink has the login module's class.";
+      return "the SASL login failed. Check sasl.mechanism and sasl.jaas.config in --kafka-config. With OAuth, check the token endpoint and the client's id and secret. "
+          + EXTRA_JARS;
+    }
+    if (cause instanceof ConfigException && message.endsWith("could not be found.")) {
+      return message + " " + EXTRA_JARS;
     }
     if (cause instanceof ConfigException || cause instanceof InvalidConfigurationException) {
       return message.endsWith(".") ? message : message + ".";

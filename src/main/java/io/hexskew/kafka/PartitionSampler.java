@@ -102,7 +102,7 @@ public final class PartitionSampler implements AutoCloseable {
       String topic,
       Collection<Stretch> stretches,
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
-    long deadline = System.nanoTime() + KafkaAccess.TIMEOUT.toNanos();
+    long deadline = System.nanoTime() + access.timeout().toNanos();
     Pass pass = new Pass();
     Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> each =
         record -> {
@@ -197,11 +197,11 @@ public final class PartitionSampler implements AutoCloseable {
           waited = batch.nextOffsets().isEmpty() ? waited + System.nanoTime() - began : 0;
         } catch (OffsetOutOfRangeException gone) {
           consumer
-              .beginningOffsets(gone.partitions(), KafkaAccess.TIMEOUT)
+              .beginningOffsets(gone.partitions(), access.timeout())
               .forEach((partition, first) -> passOver(consumer, partition, first));
         }
         pay(open);
-        if (waited > KafkaAccess.TIMEOUT.toNanos()) {
+        if (waited > access.timeout().toNanos()) {
           throw new TimeoutException("No record arrived.");
         }
       }

@@ -1,6 +1,9 @@
 package io.hexskew.kafka;
 
+import io.hexskew.model.FailureException;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
@@ -11,15 +14,23 @@ import org.apache.kafka.common.config.TopicConfig;
  */
 public record Retention(long millis, long bytes, boolean compacted) {
 
+  /** Where the brokers leave a limit out, age is taken to remove nothing, and size anything. */
   static Retention of(Config config) {
-    String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+    String policy =
+        value(config, TopicConfig.CLEANUP_POLICY_CONFIG)
+            .orElseThrow(
+                () -> new FailureException("The brokers do not tell the topic's cleanup.policy."));
     boolean compacted = policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT);
     if (!policy.contains(TopicConfig.CLEANUP_POLICY_DELETE)) {
       return new Retention(-1, -1, compacted);
     }
     return new Retention(
-        Long.parseLong(config.get(TopicConfig.RETENTION_MS_CONFIG).value()),
-        Long.parseLong(config.get(TopicConfig.RETENTION_BYTES_CONFIG).value()),
+        value(config, TopicConfig.RETENTION_MS_CONFIG).map(Long::valueOf).orElse(-1L),
+        value(config, TopicConfig.RETENTION_BYTES_CONFIG).map(Long::valueOf).orElse(0L),
         compacted);
+  }
+
+  private static Optional<String> value(Config config, String name) {
+    return Optional.ofNullable(config.get(name)).map(ConfigEntry::value);
   }
 }

@@ -36,7 +36,9 @@ public record LagState(
   public record Step(long time, LagState state, List<Report> reports) {}
 
   public Step after(LagSample sample, TimestampLookup stamps, LagRule rule) {
-    LagState before = sample.topicId().equals(topicId) ? this : opening(partitions);
+    // Some brokers give no topic an id, and only a topic that was made again has shrunk.
+    boolean same = sample.topicId().equals(topicId) && sample.logs().size() >= partitions;
+    LagState before = same ? this : opening(partitions);
     long now = sample.time();
     EndOffsetHistory marks = before.history.after(sample);
     RetentionLimits limits = before.expiry.after(sample, stamps);

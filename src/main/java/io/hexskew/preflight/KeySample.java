@@ -2,6 +2,7 @@ package io.hexskew.preflight;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.count.Timestamps;
 import io.hexskew.key.Key;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -129,6 +131,11 @@ public final class KeySample {
           (partition, count) -> placement.add(each.bytes, each.cell(), partition, count));
     }
     return placement;
+  }
+
+  /** The latest timestamp; empty where nothing was read. */
+  OptionalLong newest() {
+    return records.stream().mapToLong(record -> Timestamps.millis(record.timestamp)).max();
   }
 
   KeySample since(long time) {

@@ -8,6 +8,7 @@ import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.key.KeySpace;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.InputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 record LogSampler(
     TopicOffsets offsets, PartitionSampler sampler, List<Integer> partitions, CountMode count) {
   private static final int SAMPLED_RECORDS = 4_000;
+  private static final int HEAD = 100;
   private static final long DECADE = Duration.ofDays(3650).toMillis();
 
   List<PartitionLog> logs() {
@@ -46,6 +48,25 @@ record LogSampler(
                   Timestamps.isSeconds(stamp));
             })
         .toList();
+  }
+
+  /**
+   * Whether some partition lacks most of its oldest offsets. Transaction markers cannot explain
+   * that, as each follows at least one record. False where the topic may not be read.
+   */
+  boolean showsCompaction(List<PartitionLog> logs) {
+    List<Stretch> heads =
+        partitions.stream()
+            .map(p -> new Stretch(p, logs.get(p).start(), logs.get(p).start() + HEAD))
+            .filter(head -> head.to() <= logs.get(head.partition()).end())
+            .toList();
+    int[] found = new int[logs.size()];
+    try {
+      return sampler.read(offsets.topic(), heads, record -> ++found[record.partition()] > 0)
+          && heads.stream().anyMatch(head -> found[head.partition()] < HEAD * 2 / 5);
+    } catch (InputException unreadable) {
+      return false;
+    }
   }
 
   KeySample keysBefore(Map<Integer, Long> ends, List<PartitionLog> logs, KeySpace space) {

@@ -3,6 +3,7 @@ package io.hexskew.preflight;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.Notice;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PastDayLookup {
   private static final long HOUR = Duration.ofHours(1).toMillis();
+
+  /** Where look-ups are slow, the job starts with the latest hours that this is enough for. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private PastDayLookup() {}
 
@@ -38,18 +42,23 @@ final class PastDayLookup {
     }
     long first = last - hours * HOUR;
     Map<Integer, Long> ends = offsets.latest(IntStream.range(0, partitions).boxed().toList());
-    Map<Integer, Long> before = offsets.at(ends, first);
-    if (before.equals(ends)) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    if (offsets.at(ends, first).equals(ends)) {
       return null;
     }
     long[][] counts = new long[hours][partitions];
-    for (int hour = 0; hour < hours; hour++) {
-      Map<Integer, Long> after = offsets.at(ends, first + (hour + 1) * HOUR);
+    Map<Integer, Long> after = offsets.at(ends, last);
+    int hour = hours;
+    while (hour > 0 && System.nanoTime() - deadline < 0) {
+      hour--;
+      Map<Integer, Long> before = offsets.at(ends, first + hour * HOUR);
       for (int p = 0; p < partitions; p++) {
         counts[hour][p] = Math.max(0, LogSampler.at(after, p) - LogSampler.at(before, p));
       }
-      before = after;
+      after = before;
     }
-    return new Notice.PastDay(first, counts);
+    return hour == hours
+        ? null
+        : new Notice.PastDay(first + hour * HOUR, Arrays.copyOfRange(counts, hour, hours));
   }
 }

@@ -3,13 +3,13 @@ package io.hexskew.preflight;
 import static io.hexskew.preflight.LogSampler.at;
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,7 @@ final class TopicPreflight {
   private final Tumbling windows;
   private final long now;
   private final List<Integer> partitions;
-  private final Retention retention;
+  private final boolean compacted;
   private final LogSampler sampler;
   private final List<PartitionLog> logs;
   private final TopicOffsets offsets;
@@ -56,12 +55,10 @@ final class TopicPreflight {
     now = request.now().toEpochMilli();
     topic = KafkaAdmin.requireLeaders(admin.describe(name));
     partitions = IntStream.range(0, topic.partitions().size()).boxed().toList();
-    retention =
-        admin.get(
-            requireNonNull(admin.retention(List.of(name)).get(name)),
-            "read the settings (DescribeConfigs) of topic " + name);
+    Retention retention = retention(admin, name);
     sampler = new LogSampler(admin.offsets(name), records, partitions, request.count());
     logs = sampler.logs();
+    compacted = retention == null ? sampler.showsCompaction(logs) : retention.compacted();
     offsets = admin.offsets(name).inSeconds(PartitionLog.mostlyInSeconds(logs));
     whole = new RetainedHistory(retention).whole(logs, request.grace(), now);
   }
@@ -69,6 +66,21 @@ final class TopicPreflight {
   static TopicStart check(
       KafkaAdmin admin, PartitionSampler records, String topic, RangeRequest request) {
     return new TopicPreflight(admin, records, topic, request).run();
+  }
+
+  /**
+   * Null where the brokers do not tell: Read alone does not allow it, and some services never do.
+   */
+  private @Nullable Retention retention(KafkaAdmin admin, String name) {
+    try {
+      return admin.get(
+          requireNonNull(admin.retention(List.of(name)).get(name)),
+          "read the settings of topic " + name);
+    } catch (InputException | FailureException untold) {
+      notes.add(
+          "Its settings cannot be read (DescribeConfigs), so what retention and compaction have removed is judged from its records, and when a lagging group will lose records is unknown.");
+      return null;
+    }
   }
 
   private TopicStart run() {
@@ -87,10 +99,8 @@ final class TopicPreflight {
     List<Scope.Width> widths = widths(from, latest);
     // A live job has no use for the keys, but reading some shows at once whether it may.
     DecodingConfig decoding = request.options().decoding();
-    Scope.Keying keys =
-        sampler
-            .keysBefore(ends, logs, decoding.keys())
-            .keying(partitions.size(), decoding.maskKeys());
+    KeySample last = sampler.keysBefore(ends, logs, decoding.keys());
+    Scope.Keying keys = last.keying(partitions.size(), decoding.maskKeys());
     int finerSample =
         request.live() || decoding.fields().isEmpty()
             ? 0
@@ -114,13 +124,13 @@ final class TopicPreflight {
         routing == null ? scope : scope.on(routing.partitions()),
         topic.topicId().toString(),
         partitions.stream().mapToLong(p -> at(starts, p)).toArray(),
-        lead(events, Math.max(from, Math.min(first, to)), to),
+        lead(events, Math.max(from, Math.min(first, to)), Math.min(last.newest().orElse(to), to)),
         offsets.inSeconds(),
         pastDay(from, widths.get(0).partitions()));
   }
 
   private void refuseWhatHasNoHistory() {
-    if (retention.compacted() && (!request.live() || request.from() != null)) {
+    if (compacted && (!request.live() || request.from() != null)) {
       throw new InputException(
           "Topic "
               + topic.name()
@@ -138,7 +148,7 @@ final class TopicPreflight {
 
   private long start() {
     long wanted = request.start();
-    if (retention.compacted()) {
+    if (compacted) {
       notes.add(
           "The topic is compacted, so its past cannot be counted. Judging starts with the next window, and holds only while hexskew keeps up.");
       return windows.end(now);
@@ -190,7 +200,7 @@ final class TopicPreflight {
   }
 
   private Notice.@Nullable PastDay pastDay(long from, int scored) {
-    if (!request.live() || retention.compacted()) {
+    if (!request.live() || compacted) {
       return null;
     }
     long since = from - Duration.ofHours(25).toMillis() + 1;
@@ -210,14 +220,7 @@ final class TopicPreflight {
   }
 
   private long lead(long events, long from, long to) {
-    long newest =
-        events == 0
-            ? to
-            : offsets.find(partitions, unused -> OffsetSpec.maxTimestamp()).values().stream()
-                .mapToLong(found -> Timestamps.millis(found.timestamp()))
-                .max()
-                .orElseThrow();
-    double spanned = Math.max(1, (double) (Math.min(newest, to) - from) / windows.size());
+    double spanned = Math.max(1, (double) (to - from) / windows.size());
     long lead =
         (long) (LEAD_RECORDS * request.input().parallelism() * spanned / Math.max(1, events));
     return windows.size() * Math.max(2, Math.min(lead, MOST_LEAD_WINDOWS));

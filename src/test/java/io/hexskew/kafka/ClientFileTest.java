@@ -7,6 +7,8 @@ import io.hexskew.model.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,7 +100,6 @@ class ClientFileTest {
         retries=0
         max.in.flight.requests.per.connection=10
         linger.ms=60000
-        request.timeout.ms=300000
         fetch.min.bytes=1000000
         key.deserializer=com.example.Keys
         value.serializer=com.example.Values
@@ -108,7 +109,19 @@ class ClientFileTest {
         metric.reporters=com.example.Reporter
         """;
 
-    assertThat(new KafkaAccess(read(ours + theirs)).producerProperties()).isEqualTo(read(ours));
+    assertThat(new KafkaAccess(read(ours + theirs)).producerProperties())
+        .containsAllEntriesOf(read(ours))
+        .isEqualTo(new KafkaAccess(read(ours)).producerProperties());
+  }
+
+  @Test
+  void theUsersTimeoutsHold() throws IOException {
+    KafkaAccess patient = new KafkaAccess(read("request.timeout.ms=300000"));
+    KafkaAccess hasty = new KafkaAccess(read("default.api.timeout.ms = 2000 "));
+
+    assertThat(List.of(patient.timeout(), patient.lookUpTimeout()))
+        .containsOnly(Duration.ofMinutes(5));
+    assertThat(List.of(hasty.timeout(), hasty.lookUpTimeout())).containsOnly(Duration.ofSeconds(2));
   }
 
   private Map<String, String> read(String text) throws IOException {

@@ -41,8 +41,10 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A real broker, and what tests do to it. */
 public final class Kafka implements AutoCloseable {
-  /** How long a test waits for a condition on a busy machine. */
-  public static final Duration PATIENCE = Duration.ofMinutes(2);
+  /**
+   * How long a test waits for a condition on a busy machine; {@code -Dpatience=MINUTES} for more.
+   */
+  public static final Duration PATIENCE = Duration.ofMinutes(Long.getLong("patience", 2));
 
   private static final AtomicInteger NAMES = new AtomicInteger();
   private static Kafka shared;

@@ -3,7 +3,6 @@ package io.hexskew.flink.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.kafka.KafkaAccess;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +19,6 @@ import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -33,30 +31,31 @@ import org.jspecify.annotations.Nullable;
 public record TopicOutputs(
     KafkaAccess access, Map<String, String> destinations, @Nullable String transactionPrefix)
     implements Outputs {
-  /** The most that a default broker allows; the connector's own default of an hour is refused. */
-  private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
-
   @Override
   public void results(DataStream<Line> lines) {
     KafkaSinkBuilder<Line> sink =
         KafkaSink.<Line>builder()
-            .setKafkaProducerConfig(access.producerProperties())
-            .setRecordSerializer(new Addressed(new TreeMap<>(destinations)))
+            .setKafkaProducerConfig(
+                transactionPrefix == null
+                    ? access.producerProperties()
+                    : access.transactionalProperties())
+            .setRecordSerializer(new Addressed(access, new TreeMap<>(destinations)))
             .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE);
     if (transactionPrefix != null) {
       sink.setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
           .setTransactionalIdPrefix(transactionPrefix)
           // The default takes a new id at every checkpoint, and brokers remember each for a week.
-          .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
-          .setProperty(
-              ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-              String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
+          .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING);
     }
     lines.sinkTo(sink.build()).name("publish").uid("publish").setParallelism(1);
   }
 
-  /** Leaves the timestamp to the producer: with event time, old alerts could expire on arrival. */
-  private record Addressed(TreeMap<String, String> destinations)
+  /**
+   * Leaves the timestamp to the producer: with event time, old alerts could expire on arrival.
+   *
+   * @param access readies the task manager for the sink's logins by arriving there
+   */
+  private record Addressed(KafkaAccess access, TreeMap<String, String> destinations)
       implements KafkaRecordSerializationSchema<Line>, KafkaDatasetFacetProvider {
     @Override
     public @Nullable ProducerRecord<byte[], byte[]> serialize(

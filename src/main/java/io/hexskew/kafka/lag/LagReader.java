@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Asks Kafka for a {@link LagSample} of each of many topics, in a few requests. Its calls block,
- * and need only Describe and DescribeConfigs.
+ * and need only Describe. Without DescribeConfigs, the topics' retention is unknown.
  */
 public final class LagReader {
   private static final long SETTINGS_FRESH_FOR = 60_000;
