@@ -40,8 +40,11 @@ final class AssignedSplits {
   private final ScoringConfig config;
   private final LocalAggregator counts;
   private final Consumer<Notice> notices;
+  private final TopicIdentity identity = new TopicIdentity();
   private final Map<Integer, Seen> splits = new TreeMap<>();
   private final Map<Integer, PartitionCursor> cursors = new TreeMap<>();
+
+  private int remakesWithoutId;
 
   AssignedSplits(
       PartitionSplit.Topic topic,
@@ -58,6 +61,17 @@ final class AssignedSplits {
   void add(PartitionSplit split) {
     splits.put(split.id(), split.seen());
     split.positions().forEach(this::open);
+    split.positions().forEach(at -> identity.reached(at.partition(), at.offset()));
+  }
+
+  /** A broker has said that there is no such topic. */
+  void missing() {
+    identity.missing();
+  }
+
+  /** Rises when the topic is made again without an id, which a consumer does not notice. */
+  int remakesWithoutId() {
+    return remakesWithoutId;
   }
 
   PartitionSplit.Topic topic() {
@@ -101,10 +115,16 @@ final class AssignedSplits {
   boolean follow(EndOffsets ends, boolean proof) {
     Set<Notice> news = new LinkedHashSet<>();
     long closed = config.windows().start(ends.time() - config.grace().toMillis());
+    boolean grew = splits.values().stream().anyMatch(seen -> ends.partitions() > seen.partitions());
     splits.replaceAll(
         (id, seen) -> {
-          if (!seen.topicId().equals(ends.topicId())) {
+          if (identity.isInDoubt(seen, ends)) {
+            news.add(new Notice.Gap(oldestOpen(), config.windows().end(ends.time())));
+            remakesWithoutId++;
+          }
+          if (identity.isAnother(seen, ends)) {
             restart(id, seen, ends, news);
+            remakesWithoutId += TopicIdentity.haveIds(seen, ends) ? 0 : 1;
           } else if (ends.partitions() > seen.partitions()) {
             news.add(
                 new Notice.Resized(ends.time() + PRODUCERS_NOTICE.toMillis(), ends.partitions()));
@@ -116,6 +136,7 @@ final class AssignedSplits {
           long floor = proof ? Math.max(seen.floor(), closed) : seen.floor();
           return new Seen(ends.time(), ends.topicId(), ends.partitions(), floor);
         });
+    identity.followed(ends, grew);
     if (!news.isEmpty() && splits.containsKey(0)) {
       LOG.warn(
           "Topic {} was resized or made anew, and now has {}.",
@@ -129,8 +150,7 @@ final class AssignedSplits {
   /** A broker that lags behind the controller may still give an older partition count. */
   boolean isOutdated(EndOffsets ends) {
     return splits.values().stream()
-        .anyMatch(
-            seen -> seen.topicId().equals(ends.topicId()) && seen.partitions() > ends.partitions());
+        .anyMatch(seen -> seen.partitions() > ends.partitions() && !identity.isAnother(seen, ends));
   }
 
   /** Ends the range unread, with all its open windows incomplete. */

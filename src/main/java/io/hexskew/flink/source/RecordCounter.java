@@ -86,12 +86,14 @@ final class RecordCounter implements AutoCloseable {
   private final Consumers consumers;
   private final Clock clock;
   private final SchemaCache schemas;
+  private final OpenTransactions transactions;
   private final Map<TopicPartition, Assigned> partitions = new HashMap<>();
 
   /** The epoch at which each topic's partitions were taken up. */
   private final Map<TopicReader, Integer> epochs = new HashMap<>();
 
   private @Nullable Consumer<ByteBuffer, ByteBuffer> consumer;
+  private int remakesWithoutId;
   private int lookAhead = MOST_LOOK_AHEAD;
 
   RecordCounter(KafkaInput input, KafkaAdmin admin, Consumers consumers, Clock clock) {
@@ -100,6 +102,7 @@ final class RecordCounter implements AutoCloseable {
     this.consumers = consumers;
     this.clock = clock;
     schemas = new SchemaCache(clock);
+    transactions = new OpenTransactions(input.access());
   }
 
   /** Reads these topics from now on, closes what their ends prove, and paces their partitions. */
@@ -149,6 +152,13 @@ final class RecordCounter implements AutoCloseable {
   }
 
   private void assign(Map<TopicReader, Integer> wanted) {
+    // A consumer would take the leader epochs of such a topic for stale ones, and never fetch.
+    int remakes =
+        wanted.keySet().stream().mapToInt(topic -> topic.splits().remakesWithoutId()).sum();
+    if (remakes != remakesWithoutId) {
+      remakesWithoutId = remakes;
+      close();
+    }
     partitions
         .values()
         .removeIf(old -> !requireNonNull(epochs.get(old.topic)).equals(wanted.get(old.topic)));
@@ -197,6 +207,7 @@ final class RecordCounter implements AutoCloseable {
         cursor.catchUp(proof);
         if (isHeldByTransaction(cursor, proof)) {
           cursor.release(0, clock.millis());
+          lookBehindTransaction(topic, cursor, proof);
         }
       }
     }
@@ -212,9 +223,20 @@ final class RecordCounter implements AutoCloseable {
    * No look ahead is to be had there, and the windows before the transaction need not wait for one.
    */
   private boolean isHeldByTransaction(PartitionCursor cursor, EndOffsets proof) {
-    return cursor.buffer().size() > 0
+    return (cursor.buffer().size() > 0 || (!input.live() && !assigned(cursor.partition()).paused))
         && cursor.offset() < proof.end(cursor.partition().partition())
         && requireNonNull(consumer).currentLag(cursor.partition()).orElse(-1) == 0;
+  }
+
+  private void lookBehindTransaction(TopicReader topic, PartitionCursor cursor, EndOffsets proof) {
+    try {
+      if (!input.live() && !assigned(cursor.partition()).paused) {
+        transactions.holds(
+            topic, cursor, proof.end(cursor.partition().partition()), clock.millis());
+      }
+    } catch (InputException | FailureException e) {
+      topic.stall(e, clock.millis());
+    }
   }
 
   private void count(

@@ -180,6 +180,9 @@ final class TopicReader {
       follow(answer.join());
     } catch (CompletionException e) {
       interrupted = !KafkaErrors.isMissingTopic(e);
+      if (!interrupted) {
+        splits.missing();
+      }
       stall(e, now);
     }
   }

@@ -1,0 +1,83 @@
+package io.hexskew.flink.source;
+
+import io.hexskew.count.Timestamps;
+import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a {@code read_committed} backfill does where an open transaction keeps it from a partition's
+ * end. If the transaction began after the range, nothing in the range is behind it. Otherwise the
+ * backfill says that it waits, and does so until the brokers should have aborted the transaction.
+ */
+final class OpenTransactions {
+  private static final Logger LOG = LoggerFactory.getLogger(OpenTransactions.class);
+  private static final Duration PATIENCE = KafkaAccess.TRANSACTION_TIMEOUT.plusMinutes(1);
+
+  /** Enough that one wrong clock does not decide. */
+  private static final int PEEKED = 9;
+
+  private record Wait(long offset, long since) {}
+
+  private final KafkaAccess access;
+  private final Map<PartitionCursor, Wait> waits = new WeakHashMap<>();
+
+  OpenTransactions(KafkaAccess access) {
+    this.access = access;
+  }
+
+  /** {@code cursor} stands at a transaction's first record, and its buffer is empty. */
+  void holds(TopicReader topic, PartitionCursor cursor, long end, long now) {
+    long to = topic.splits().range().to();
+    if (cursor.clock().oldestOpen() >= to) {
+      return;
+    }
+    Wait wait = waits.get(cursor);
+    if (wait == null || wait.offset() != cursor.offset()) {
+      waits.put(cursor, new Wait(cursor.offset(), now));
+      if (began(cursor, end) >= to) {
+        cursor.clock().closeBefore(to);
+      } else {
+        LOG.warn("{} The backfill waits for it to end.", describe(cursor));
+      }
+    } else if (now - wait.since() > PATIENCE.toMillis()) {
+      throw new InputException(
+          describe(cursor)
+              + " It has not ended in "
+              + Words.span(PATIENCE)
+              + ". Abort it with kafka-transactions.sh, or do without isolation.level=read_committed.");
+    }
+  }
+
+  /** The median timestamp of the first records that are held back. */
+  private long began(PartitionCursor cursor, long end) {
+    PartitionSampler.Stretch first =
+        new PartitionSampler.Stretch(
+            cursor.partition().partition(),
+            cursor.offset(),
+            Math.min(end, cursor.offset() + PEEKED));
+    try (PartitionSampler uncommitted = new PartitionSampler(access)) {
+      long[] stamps =
+          uncommitted.read(cursor.partition().topic(), List.of(first)).stream()
+              .mapToLong(record -> Timestamps.millis(record.timestamp()))
+              .sorted()
+              .toArray();
+      return stamps.length == 0 ? Timestamps.NONE : stamps[(stamps.length - 1) / 2];
+    }
+  }
+
+  private static String describe(PartitionCursor cursor) {
+    return "An open transaction holds "
+        + cursor.partition()
+        + " at offset "
+        + cursor.offset()
+        + ", inside the range.";
+  }
+}
