@@ -7,6 +7,7 @@ metadata:
 spec:
   # FROM flink:2.2.1-java17
   # COPY hexskew-job.jar /opt/flink/usrlib/
+  # The jar of a login module, such as MSK IAM's, goes into usrlib/ too.
   image: hexskew:0.1.0
   flinkVersion: v2_2
   serviceAccount: flink
@@ -35,6 +36,7 @@ spec:
     restart-strategy.type: exponential-delay
     metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.PrometheusReporterFactory
     metrics.reporter.prom.port: "9249"
+    metrics.reporter.prom.scope.variables.excludes: host;tm_id;task_id;operator_id;task_attempt_num
     metrics.reporter.prom.filterLabelValueCharacters: "false"
   logConfiguration:
     log4j-console.properties: |
@@ -62,8 +64,9 @@ spec:
             - name: metrics
               containerPort: 9249
           env:
+            # A backfill cannot write its run folder through the Presto plug-in.
             - name: ENABLE_BUILT_IN_PLUGINS
-              value: flink-s3-fs-presto-2.2.1.jar
+              value: flink-s3-fs-hadoop-2.2.1.jar
   taskManager:
     resource:
       cpu: 1

@@ -14,11 +14,12 @@ import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.ThresholdWarnings;
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.flink.source.ReplaySource;
-import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.Backfill;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.KafkaOutputs;
+import io.hexskew.launch.LaunchChecks;
 import io.hexskew.launch.OutFolder;
+import io.hexskew.launch.Submission;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
 import io.hexskew.model.CountMode;
@@ -54,6 +55,10 @@ final class BackfillCommand implements Callable<Integer> {
     checkCombination(settings);
     Manifest resumed = settings.host().isRestoring() ? out.unfinished() : null;
     if (resumed == null) {
+      if (FlinkHost.mayBeRecovering() && out.holdsRun()) {
+        Submission.rejoin(out.used());
+        return 0;
+      }
       out.requireUnused();
     }
     // A run that began before there was a lasting test ends without it.
@@ -127,13 +132,13 @@ final class BackfillCommand implements Callable<Integer> {
     }
   }
 
-  private static List<Outputs> published(Settings settings, KafkaOutputs topics) {
+  private List<Outputs> published(Settings settings, KafkaOutputs topics) {
     if (topics.isEmpty()) {
       return List.of();
     }
-    try (KafkaAdmin admin = KafkaAdmin.connect(settings.kafka())) {
-      return List.of(topics.open(admin, JobSpecs.topics(settings), false));
-    }
+    return LaunchChecks.run(
+        settings.kafka(),
+        admin -> List.of(topics.open(admin, JobSpecs.topics(settings), false, err()::println)));
   }
 
   private Backfill prepare(
@@ -150,9 +155,7 @@ final class BackfillCommand implements Callable<Integer> {
     if (resumed != null) {
       return Backfill.resuming(input, resumed);
     }
-    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
-      return Backfill.ofTopics(admin, input);
-    }
+    return LaunchChecks.run(input.access(), admin -> Backfill.ofTopics(admin, input));
   }
 
   private void summarise(OutFolder out) {

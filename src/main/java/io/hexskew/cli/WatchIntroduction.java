@@ -3,16 +3,14 @@ package io.hexskew.cli;
 import io.hexskew.cli.text.ThresholdWarnings;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.lag.LagReader;
+import io.hexskew.launch.LiveJob;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.preflight.Preflight;
-import io.hexskew.preflight.TopicStart;
 import java.io.PrintWriter;
 import java.time.Clock;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,33 +19,21 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.TopicDescription;
 
 /** Tells the user at launch what a live job will watch, and what is wrong with it. */
-record WatchIntroduction(KafkaAdmin admin, KafkaInput input, PrintWriter err) {
-
-  /**
-   * Checks the named topics for a first start. The job itself tries again those that fail.
-   *
-   * @param mayRefuse a mistake in the only topic ends the command
-   */
-  Collection<TopicStart> ofFirstStart(Instant now, boolean mayRefuse) {
-    Preflight checked = Preflight.of(admin, input, input.topics().named(), now);
-    checked.passed().values().forEach(start -> introduce(start.scope()));
-    checked
-        .refused()
-        .forEach(
-            (topic, problem) -> {
-              if (mayRefuse
-                  && input.topics().isOneNamedTopic()
-                  && problem instanceof InputException) {
-                throw problem;
-              }
-              noVerdict(topic, problem);
-            });
-    patternsAndGroups();
-    return checked.passed().values();
+record WatchIntroduction(KafkaInput input, PrintWriter err) implements LiveJob.Listener {
+  @Override
+  public void say(String sentence) {
+    err.println(sentence);
   }
 
-  /** Saved state decides where its topics go on, and the job checks any others. */
-  void ofRestore() {
+  @Override
+  public void firstStart(KafkaAdmin admin, Preflight checked) {
+    checked.passed().values().forEach(start -> introduce(start.scope()));
+    checked.refused().forEach(this::noVerdict);
+    patternsAndGroups(admin);
+  }
+
+  @Override
+  public void restore(KafkaAdmin admin) {
     Map<String, CompletableFuture<TopicDescription>> described =
         admin.describe(input.topics().named());
     new TreeMap<>(described)
@@ -61,7 +47,7 @@ record WatchIntroduction(KafkaAdmin admin, KafkaInput input, PrintWriter err) {
                 noVerdict(topic, problem);
               }
             });
-    patternsAndGroups();
+    patternsAndGroups(admin);
     err.println(
         "Resuming from saved state" + (input.from() == null ? "." : ", which wins over --from."));
   }
@@ -81,7 +67,7 @@ record WatchIntroduction(KafkaAdmin admin, KafkaInput input, PrintWriter err) {
         "No verdict on " + topic + " for now, and it shows as stalled. " + problem.getMessage());
   }
 
-  private void patternsAndGroups() {
+  private void patternsAndGroups(KafkaAdmin admin) {
     if (!input.topics().patterns().isEmpty()) {
       int found = input.topics().resolve(admin::topics).size() - input.topics().named().size();
       err.println(

@@ -51,6 +51,8 @@ public final class Broker implements AutoCloseable {
         "listeners",
         "PLAINTEXT://" + servers() + "," + CONTROLLER + "://" + controller,
         (more, own) -> own + "," + more);
+    settings.computeIfPresent(
+        "advertised.listeners", (key, more) -> "PLAINTEXT://" + servers() + "," + more);
     format(folder);
     start();
   }

@@ -12,7 +12,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
@@ -29,6 +31,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.LeaderNotAvailableException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that hexskew asks of Kafka's admin client. A question about several topics is one request
@@ -38,14 +41,23 @@ public final class KafkaAdmin implements AutoCloseable {
   private final Admin admin;
   private final KafkaAccess access;
 
+  private final Supplier<Admin> makeLookUps;
+  private @Nullable Admin lookUps;
+  private boolean closed;
+
   public KafkaAdmin(Admin admin, KafkaAccess access) {
+    this(admin, () -> admin, access);
+  }
+
+  private KafkaAdmin(Admin admin, Supplier<Admin> lookUps, KafkaAccess access) {
     this.admin = admin;
+    this.makeLookUps = lookUps;
     this.access = access;
   }
 
   public static KafkaAdmin connect(KafkaAccess access) {
     try {
-      return new KafkaAdmin(access.admin(), access);
+      return new KafkaAdmin(access.admin(), access::lookUpAdmin, access);
     } catch (KafkaException e) {
       throw KafkaErrors.explain(e, access, "connect to Kafka");
     }
@@ -108,7 +120,8 @@ public final class KafkaAdmin implements AutoCloseable {
   /** The answers by topic and partition. Offset and timestamp are -1 where no record fits. */
   public Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> listOffsets(
       Map<TopicPartition, OffsetSpec> wanted, IsolationLevel isolation) {
-    ListOffsetsResult result = admin.listOffsets(wanted, new ListOffsetsOptions(isolation));
+    Admin client = isLookUp(wanted.values()) ? lookUps() : admin;
+    ListOffsetsResult result = client.listOffsets(wanted, new ListOffsetsOptions(isolation));
     Map<String, Map<Integer, CompletableFuture<ListOffsetsResultInfo>>> parts = new HashMap<>();
     for (TopicPartition partition : wanted.keySet()) {
       parts
@@ -120,16 +133,33 @@ public final class KafkaAdmin implements AutoCloseable {
     return answers;
   }
 
+  /** Completes once the leader of each partition has answered. */
+  CompletableFuture<?> ends(TopicDescription topic) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    topic
+        .partitions()
+        .forEach(
+            p -> wanted.put(new TopicPartition(topic.name(), p.partition()), OffsetSpec.latest()));
+    return requireNonNull(listOffsets(wanted, IsolationLevel.READ_UNCOMMITTED).get(topic.name()));
+  }
+
+  /** An answer fails without the DescribeConfigs ACL, and on services that lack the request. */
   public Map<String, CompletableFuture<Retention>> retention(Collection<String> topics) {
     Map<String, CompletableFuture<Retention>> answers = new HashMap<>();
+    settings(topics)
+        .forEach((topic, config) -> answers.put(topic, config.thenApply(Retention::of)));
+    return answers;
+  }
+
+  Map<String, CompletableFuture<Config>> settings(Collection<String> topics) {
+    Map<String, CompletableFuture<Config>> answers = new HashMap<>();
     admin
         .describeConfigs(
             topics.stream()
                 .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
                 .toList())
         .values()
-        .forEach(
-            (topic, config) -> answers.put(topic.name(), future(config).thenApply(Retention::of)));
+        .forEach((topic, config) -> answers.put(topic.name(), future(config)));
     return answers;
   }
 
@@ -182,6 +212,14 @@ public final class KafkaAdmin implements AutoCloseable {
     // Kafka's clients refuse to close on an interrupted thread.
     boolean interrupted = Thread.interrupted();
     admin.close(Duration.ZERO);
+    Admin second;
+    synchronized (this) {
+      closed = true;
+      second = lookUps;
+    }
+    if (second != null) {
+      second.close(Duration.ZERO);
+    }
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -190,6 +228,21 @@ public final class KafkaAdmin implements AutoCloseable {
   /** For the few calls that change something, which are all in this package. */
   Admin client() {
     return admin;
+  }
+
+  static boolean isLookUp(Collection<OffsetSpec> wanted) {
+    return wanted.stream().anyMatch(OffsetSpec.TimestampSpec.class::isInstance);
+  }
+
+  /**
+   * A client has one request under way at a broker. So look-ups by timestamp, which can be slow,
+   * have a client of their own and hold up nothing else.
+   */
+  private synchronized Admin lookUps() {
+    if (lookUps == null) {
+      lookUps = closed ? admin : makeLookUps.get();
+    }
+    return lookUps;
   }
 
   static <T> CompletableFuture<T> future(KafkaFuture<T> call) {

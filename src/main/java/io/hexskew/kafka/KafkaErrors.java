@@ -61,12 +61,6 @@ public final class KafkaErrors {
 
   /** The sentence for a failure while {@code doing} something. */
   public static RuntimeException explain(Throwable failure, KafkaAccess access, String doing) {
-    return explain(failure, access, doing, false);
-  }
-
-  /** {@code lookUp} tells a look-up by timestamp, which has a timeout of its own. */
-  static RuntimeException explain(
-      Throwable failure, KafkaAccess access, String doing, boolean lookUp) {
     String cannot = cannot(access, doing);
     Throwable root = failure;
     for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
@@ -78,7 +72,11 @@ public final class KafkaErrors {
         return notAuthorized(access, doing, "An ACL on the " + resource(cause));
       }
       if (cause instanceof org.apache.kafka.common.errors.TimeoutException) {
-        return new UnreachableException(cannot + silence(access, lookUp));
+        return new UnreachableException(
+            cannot
+                + "no broker answered within "
+                + Words.span(access.timeout())
+                + ". Check the address, that the brokers are up, and security.protocol in --kafka-config.");
       }
       String mistake = mistake(cause);
       if (mistake != null) {
@@ -96,14 +94,12 @@ public final class KafkaErrors {
             + " is missing; docs/security.md lists those needed.");
   }
 
-  private static String silence(KafkaAccess access, boolean lookUp) {
-    return lookUp
-        ? "a look-up by timestamp had no answer within "
+  static UnreachableException slowLookUp(KafkaAccess access, String topic) {
+    return new UnreachableException(
+        cannot(access, "look up a time in topic " + topic)
+            + "no broker answered within "
             + Words.span(access.lookUpTimeout())
-            + ". If the brokers are up and merely slow, raise default.api.timeout.ms in --kafka-config."
-        : "no broker answered within "
-            + Words.span(access.timeout())
-            + ". Check the address, that the brokers are up, and security.protocol in --kafka-config.";
+            + ". If they are up and merely slow, raise default.api.timeout.ms in --kafka-config.");
   }
 
   private static String cannot(KafkaAccess access, String doing) {

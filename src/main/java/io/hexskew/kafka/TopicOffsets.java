@@ -73,7 +73,13 @@ public record TopicOffsets(KafkaAdmin admin, String topic, boolean inSeconds) {
     partitions.forEach(p -> request.put(new TopicPartition(topic, p), wanted.apply(p)));
     CompletableFuture<Map<Integer, ListOffsetsResultInfo>> answer =
         admin.listOffsets(request, IsolationLevel.READ_UNCOMMITTED).get(topic);
-    return admin.get(requireNonNull(answer), "look up the offsets of topic " + topic);
+    try {
+      return admin.get(requireNonNull(answer), "look up the offsets of topic " + topic);
+    } catch (UnreachableException e) {
+      throw KafkaAdmin.isLookUp(request.values())
+          ? KafkaErrors.slowLookUp(admin.access(), topic)
+          : e;
+    }
   }
 
   public static Map<Integer, Long> offsets(Map<Integer, ListOffsetsResultInfo> answers) {

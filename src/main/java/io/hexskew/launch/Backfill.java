@@ -154,7 +154,15 @@ public final class Backfill {
               .toList());
     }
     if (!empty) {
-      Submission job = submit(host, out, besides);
+      Submission job = null;
+      try {
+        job = submit(host, out, besides);
+      } finally {
+        // Under flink info, the submission ends with an Error.
+        if (job == null && !resumed) {
+          out.clear();
+        }
+      }
       if (!Submission.isAttended()) {
         return false;
       }

@@ -38,12 +38,17 @@ public final class FlinkHost {
 
   /** Whether this process is Flink's command-line client. */
   public static boolean isUnderFlinkRun() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        frame.getClassName().equals("org.apache.flink.client.cli.CliFrontend")));
+    return isCalledBy("org.apache.flink.client.cli.CliFrontend");
+  }
+
+  /**
+   * Whether this is the {@code main} of an application cluster. Nobody waits for it, and nobody
+   * tries again if it fails.
+   */
+  public static boolean isApplication() {
+    return !isEmbedded()
+        && !isUnderFlinkRun()
+        && !isCalledBy("org.apache.flink.client.deployment.application.DetachedApplicationRunner");
   }
 
   /**
@@ -51,9 +56,13 @@ public final class FlinkHost {
    * cannot tell that from a first start.
    */
   public static boolean mayBeRecovering() {
-    return !isEmbedded()
-        && !isUnderFlinkRun()
+    return isApplication()
         && !configuration().get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
+  }
+
+  private static boolean isCalledBy(String className) {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(className)));
   }
 
   public static boolean isEmbedded() {

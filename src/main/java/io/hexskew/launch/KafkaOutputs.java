@@ -9,6 +9,7 @@ import io.hexskew.model.InputException;
 import io.hexskew.run.RunLayout;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The topics that a job publishes to. */
@@ -18,8 +19,13 @@ public record KafkaOutputs(@Nullable String alerts, @Nullable String windows, bo
     return alerts == null && windows == null;
   }
 
-  /** Creates the topics where they are missing, and checks that they may be written. */
-  public Outputs open(KafkaAdmin admin, TopicSubscription judged, boolean live) {
+  /**
+   * Creates the topics where they are missing, and checks that they can be written.
+   *
+   * @param doubts hears what could not be proven
+   */
+  public Outputs open(
+      KafkaAdmin admin, TopicSubscription judged, boolean live, Consumer<String> doubts) {
     if (alerts != null && alerts.equals(windows)) {
       throw new InputException(
           "Alerts and windows need a topic each: --alert-topic and --window-topic are the same.");
@@ -39,13 +45,12 @@ public record KafkaOutputs(@Nullable String alerts, @Nullable String windows, bo
                 + " is one. Name another for its output.");
       }
     }
-    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic));
+    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic).forEach(doubts));
     if (!exactlyOnce) {
       return new TopicOutputs(admin.access(), destinations, null);
     }
     // Producers that share a prefix abort each other's transactions. A restarted job must do that
-    // to
-    // its former self, and neither to a job on other topics nor, from a backfill, to the live job.
+    // to its former self, but not to a job on other topics nor, from a backfill, to the live job.
     String prefix =
         String.join(
             "/",

@@ -53,22 +53,47 @@ public final class OutFolder implements RunFiles {
         : name.contains(":/") ? java.nio.file.Path.of(path.toUri()) : java.nio.file.Path.of(name);
   }
 
+  /** Refuses a folder that holds anything, or to which a job's file sink could not write. */
   public void requireUnused() throws IOException {
+    try {
+      files.createRecoverableWriter();
+    } catch (UnsupportedOperationException e) {
+      throw new InputException(
+          "Flink's file sink cannot write to --out "
+              + name
+              + ". For s3://, the cluster needs the plug-in flink-s3-fs-hadoop in place of flink-s3-fs-presto.");
+    }
     if (!files.exists(path)) {
       return;
     }
     FileStatus[] held = files.getFileStatus(path).isDir() ? files.listStatus(path) : null;
     if (held == null || held.length > 0) {
-      throw new InputException(
-          "--out "
-              + name
-              + " is not an empty folder, and hexskew overwrites nothing. Name a new one.");
+      throw used();
+    }
+  }
+
+  public InputException used() {
+    return new InputException(
+        "--out "
+            + name
+            + " is not an empty folder, and hexskew overwrites nothing. Name a new one.");
+  }
+
+  /** Whether a run has begun here. */
+  public boolean holdsRun() throws IOException {
+    return files.exists(new Path(path, RunLayout.MANIFEST));
+  }
+
+  /** Takes back what was written for a job that never started, so that the next one can. */
+  void clear() throws IOException {
+    for (FileStatus written : files.listStatus(path)) {
+      files.delete(written.getPath(), true);
     }
   }
 
   /** The manifest of the run that a savepoint is to continue. */
   public Manifest unfinished() throws IOException {
-    if (!files.exists(new Path(path, RunLayout.MANIFEST))) {
+    if (!holdsRun()) {
       throw new InputException(
           "A restored backfill continues its own run, and --out "
               + name

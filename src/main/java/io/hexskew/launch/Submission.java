@@ -1,6 +1,7 @@
 package io.hexskew.launch;
 
 import io.hexskew.flink.operator.ScoreOperator;
+import io.hexskew.model.InputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,11 +14,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.LongConsumer;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
@@ -90,6 +93,25 @@ public final class Submission {
       closing.close();
       throw e;
     }
+  }
+
+  /**
+   * Attends to the job that an application cluster has recovered. Flink then passes over the graph
+   * that {@code main} submits, so the one submitted here runs only if there is no such job.
+   *
+   * @param otherwise what the job then fails with
+   */
+  public static void rejoin(InputException otherwise) throws Exception {
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    env.fromData(String.valueOf(otherwise.getMessage()))
+        .uid("refusal")
+        .<String>map(
+            message -> {
+              throw new SuppressRestartsException(new InputException(message));
+            },
+            Types.STRING)
+        .uid("refuse");
+    env.executeAsync("hexskew");
   }
 
   /**

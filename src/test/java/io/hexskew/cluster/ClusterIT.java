@@ -4,17 +4,16 @@ import static io.hexskew.testing.FlinkCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.hexskew.flink.StoredJobs;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
-import io.hexskew.model.Window;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.testing.Bursts;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.FlinkCluster;
 import io.hexskew.testing.Kafka;
+import io.hexskew.testing.OpenTransaction;
 import io.hexskew.testing.Prometheus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -85,12 +83,17 @@ class ClusterIT {
       assertThat(firing.hotPartition()).isEqualTo(3);
       assertThat(firing.cause()).isEqualTo(Cause.HOT_CELL);
 
-      Cli.Result mistyped = cluster.run("scripts/upgrade", job, watch, "--topic", "ridse");
-      assertThat(mistyped.refused()).contains("ridse", "does not exist", "runs on unchanged");
+      Cli.Result dropping = cluster.run("scripts/upgrade", job, watch);
+      assertThat(dropping.refused())
+          .contains("incidents: " + retired + ".", "--drop-topics", "runs on unchanged");
       assertThat(cluster.status(job)).isEqualTo("RUNNING");
 
       String upgraded =
-          cluster.run("scripts/upgrade", job, watch, "--parallelism", 3).ok().out().strip();
+          cluster
+              .run("scripts/upgrade", job, "--drop-topics", watch, "--parallelism", 3)
+              .ok()
+              .out()
+              .strip();
       assertThat(cluster.status(job)).isEqualTo("FINISHED");
       eventually(
           () -> {
@@ -131,6 +134,8 @@ class ClusterIT {
     Path there = folder.resolve("cluster");
     Path here = folder.resolve("embedded");
 
+    assertThat(cluster.flink("info", cluster.jar(), "backfill", flags, "--out", there).ok().out())
+        .contains("Execution Plan");
     Cli.Result result = cluster.flink("run", cluster.jar(), "backfill", flags, "--out", there).ok();
     RunFolder embedded = Cli.backfill(here, flags);
 
@@ -150,51 +155,49 @@ class ClusterIT {
     assertThat(result.out()).doesNotContain("\tat ");
   }
 
+  /**
+   * The jar of format 1 is not at hand, so a script answers for its job with the fixture. All else
+   * goes to Flink's real command line.
+   */
   @Test
-  void anUpgradeThatFailsSaysHowToGoBack() throws IOException {
-    List<String> watch = Cli.words("watch", KAFKA.flags(KAFKA.topic("refused", 4)));
-    String job = cluster.submit(watch);
-    cluster.checkpoint(job);
+  void aJobOfFormat1IsUpgradedAndItsSavepointSubmitted() throws IOException {
+    try (Kafka kafka = new Kafka(Map.of())) {
+      StoredJobs.produce(kafka).forEach(OpenTransaction::close);
+      Path savepoint =
+          StoredJobs.adopt(
+                  Path.of("src/test/resources/stored/1/jobs"), kafka, folder.resolve("old"))
+              .resolve("savepoint");
+      Map<Path, String> before = StoredJobs.contents(savepoint);
+      Path flink =
+          Files.writeString(
+              Files.createDirectory(folder.resolve("bin")).resolve("flink"),
+              """
+              #!/usr/bin/env bash
+              case $1 in
+                savepoint | stop) echo "Savepoint completed. Path: SAVEPOINT" ;;
+                *) unset FLINK_HOME; exec "REAL" "$@" ;;
+              esac
+              """
+                  .replace("SAVEPOINT", savepoint.toUri().toString())
+                  .replace("REAL", cluster.commandLine().toString()));
+      assertThat(flink.toFile().setExecutable(true)).isTrue();
 
-    Cli.Result result = cluster.run("scripts/upgrade", job, watch, "--window", "10m");
+      for (List<String> script :
+          List.of(
+              Cli.words("env", "FLINK_HOME=" + folder, "scripts/upgrade", "a".repeat(32)),
+              Cli.words("scripts/submit", "--fromSavepoint", savepoint))) {
+        String alerts = Kafka.name("alerts");
+        Cli.Result result =
+            cluster.run(
+                script,
+                List.of("watch", "--parallelism", 3, "--alert-topic", alerts),
+                StoredJobs.watching(kafka));
 
-    assertThat(result.status()).isOne();
-    assertThat(result.err())
-        .contains("nothing is watching", "Exceptions", "scripts/submit --fromSavepoint file:")
-        .doesNotContain("\tat ");
-    String failed = StringUtils.substringBetween(result.err(), "The new job ", " ");
-    assertThat(cluster.page("/jobs/" + failed + "/exceptions")).contains("made with --window 5m");
-  }
-
-  /** The operator passes its settings as Flink's configuration, as -D does. */
-  @Test
-  void theKubernetesDeploymentsJobRunsInAnApplicationCluster() throws IOException {
-    JsonNode spec =
-        new YAMLMapper().readTree(Path.of("jobs", "flink-deployment.yaml").toFile()).get("spec");
-    List<String> settings =
-        spec.get("flinkConfiguration").properties().stream()
-            .filter(setting -> setting.getKey().startsWith("hexskew."))
-            .map(setting -> "-D" + setting.getKey() + "=" + setting.getValue().asText())
-            .toList();
-    String topic = KAFKA.topic("deployed", 4);
-    String other = KAFKA.topic("deployed", 4);
-    KAFKA.produce(Bursts.records(topic, System.currentTimeMillis() - 600_000, Bursts.SKEWED));
-    String windows = Kafka.name("windows");
-
-    try (FlinkCluster own =
-        FlinkCluster.application(
-            folder,
-            settings,
-            "-Dhexskew.bootstrap-servers=" + KAFKA.servers(),
-            "-Dhexskew.topic=" + topic + ";" + other,
-            "-Dhexskew.window-topic=" + windows,
-            spec.at("/job/args/0").asText())) {
-      eventually(
-          () ->
-              assertThat(KAFKA.read(windows, Window.class))
-                  .extracting(Window::topic, Window::events)
-                  .contains(tuple(topic, 100L), tuple(other, 0L)));
-      assertThat(own.get("/overview").get("jobs-running").asInt()).isOne();
+        assertThat(result.ok().err()).contains("is of format 1");
+        eventually(() -> StoredJobs.assertGoneOn(kafka.read(alerts, Alert.class)));
+        cluster.cancel(result.out().replaceAll("(?s).*(\\p{XDigit}{32})\\s*", "$1"));
+      }
+      assertThat(StoredJobs.contents(savepoint)).isEqualTo(before);
     }
   }
 

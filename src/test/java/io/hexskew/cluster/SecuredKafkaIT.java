@@ -9,7 +9,9 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.testing.Bursts;
 import io.hexskew.testing.Cli;
+import io.hexskew.testing.EveryCommand;
 import io.hexskew.testing.FlinkCluster;
+import io.hexskew.testing.History;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Scrape;
 import io.hexskew.testing.SecuredKafka;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -47,7 +50,6 @@ class SecuredKafkaIT {
   private final String alerts = kafka.topic("alerts", 1);
   private final Grant read = onTopic(topic, AclOperation.READ);
   private final Grant describe = onTopic(topic, AclOperation.DESCRIBE);
-  private final Grant configs = onTopic(topic, AclOperation.DESCRIBE_CONFIGS);
   private final Grant write = onTopic(alerts, AclOperation.WRITE);
   private final Grant findOpen = onTopic(alerts, AclOperation.READ);
   private final Grant transact =
@@ -79,7 +81,7 @@ class SecuredKafkaIT {
   @ParameterizedTest
   @ValueSource(strings = {"JKS", "PKCS12", "PEM"})
   void aClientCertificateIsReadFromEachKindOfStore(String type) throws IOException {
-    secured.allow(SecuredKafka.CERTIFIED, List.of(read, configs));
+    secured.allow(SecuredKafka.CERTIFIED, List.of(read));
 
     Cli.Result result =
         Cli.run("inspect", "--topic", topic, config(secured.mutualLines(folder, type)));
@@ -88,8 +90,39 @@ class SecuredKafkaIT {
   }
 
   @Test
+  void readIsAllThatAWatchedTopicNeeds() throws IOException {
+    String rides = kafka.topic("rides", 4);
+    EveryCommand.skew(kafka, rides);
+    List<Grant> grants = new ArrayList<>(List.of(onTopic(rides, AclOperation.READ)));
+    for (String output : Watch.outputs(folder.resolve("state"))) {
+      grants.add(onTopic(kafka.create(output, 1, Map.of()), AclOperation.WRITE));
+    }
+
+    assertThat(EveryCommand.findsTheSkew(kafka, rides, folder, scram(grants)))
+        .contains("DescribeConfigs");
+  }
+
+  @Test
+  void withReadAloneCompactionIsToldFromTheOffsets() throws IOException {
+    String table =
+        kafka.create(
+            Kafka.name("table"),
+            1,
+            Map.of(
+                "cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0"));
+    kafka.produce(History.minutes(table, 0, 1, 500));
+    kafka.produce(History.minutes(table, 1, 2, 1));
+    List<String> reader = scram(List.of(onTopic(table, AclOperation.READ)));
+    FlinkCluster.eventually(() -> assertThat(kafka.read(table, Object.class)).hasSizeLessThan(10));
+
+    assertThat(
+            Cli.run("backfill", "--topic", table, "--out", folder.resolve("run"), reader).refused())
+        .contains("is compacted");
+  }
+
+  @Test
   void exactlyOnceWorksWithTheLeastAcls() throws IOException {
-    backfill(List.of(read, configs, write, findOpen, transact), "--exactly-once").ok();
+    backfill(List.of(read, write, findOpen, transact), "--exactly-once").ok();
 
     assertThat(kafka.read(alerts, Alert.class))
         .extracting(Alert::cause)
@@ -98,7 +131,7 @@ class SecuredKafkaIT {
 
   @Test
   void countingByOffsetsNeedsNoRead() throws IOException {
-    backfill(List.of(describe, configs, write), "--count", "offsets").ok();
+    backfill(List.of(describe, write), "--count", "offsets").ok();
 
     assertThat(kafka.read(alerts, Alert.class)).extracting(Alert::hotPartition).containsExactly(3);
   }
@@ -116,7 +149,6 @@ class SecuredKafkaIT {
     List<Grant> grants =
         List.of(
             count.equals("records") ? read : describe,
-            configs,
             new Grant(ResourceType.GROUP, group, AclOperation.DESCRIBE),
             onTopic("alerts-*", AclOperation.CREATE),
             onTopic("alerts-*", AclOperation.WRITE),
@@ -148,17 +180,14 @@ class SecuredKafkaIT {
   @Test
   void eachMissingAclIsNamedAtLaunch() throws IOException {
     assertThat(backfill(List.of(write)).refused()).contains("topic " + topic, "not authorized");
-    assertThat(backfill(List.of(describe, configs, write)).refused())
+    assertThat(backfill(List.of(describe, write)).refused())
         .contains("read topic " + topic, "not authorized");
-    assertThat(backfill(List.of(read, write)).refused())
-        .contains("topic " + topic, "not authorized");
-    assertThat(backfill(List.of(read, configs)).refused())
+    assertThat(backfill(List.of(read)).refused())
         .contains("write to topic " + alerts, "not authorized");
-    assertThat(backfill(List.of(read, configs, findOpen)).refused())
-        .contains(alerts, "The Write ACL");
-    assertThat(backfill(List.of(read, configs, write, transact), "--exactly-once").refused())
+    assertThat(backfill(List.of(read, findOpen)).refused()).contains(alerts, "The Write ACL");
+    assertThat(backfill(List.of(read, write, transact), "--exactly-once").refused())
         .contains(alerts, "The Read ACL");
-    assertThat(backfill(List.of(read, configs, write, findOpen), "--exactly-once").refused())
+    assertThat(backfill(List.of(read, write, findOpen), "--exactly-once").refused())
         .contains("hexskew/backfill/", "An ACL on the transactional id");
   }
 
@@ -166,18 +195,26 @@ class SecuredKafkaIT {
   void watchTooNamesAMissingAclAtLaunch() throws IOException {
     List<Grant> outputs =
         List.of(onTopic("alerts-*", AclOperation.ALL), onTopic("windows-*", AclOperation.ALL));
-    for (Grant only : List.of(read, configs)) {
-      List<Grant> grants = Stream.concat(outputs.stream(), Stream.of(describe, only)).toList();
-      try (Watch watch =
-          new Watch(kafka, folder.resolve("state"), "--topic", topic, scram(grants))) {
-        assertThat(watch.ended().refused()).contains("topic " + topic, "not authorized");
-      }
+    List<Grant> unreadable = Stream.concat(outputs.stream(), Stream.of(describe)).toList();
+    List<Grant> unwritable =
+        List.of(
+            read,
+            onTopic("alerts-*", AclOperation.CREATE),
+            onTopic("alerts-*", AclOperation.DESCRIBE));
+
+    try (Watch watch =
+        new Watch(kafka, folder.resolve("state"), "--topic", topic, scram(unreadable))) {
+      assertThat(watch.ended().refused()).contains("topic " + topic, "not authorized");
+    }
+    try (Watch watch =
+        new Watch(kafka, folder.resolve("state"), "--topic", topic, scram(unwritable))) {
+      assertThat(watch.ended().refused()).contains("write to topic alerts-", "The Write ACL");
     }
   }
 
   @Test
   void aFailedLoginIsNamedWithoutItsSecret() throws IOException {
-    String user = secured.user(List.of(read, configs));
+    String user = secured.user(List.of(read));
     List<String> right = secured.scramLines(folder, "JKS", user, PASSWORD);
 
     assertThat(refusal(secured.scramLines(folder, "JKS", user, "wrong-" + SECRET)))
@@ -217,7 +254,7 @@ class SecuredKafkaIT {
   @Test
   void onAClusterTheFilesStayWithTheSubmitterAndSecretsShowNowhere(@TempDir Path home)
       throws IOException {
-    List<Grant> least = List.of(read, configs, write);
+    List<Grant> least = List.of(read, write);
     secured.allow(SecuredKafka.CERTIFIED, least);
     String user = secured.user(least);
     try (FlinkCluster cluster = new FlinkCluster(home)) {
@@ -266,7 +303,7 @@ class SecuredKafkaIT {
   /** Kafka registers SCRAM with the JVM once, through the classes of whichever job comes first. */
   @Test
   void aJobLogsInAfterAnotherHasFailedToInTheSameProcess(@TempDir Path home) throws IOException {
-    String user = secured.user(List.of(read, configs, write));
+    String user = secured.user(List.of(read, write));
     List<String> watch =
         List.of("watch", "--topic", topic, "--alert-topic", alerts, "--from", "2h");
     try (FlinkCluster cluster = new FlinkCluster(home)) {

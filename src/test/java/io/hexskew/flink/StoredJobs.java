@@ -2,10 +2,12 @@ package io.hexskew.flink;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.flink.format1.Format1;
+import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Flow;
@@ -69,7 +71,7 @@ public final class StoredJobs {
   }
 
   /** The same records at the same offsets on any broker. */
-  static List<OpenTransaction> produce(Kafka kafka) {
+  public static List<OpenTransaction> produce(Kafka kafka) {
     TOPICS.forEach(topic -> kafka.create(topic, 4, Map.of()));
     minute(kafka, 0);
     List<OpenTransaction> open =
@@ -86,6 +88,21 @@ public final class StoredJobs {
                 "dispatch", Map.of(new TopicPartition(FIRING, 1), new OffsetAndMetadata(100)))
             .all());
     return open;
+  }
+
+  /** The flags of the stored watch, under which its incidents end soon after their traffic. */
+  public static List<String> watching(Kafka kafka) {
+    return Cli.words(kafka.flags(FIRING), "--topic", RISING, WATCHING, "--quiet-timeout", "20s");
+  }
+
+  /** A restored watch ends the open incident under its id, and carries the streak on to one. */
+  public static void assertGoneOn(List<Alert> alerts) {
+    assertThat(alerts)
+        .extracting(Alert::id, Alert::status, Alert::hotPartition)
+        .containsExactlyInAnyOrder(
+            tuple(FIRING + "/" + History.START, Alert.Status.RESOLVED, 1),
+            tuple(RISING + "/" + RISES, Alert.Status.FIRING, 2),
+            tuple(RISING + "/" + RISES, Alert.Status.RESOLVED, 2));
   }
 
   /** Each topic's id, and the cluster's under the empty name. */
@@ -175,7 +192,7 @@ public final class StoredJobs {
   }
 
   /** Copies a fixture, as if it had been made on this broker, which has had {@link #produce}. */
-  static Path adopt(Path fixture, Kafka kafka, Path target) throws IOException {
+  public static Path adopt(Path fixture, Kafka kafka, Path target) throws IOException {
     copy(fixture, target);
     Map<String, String> ids = ids(kafka);
     JsonNode old = Json.MAPPER.readTree(target.resolve("ids.json").toFile());

@@ -3,7 +3,6 @@ package io.hexskew.flink;
 import static io.hexskew.flink.StoredJobs.FIRING;
 import static io.hexskew.flink.StoredJobs.RISING;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
@@ -111,25 +110,10 @@ class StoredJobsIT {
 
   /** Returns what the job printed. */
   private String goesOn(Path stateDir, Object... flags) {
-    try (Watch watch =
-        new Watch(
-            kafka,
-            stateDir,
-            kafka.flags(FIRING),
-            "--topic",
-            RISING,
-            StoredJobs.WATCHING,
-            "--quiet-timeout",
-            "20s",
-            Cli.words(flags))) {
+    try (Watch watch = new Watch(kafka, stateDir, StoredJobs.watching(kafka), Cli.words(flags))) {
       watch.eventually(
           () -> {
-            assertThat(watch.alerts())
-                .extracting(Alert::id, Alert::status, Alert::hotPartition)
-                .containsExactlyInAnyOrder(
-                    tuple(FIRING + "/" + History.START, Alert.Status.RESOLVED, 1),
-                    tuple(RISING + "/" + StoredJobs.RISES, Alert.Status.FIRING, 2),
-                    tuple(RISING + "/" + StoredJobs.RISES, Alert.Status.RESOLVED, 2));
+            StoredJobs.assertGoneOn(watch.alerts());
             assertThat(watch.gauge("lag_records", "topic=\"rides\"", "partition=\"1\""))
                 .contains(23_900.0);
           });

@@ -48,6 +48,17 @@ class RetainedHistoryTest {
         .isEqualTo(NOW + 1);
   }
 
+  @Test
+  void withoutSettingsOnlyAColdPartitionIsTakenToHaveMerelyExpired() {
+    PartitionLog cold = log(7, 7, PartitionLog.NEVER);
+    PartitionLog warm = log(900_000, 1_000_000, NOW - HOUR);
+
+    assertThat(new RetainedHistory(null).whole(List.of(BUSY, cold), Duration.ZERO, NOW).time())
+        .isEqualTo(NOW - WEEK - HOUR + 1);
+    assertThat(new RetainedHistory(null).whole(List.of(BUSY, warm), Duration.ZERO, NOW).time())
+        .isEqualTo(NOW - HOUR + 1);
+  }
+
   private static long whole(long millis, long bytes, PartitionLog... logs) {
     return new RetainedHistory(new Retention(millis, bytes, false))
         .whole(List.of(logs), Duration.ZERO, NOW)

@@ -44,28 +44,51 @@ public final class FlinkCluster implements AutoCloseable {
   private final int restPort = Broker.freePort();
   private final int metricsPort = Broker.freePort();
   private final Path folder;
-  private final Process jobManager;
+  private final List<String> jobManagerCommand;
+  private Process jobManager;
   private Process taskManager;
 
   /** Starts the cluster, which keeps its configuration, logs and state in {@code folder}. */
   public FlinkCluster(Path folder) throws IOException {
-    this(folder, "jobmanager.sh", List.of());
+    this(folder, Map.of(), List.of(), "jobmanager.sh", List.of());
   }
 
-  private FlinkCluster(Path folder, String script, List<String> args) throws IOException {
+  private FlinkCluster(
+      Path folder,
+      Map<String, String> settings,
+      List<Path> plugIns,
+      String script,
+      List<String> args)
+      throws IOException {
     this.folder = folder;
-    configure();
-    jobManager =
-        Program.start(
-            command(home.resolve("bin").resolve(script), "start-foreground", args),
-            log("jobmanager"));
-    startTaskManager();
+    configure(settings);
+    Path links = Files.createDirectories(folder.resolve("plugins"));
+    for (Path plugIn :
+        Stream.concat(plugIns.stream(), Stream.of(home.resolve("plugins/metrics-prometheus")))
+            .toList()) {
+      Files.createSymbolicLink(links.resolve(plugIn.getFileName()), plugIn);
+    }
+    jobManagerCommand = Cli.words(home.resolve("bin").resolve(script), "start-foreground", args);
+    jobManager = Program.start(command(jobManagerCommand), log("jobmanager"));
+    boolean started = false;
+    try {
+      startTaskManager();
+      started = true;
+    } finally {
+      if (!started) {
+        close();
+      }
+    }
   }
 
   /** A cluster for one job, whose command runs in the job manager, as on Kubernetes. */
-  public static FlinkCluster application(Path folder, Object... args) throws IOException {
+  public static FlinkCluster application(
+      Path folder, Map<String, String> settings, List<Path> plugIns, Object... args)
+      throws IOException {
     return new FlinkCluster(
         folder,
+        settings,
+        plugIns,
         "standalone-job.sh",
         Cli.words("--jars", JAR.toUri(), "--job-classname", Main.class.getName(), Cli.words(args)));
   }
@@ -94,7 +117,11 @@ public final class FlinkCluster implements AutoCloseable {
 
   /** Runs Flink's command line against this cluster. */
   public Cli.Result flink(Object... args) {
-    return run(home.resolve("bin/flink"), Cli.words(args));
+    return run(commandLine(), Cli.words(args));
+  }
+
+  public Path commandLine() {
+    return home.resolve("bin/flink");
   }
 
   /** Runs a program, such as scripts/submit, with this cluster in its environment. */
@@ -176,6 +203,24 @@ public final class FlinkCluster implements AutoCloseable {
     awaitStatus(job, "CANCELED");
   }
 
+  /** The id of an application cluster's job, once there is one. */
+  public String onlyJob() {
+    eventually(() -> assertThat(get("/jobs").get("jobs")).hasSize(1));
+    return get("/jobs").at("/jobs/0/id").asText();
+  }
+
+  /** Waits until an application cluster ends with its job, and returns its exit status. */
+  public int awaitEnd() {
+    eventually(() -> assertThat(jobManager.isAlive()).isFalse());
+    return jobManager.exitValue();
+  }
+
+  /** Kills the job manager with -9, and starts another. */
+  public void restartJobManager() {
+    Program.kill(jobManager);
+    jobManager = Program.start(command(jobManagerCommand), log("jobmanager"));
+  }
+
   /** Kills the task manager with -9, and waits until the job manager has noticed. */
   public void killTaskManager() {
     Program.kill(taskManager);
@@ -234,7 +279,7 @@ public final class FlinkCluster implements AutoCloseable {
     eventually(() -> assertThat(get("/overview").get("taskmanagers").asInt()).isEqualTo(count));
   }
 
-  private void configure() throws IOException {
+  private void configure(Map<String, String> settings) throws IOException {
     Path conf = folder.resolve("conf");
     FileUtils.copy(
         new org.apache.flink.core.fs.Path(Path.of("flink-conf").toUri()),
@@ -253,6 +298,7 @@ public final class FlinkCluster implements AutoCloseable {
             "env.log.dir", folder.resolve("log"),
             "heartbeat.interval", "500ms")
         .forEach((key, value) -> config.setString(key, value.toString()));
+    settings.forEach(config::setString);
     String jvm = "env.java.opts.all";
     config.setString(
         jvm, config.getString(jvm, "") + " -XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + tmp());
@@ -268,6 +314,8 @@ public final class FlinkCluster implements AutoCloseable {
             Map.of(
                 "FLINK_HOME", home.toString(),
                 "FLINK_CONF_DIR", folder.resolve("conf").toString(),
+                "FLINK_PLUGINS_DIR", folder.resolve("plugins").toString(),
+                "AWS_EC2_METADATA_DISABLED", "true",
                 "JAVA_HOME", System.getProperty("java.home"),
                 "HEXSKEW_JAR", JAR.toString()));
     return command;

@@ -51,6 +51,7 @@ public final class Kafka implements AutoCloseable {
 
   private final Path folder;
   private final Broker broker;
+  private final String servers;
   private final Admin admin;
 
   /** A broker of the test's own, with these settings. */
@@ -61,6 +62,15 @@ public final class Kafka implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     broker = new Broker(folder, settings);
+    servers = broker.servers();
+    admin = Admin.create(config());
+  }
+
+  /** A broker that runs in another process. */
+  Kafka(String servers) {
+    folder = null;
+    broker = null;
+    this.servers = servers;
     admin = Admin.create(config());
   }
 
@@ -87,7 +97,7 @@ public final class Kafka implements AutoCloseable {
   }
 
   public String servers() {
-    return broker.servers();
+    return servers;
   }
 
   /** The flags that point a command at a topic here. */
@@ -205,8 +215,10 @@ public final class Kafka implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
-    broker.close();
-    FileUtils.deleteDirectoryQuietly(folder.toFile());
+    if (broker != null) {
+      broker.close();
+      FileUtils.deleteDirectoryQuietly(folder.toFile());
+    }
   }
 
   private static List<TopicPartition> partitions(KafkaConsumer<?, ?> consumer, String topic) {

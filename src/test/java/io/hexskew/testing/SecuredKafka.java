@@ -22,6 +22,9 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
+import org.apache.kafka.server.authorizer.AuthorizableRequestContext;
+import org.apache.kafka.server.authorizer.AuthorizationResult;
 
 /**
  * A broker that allows only what an ACL grants, with a SCRAM listener and one for client
@@ -40,6 +43,15 @@ public final class SecuredKafka implements AutoCloseable {
   /** An ACL. A name that ends in * is a prefix. */
   public record Grant(ResourceType type, String name, AclOperation operation) {}
 
+  /** As under MSK IAM, the right to write to a topic does not bring that to be idempotent. */
+  public static final class NoIdempotence extends StandardAuthorizer {
+    @Override
+    public AuthorizationResult authorizeByResourceType(
+        AuthorizableRequestContext request, AclOperation operation, ResourceType type) {
+      return AuthorizationResult.DENIED;
+    }
+  }
+
   private final String scram = "127.0.0.1:" + Broker.freePort();
   private final String mutual = "127.0.0.1:" + Broker.freePort();
   private final KeyStore server;
@@ -54,8 +66,7 @@ public final class SecuredKafka implements AutoCloseable {
     settings.put(
         "listener.security.protocol.map",
         "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL,SSL:SSL");
-    settings.put(
-        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+    settings.put("authorizer.class.name", NoIdempotence.class.getName());
     settings.put("super.users", "User:ANONYMOUS");
     settings.put("sasl.enabled.mechanisms", "SCRAM-SHA-512");
     settings.put(
@@ -66,6 +77,7 @@ public final class SecuredKafka implements AutoCloseable {
     settings.put("ssl.keystore.password", STORE_PASSWORD);
     settings.put("ssl.truststore.location", folder.resolve("client.p12").toString());
     settings.put("ssl.truststore.password", STORE_PASSWORD);
+    settings.put("log.cleaner.backoff.ms", "200");
     kafka = new Kafka(settings);
   }
 

@@ -1,0 +1,43 @@
+package io.hexskew.launch;
+
+import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.UnreachableException;
+import java.time.Duration;
+import java.util.function.Function;
+import org.apache.kafka.common.errors.InterruptException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs what a launch asks of Kafka. A failure there ends an application cluster's job for good, so
+ * that waits for Kafka to come back. Anyone else is told at once, and can try again.
+ */
+public final class LaunchChecks {
+  private static final Logger LOG = LoggerFactory.getLogger(LaunchChecks.class);
+  private static final Duration PAUSE = Duration.ofSeconds(2);
+
+  private LaunchChecks() {}
+
+  public static <T> T run(KafkaAccess access, Function<KafkaAdmin, T> checks) {
+    while (true) {
+      try (KafkaAdmin admin = KafkaAdmin.connect(access)) {
+        return checks.apply(admin);
+      } catch (UnreachableException away) {
+        if (!FlinkHost.isApplication()) {
+          throw away;
+        }
+        LOG.warn("{} The launch waits for Kafka.", away.getMessage());
+        pause();
+      }
+    }
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(PAUSE.toMillis());
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+}
