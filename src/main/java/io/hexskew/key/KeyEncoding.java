@@ -60,6 +60,12 @@ enum KeyEncoding {
     };
   }
 
+  /** Whether one of a long's bytes is this character. */
+  static boolean holds(long bytes, char wanted) {
+    long zeroThere = bytes ^ (wanted * EACH);
+    return ((zeroThere - EACH) & ~zeroThere & TOP_BITS) != 0;
+  }
+
   private static String ascii(ByteBuffer key, int from, int to) {
     byte[] text = new byte[to - from];
     key.get(from, text);

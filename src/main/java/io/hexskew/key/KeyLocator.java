@@ -89,6 +89,9 @@ final class KeyLocator {
   }
 
   private @Nullable Place inText(int from) {
+    if (grid == Grid.H3 && end - from < HEX) {
+      return null;
+    }
     String form = KeyStructure.formAt(key, from);
     if (form == null) {
       int quotes = end - from > 2 && key.get(from) == '"' && key.get(end - 1) == '"' ? 1 : 0;
@@ -105,22 +108,24 @@ final class KeyLocator {
    */
   private @Nullable Place inParts(int from, int to) {
     Place best = null;
-    int part = from;
-    for (int at = from; at <= to; at++) {
-      if (at == to || isSeparator(key.get(at))) {
-        if (best == null || (grid != Grid.H3 && at - part > best.to - best.from)) {
-          Place place = at(KeyEncoding.TEXT, part, at, from, to);
-          place = place != null ? place : at(KeyEncoding.DECIMAL, part, at, from, to);
-          best = place != null ? place : best;
-        }
-        part = at + 1;
+    for (int part = from; part <= to && (best == null || grid != Grid.H3); ) {
+      int at = separatorFrom(part, to);
+      if (best == null || at - part > best.to - best.from) {
+        Place place = at(KeyEncoding.TEXT, part, at, from, to);
+        place = place != null ? place : at(KeyEncoding.DECIMAL, part, at, from, to);
+        best = place != null ? place : best;
       }
+      part = at + 1;
     }
     return best;
   }
 
   /** Avro or Protobuf: one string or number after at most three bytes of tags, or a record. */
   private @Nullable Place inBinary(int body) {
+    Place whole = lastField(body, 0);
+    if (whole != null) {
+      return whole;
+    }
     List<Place> found = grid == Grid.H3 ? h3Fields(body) : List.of();
     if (found.size() > 1) {
       // Without the schema there are no names, so the field is chosen by its rank among the cells.
@@ -128,8 +133,8 @@ final class KeyLocator {
       boolean chosen = rank >= 1 && rank <= found.size();
       return wrapped(chosen ? found.get(rank - 1) : only(found), "record", 0);
     }
-    for (int at = body; at < Math.min(end, body + 4); at++) {
-      Place place = lastField(at, at == body ? "avro-" : "avro-optional-", at - body);
+    for (int at = body + 1; at < Math.min(end, body + 4); at++) {
+      Place place = lastField(at, at - body);
       if (place != null) {
         return place;
       }
@@ -138,13 +143,17 @@ final class KeyLocator {
   }
 
   /** A field that starts here and ends the key. */
-  private @Nullable Place lastField(int at, String avro, int tags) {
+  private @Nullable Place lastField(int at, int tags) {
     int before = tags == 0 ? 0 : key.get(at - 1);
     // Before Avro's value stands at most the branch of a union, 0 or 1, doubled.
     boolean isAvro = tags == 0 || (tags == 1 && (before == 0 || before == 2));
     Place number = null;
     if (isAvro) {
-      number = wrapped(at(KeyEncoding.ZIGZAG, at, end, at, end), avro + "long", 0);
+      number =
+          wrapped(
+              at(KeyEncoding.ZIGZAG, at, end, at, end),
+              tags == 0 ? "avro-long" : "avro-optional-long",
+              0);
     } else if (before >= 1 << 3 && (before & 7) <= 1) {
       KeyEncoding encoding = (before & 7) == 0 ? KeyEncoding.VARINT : KeyEncoding.LONG_LE;
       number = wrapped(at(encoding, at, end, at, end), "protobuf", 0);
@@ -157,8 +166,9 @@ final class KeyLocator {
     int length = twoBytes ? (key.get(at) & 0x7F) | key.get(at + 1) << 7 : key.get(at);
     int text = at + (twoBytes ? 2 : 1);
     int unit = isAvro ? 2 : 1;
+    String form = !isAvro ? "protobuf" : tags == 0 ? "avro-string" : "avro-optional-string";
     return length == unit * (end - text) && (isAvro || (before & 7) == 2)
-        ? wrapped(inParts(text, end), isAvro ? avro + "string" : "protobuf", twoBytes ? 0 : unit)
+        ? wrapped(inParts(text, end), form, twoBytes ? 0 : unit)
         : null;
   }
 
@@ -223,6 +233,24 @@ final class KeyLocator {
 
   private static @Nullable Place wrapped(@Nullable Place place, String form, int lengthUnit) {
     return place == null ? null : place.in(form, lengthUnit);
+  }
+
+  /** Every key that is no cell is searched to its end, so this steps eight bytes at a time. */
+  private int separatorFrom(int from, int to) {
+    int at = from;
+    while (at + Long.BYTES <= to && !holdsSeparator(key.getLong(at))) {
+      at += Long.BYTES;
+    }
+    while (at < to && !isSeparator(key.get(at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private static boolean holdsSeparator(long bytes) {
+    return KeyEncoding.holds(bytes, '#')
+        || KeyEncoding.holds(bytes, ':')
+        || KeyEncoding.holds(bytes, '|');
   }
 
   private static boolean isSeparator(byte b) {
