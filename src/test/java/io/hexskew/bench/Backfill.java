@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.util.FileUtils;
 
@@ -39,6 +40,12 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
 
   @Override
   public Callable<Digest> count(Topic topic) throws IOException {
+    return count(topic, HEAP_MEGABYTES, run -> {});
+  }
+
+  /** The same in another heap, with a further check of the results. */
+  Callable<Digest> count(Topic topic, int heapMegabytes, Consumer<RunFolder> check)
+      throws IOException {
     Path folder = Files.createTempDirectory("hexskew-run");
     Path out = folder.resolve("run");
     List<String> command =
@@ -56,7 +63,7 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
     if (launcher == null) {
       Cli.run(command).ok();
     } else {
-      try (Launched process = new Launched(HEAP_MEGABYTES, Needs.file(launcher), folder, command)) {
+      try (Launched process = new Launched(heapMegabytes, Needs.file(launcher), folder, command)) {
         process.ended().ok();
       }
     }
@@ -65,6 +72,7 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
       AtomicLong checksum = new AtomicLong(Digest.UNKNOWN);
       run.forEachCells(topic.name(), line -> checksum.addAndGet(checksum(line)));
       long events = Results.events(run.windows(topic.name()));
+      check.accept(run);
       FileUtils.deleteDirectory(folder.toFile());
       return new Digest(events, checksum.get());
     };

@@ -25,6 +25,8 @@ public final class Bench {
     CELLS,
     GROWTH,
     SHAPES,
+    KEYS,
+    ENCODINGS,
     TOPICS,
     STARTUP,
     LIVE,
@@ -78,6 +80,8 @@ public final class Bench {
       case CELLS -> cells();
       case GROWTH -> growth();
       case SHAPES -> shapes();
+      case KEYS -> new KeysBench(servers).keys();
+      case ENCODINGS -> new KeysBench(servers).encodings(folder);
       case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case LIVE -> live();
@@ -212,7 +216,7 @@ public final class Bench {
     return loaded.computeIfAbsent(workload, unloaded -> unloaded.load(servers));
   }
 
-  private static void compare(Race.Runner one, Race.Runner other) {
+  static void compare(Race.Runner one, Race.Runner other) {
     say("  %s against %s: %.2fx the rate", one.name(), other.name(), one.rate() / other.rate());
   }
 
