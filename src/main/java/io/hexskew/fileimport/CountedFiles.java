@@ -94,6 +94,13 @@ public final class CountedFiles implements Closeable {
     if (counts.windows().getCount() == 0) {
       throw nothingPlaced(files.get(0), reader);
     }
+    Scope.Keying keying = placement.keying();
+    String key = files.get(0).columns().key();
+    if (keying == null && key != null && !placement.isRecorded()) {
+      throw new InputException(
+          "No row has a key in %s. %s has %s."
+              .formatted(Shown.text(key), files.get(0).name(), Shown.list(files.get(0).fields())));
+    }
     counts.spill();
     List<String> notes = new ArrayList<>(reader.notes());
     if (!empty.isEmpty()) {
@@ -108,7 +115,7 @@ public final class CountedFiles implements Closeable {
         request.to() == null,
         List.of(new Scope.Width(from, placement.partitions())),
         counts.windows().getCount(),
-        placement.keying(),
+        keying,
         counts.allHaveFiner() ? finerSample : 0,
         notes);
   }

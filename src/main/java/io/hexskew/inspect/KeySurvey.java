@@ -56,6 +56,10 @@ final class KeySurvey {
     sample = guess == null ? asGiven : new KeySample(guess, records);
   }
 
+  boolean areCells() {
+    return sample.holdsCells();
+  }
+
   Inspection.Keys keys() {
     SortedMap<Integer, Long> resolutions = new TreeMap<>();
     List<Seen> opaque = new ArrayList<>();

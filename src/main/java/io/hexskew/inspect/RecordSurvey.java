@@ -32,14 +32,13 @@ final class RecordSurvey {
   Inspection findings(boolean complete) {
     KeySurvey keys = new KeySurvey(given, sampled, partitions);
     Inspection.Keys found = keys.keys();
-    boolean keyedByCell = 2 * (found.missing() + found.unreadable()) <= sampled.size();
     return new Inspection(
         topic,
         partitions,
         sampled.size(),
         complete,
         found,
-        sampled.isEmpty() || (keyedByCell && given.fields().isEmpty())
+        sampled.isEmpty() || (keys.areCells() && given.fields().isEmpty())
             ? null
             : values.values(given),
         times.timestamps(),

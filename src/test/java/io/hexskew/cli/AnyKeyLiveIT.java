@@ -1,0 +1,103 @@
+package io.hexskew.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Window;
+import io.hexskew.testing.Encodings;
+import io.hexskew.testing.Flow;
+import io.hexskew.testing.Kafka;
+import io.hexskew.testing.Registry;
+import io.hexskew.testing.Scrape;
+import io.hexskew.testing.Watch;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A watch of two topics on which one tenant has half the records. One has Avro positions. */
+@Tag("long")
+class AnyKeyLiveIT {
+  private static final Kafka KAFKA = Kafka.shared();
+  private static final byte[] PING = Encodings.avroPing("bus", 48.86, 2.36);
+
+  @Test
+  @SuppressWarnings("try") // The traffic only has to last.
+  void namesTheTenantAndStallsOnlyTheTopicThatNeedsTheRegistry(@TempDir Path folder)
+      throws Exception {
+    String plain = KAFKA.topic("plain", 12);
+    String avro = KAFKA.topic("avro", 12);
+    AtomicInteger schema = new AtomicInteger(1);
+    try (Registry registry = new Registry();
+        Flow traffic =
+            new Flow(
+                KAFKA,
+                now -> Stream.of(plain, avro).flatMap(topic -> tenants(topic, now, schema.get())));
+        Watch watch = watch(folder, registry, plain, avro)) {
+      watch.eventually(
+          () -> assertThat(watch.alerts()).extracting(Alert::topic).contains(plain, avro));
+      assertThat(watch.alerts())
+          .allMatch(alert -> alert.cause() == Cause.HOT_KEY)
+          .allMatch(alert -> alert.summary().contains("key \"tenant-7\" (50% of all records)"));
+
+      registry.status = 503;
+      schema.set(2);
+      watch.eventually(() -> assertThat(watch.gauge("stalled", "topic=\"" + avro)).contains(1.0));
+      long outage = System.currentTimeMillis();
+      watch.eventually(() -> assertThat(lastEnd(watch, plain)).isGreaterThan(outage));
+      assertThat(lastEnd(watch, avro)).isLessThan(outage);
+      assertThat(Scrape.lines(watch.port()))
+          .isNotEmpty()
+          .noneMatch(line -> line.contains("tenant-7"));
+
+      registry.status = 200;
+      watch.eventually(() -> assertThat(lastEnd(watch, avro)).isGreaterThan(outage));
+      assertThat(windows(watch, avro))
+          .filteredOn(window -> window.events() > 0)
+          .allMatch(window -> window.unkeyed() == 0 && window.topCellShare() == 1);
+    }
+  }
+
+  private static Watch watch(Path folder, Registry registry, String plain, String avro)
+      throws Exception {
+    registry.put("/schemas/ids/1", "AVRO", Encodings.AVRO_PING.toString());
+    registry.put("/schemas/ids/2", "AVRO", Encodings.AVRO_PING.toString());
+    String job =
+        "hexskew.overrides: [{topics: \"%s\", lat-field: at.lat, lng-field: at.lng, resolution: 7}]";
+    return new Watch(
+        KAFKA,
+        folder.resolve("state"),
+        KAFKA.flags(plain),
+        "--topic",
+        avro,
+        "--schema-registry",
+        registry.url(),
+        "--config",
+        Files.writeString(folder.resolve("job.yaml"), job.formatted(avro)),
+        Flow.QUICK);
+  }
+
+  private static Stream<ProducerRecord<byte[], byte[]>> tenants(
+      String topic, long now, int schema) {
+    byte[] value = Registry.framed(schema, PING);
+    return IntStream.range(0, 12)
+        .mapToObj(i -> i % 2 == 0 ? "tenant-7" : "small-" + (now + i) % 200)
+        .map(key -> new ProducerRecord<>(topic, null, now, key.getBytes(UTF_8), value));
+  }
+
+  private static List<Window> windows(Watch watch, String topic) {
+    return watch.windows().stream().filter(window -> window.topic().equals(topic)).toList();
+  }
+
+  private static long lastEnd(Watch watch, String topic) {
+    return windows(watch, topic).stream().mapToLong(w -> w.end().toEpochMilli()).max().orElse(0);
+  }
+}
