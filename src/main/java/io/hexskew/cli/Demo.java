@@ -114,8 +114,7 @@ final class Demo {
         alerts.drain().forEach(this::print);
       }
       out.println("\n" + summary);
-      Proposal proposal =
-          Planner.plan(RunFolder.open(runFolder), TOPIC, new PlanOptions(false, null));
+      Proposal proposal = Planner.plan(RunFolder.open(runFolder), TOPIC, PlanOptions.DEFAULT);
       proposal.writeTo(runFolder.resolve("plan"));
       out.println("Plan: " + runFolder.resolve("plan").resolve("plan.html"));
       out.println("\nRecommended: " + proposal.recommendation());

@@ -7,6 +7,7 @@ import io.hexskew.cli.text.PlanText;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.Proposal;
+import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "plan",
-    description = "Ranks fixes; writes plan.json, routing.json and plan.html.",
+    description = "Ranks fixes; writes plan.html, plan.json and routing tables.",
     modelTransformer = Flags.class)
 final class PlanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -34,16 +35,22 @@ final class PlanCommand implements Callable<Integer> {
     Path out = settings.get(PlanningOptions.OUT);
     RunFolder folder = RunFolder.open(run);
     Proposal.checkEmpty(out);
+    Path inForce = settings.find(PlanningOptions.ROUTING);
     Proposal proposal =
         Planner.plan(
             folder,
             settings.find(PlanningOptions.TOPIC),
             new PlanOptions(
                 settings.get(PlanningOptions.ALLOW_SPREAD),
-                settings.find(PlanningOptions.CAPACITY)));
+                settings.find(PlanningOptions.CAPACITY),
+                settings.find(PlanningOptions.CONSUMERS),
+                inForce == null ? null : RoutingTable.load(inForce)));
     List<Path> files = proposal.writeTo(out);
     PrintWriter results = spec.commandLine().getOut();
     PlanText.lines(proposal.plan()).forEach(results::println);
+    if (proposal.recommendedTable() != null) {
+      results.println(PlanText.deploy(proposal.plan(), out.resolve(Proposal.ROUTING)));
+    }
     results.println(
         "Wrote " + files.stream().map(Path::toString).collect(Collectors.joining(", ")));
     return 0;

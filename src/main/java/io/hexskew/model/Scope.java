@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,14 @@ public record Scope(
 
     /** A partitioner that explains this share is taken to be the one in use. */
     public static final double CONVINCING = 0.98;
+
+    private static final Set<String> COMPOSITE =
+        Set.of("salted", "prefixed", "json-object", "connect-struct", "json-schema", "record");
+
+    /** Whether a key in this form may hold more than its cell. */
+    public static boolean isComposite(String form) {
+      return COMPOSITE.contains(form);
+    }
 
     /** Format 1 knows only H3. */
     public Keying {

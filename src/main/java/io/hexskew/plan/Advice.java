@@ -2,146 +2,126 @@ package io.hexskew.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.model.Rule;
-import io.hexskew.model.Verdict;
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Words;
-import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.skew.SkewScores;
-import java.util.Comparator;
-import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which option to take, and why.
+ * Which option to take, with its gain and its cost in words.
  *
  * @param option its id
  */
 record Advice(String option, String sentences) {
-  /** A difference in max/mean of less than this share is not worth paying for. */
-  private static final double WORTHWHILE = 0.1;
-
   /**
    * What decides, besides the options.
    *
    * @param firing the run ends in an open incident
+   * @param judged most of the traffic was in windows that were judged
    * @param repair what is wrong with the records themselves, if that causes the skew
    * @param otherwise what to try when no option ends the skew, as a clause
    * @param strained a consumer passes half of the capacity that the user gave
-   * @param bestTable the option that {@code routing.json} carries out
    */
   record Situation(
-      Rule rule,
+      Basis basis,
       boolean firing,
+      boolean judged,
       @Nullable String repair,
       String otherwise,
       boolean strained,
-      Producer producer,
-      String bestTable) {}
+      ProducerModel producer,
+      Plan.@Nullable Consumers consumers) {}
 
-  /** The cheapest option that ends the skew, else the cheapest that does about as well as any. */
-  static Advice of(List<Plan.Option> options, Situation situation) {
-    Rule rule = situation.rule();
-    Plan.Score today = score(options.get(0));
-    Verdict verdict = new SkewScores(today.counts()).verdict(rule);
-    if (verdict == Verdict.THIN) {
+  static Advice of(OptionRanking ranking, Situation situation) {
+    Plan.Score today = ranking.today();
+    if (ranking.isThin()) {
       return noChange(
           "the run has too few events to tell skew from chance. Backfill a longer range");
     }
-    if (!situation.firing() && today.alerts() == 0 && verdict != Verdict.BREACH) {
+    if (!situation.firing() && !ranking.isSkewedToday()) {
+      String share =
+          "the busiest partition takes " + Words.times(today.ratio()) + " its fair share";
       return noChange(
-          "the topic is healthy, with max/mean "
-              + ratio(today)
-              + " and no alert in the scored part"
+          (situation.judged()
+                  ? "the topic is healthy. In the scored part " + share + ", and no alert fires"
+                  : "in total "
+                      + share
+                      + ", but most of the traffic is in windows that were not"
+                      + " judged, so this is no verdict. Backfill with a longer --window")
               + (situation.strained() ? ". It is short of capacity, though" : ""));
+    }
+    // Routing around broken records would hide them, but a new key replaces the broken one.
+    Plan.Option best =
+        ranking.best(
+            option -> situation.repair() == null || option.order() == Plan.Order.PER_FIELD);
+    if (best != null) {
+      Plan.Score score = requireNonNull(best.score());
+      String remains = ranking.cures(score) ? "" : " " + remains(score, situation);
+      return new Advice(best.id(), predict(best, ranking, situation) + remains);
     }
     if (situation.repair() != null) {
       return noChange(situation.repair());
     }
-    List<Plan.Option> changes =
-        options.stream()
-            .skip(1)
-            .filter(option -> option.score() != null && score(option).ratio() < today.ratio())
-            .toList();
-    List<Plan.Option> cures =
-        changes.stream().filter(option -> cures(score(option), rule)).toList();
-    // A table would leave every cell that it has not met to the faulty partitioner.
-    boolean badHash = situation.producer().partitioner() == KnownPartitioner.MODULO;
-    // The sort is stable, so the cheapest of equals comes first.
-    return cures.stream()
-        .filter(option -> cures.stream().noneMatch(other -> outdoes(other, option)))
-        .sorted(
-            Comparator.comparing(
-                    (Plan.Option option) -> !(badHash && option.id().equals(Candidates.HASH)))
-                .thenComparing(option -> option.order() != Plan.Order.KEPT)
-                .thenComparing(option -> new SkewScores(score(option).counts()).band()))
-        .findFirst()
-        .map(option -> new Advice(option.id(), predict(option, today, situation) + "."))
-        .orElseGet(() -> relief(changes, today, situation));
+    Plan.Consumers consumers = situation.consumers();
+    if (consumers != null
+        && OptionRanking.isWorthwhile(consumers.ratio(), consumers.rangeRatio())) {
+      return new Advice(
+          Candidates.CONSUMERS,
+          "Deal partitions to consumers by load: the busiest member goes from %s to %s its fair share, and no producer changes. The partitions stay skewed: %s."
+              .formatted(
+                  Words.times(consumers.rangeRatio()),
+                  Words.times(consumers.ratio()),
+                  situation.otherwise()));
+    }
+    return noChange(
+        "no option gains more than noise on this skew. Instead, " + situation.otherwise());
   }
 
-  /** Another hash is one setting, but not cheap beside a table that moves a fraction as much. */
-  private static boolean outdoes(Plan.Option other, Plan.Option option) {
-    return other.order() == Plan.Order.KEPT
-        && score(other).ratio() <= score(option).ratio() * (1 + WORTHWHILE)
-        && score(other).trafficMoved() < score(option).trafficMoved() / 2;
-  }
-
-  private static Advice relief(List<Plan.Option> changes, Plan.Score today, Situation situation) {
-    double best = changes.stream().mapToDouble(o -> score(o).ratio()).min().orElse(today.ratio());
-    double enough = Math.min(best * (1 + WORTHWHILE), today.ratio() * (1 - WORTHWHILE));
-    return changes.stream()
-        .filter(option -> score(option).ratio() <= enough)
-        .findFirst()
-        .map(
-            option ->
-                new Advice(
-                    option.id(),
-                    predict(option, today, situation)
-                        + ". No option ends the skew: "
-                        + situation.otherwise()
-                        + "."))
-        .orElseGet(
-            () -> noChange("no option does much for this skew. Instead, " + situation.otherwise()));
-  }
-
-  private static boolean cures(Plan.Score score, Rule rule) {
-    return score.alerts() == 0 && new SkewScores(score.counts()).verdict(rule) == Verdict.CLEAR;
-  }
-
-  private static String predict(Plan.Option option, Plan.Score today, Situation situation) {
-    Plan.Score score = score(option);
-    String file =
-        option.id().equals(situation.bestTable()) ? Proposal.ROUTING : Proposal.RECOMMENDED;
-    String order =
-        switch (option.order()) {
-          case KEPT -> "order within each cell is kept";
-          case PER_FINER_CELL -> "order holds only within each finer cell";
-          case LOST_IN_HOT_CELLS -> "the spread cells lose their order";
-        };
-    return "%s%s%s: predicted max/mean %s instead of %s, and %s instead of %s; %s of the traffic moves, and %s"
+  private static String predict(Plan.Option option, OptionRanking ranking, Situation situation) {
+    Plan.Score score = requireNonNull(option.score());
+    Plan.Score today = ranking.today();
+    Basis basis = situation.basis();
+    return "%s%s%s: the busiest partition goes from %s to %s its fair share%s%s. %s of the traffic moves, %sand %s."
         .formatted(
             option.change(),
-            Candidates.TABLES.contains(option.id()) ? " with " + file : "",
-            situation.producer().keys() == Producer.Keys.NOT_CELLS
-                ? ", once producers key by cell"
+            option.table() == null ? "" : " with " + Proposal.ROUTING,
+            situation.producer().keys() == ProducerModel.Keys.ROLLED_UP && !option.rekeys()
+                ? ", once producers key by the run's cells"
                 : "",
-            ratio(score),
-            ratio(today),
-            Words.count(score.breachingWindows(), "breaching window"),
-            Words.number(today.breachingWindows()),
-            Words.percent(score.trafficMoved()),
-            order);
+            Words.times(today.ratioOf(basis)),
+            Words.times(score.ratioOf(basis)),
+            basis == Basis.BYTES ? " of bytes" : "",
+            ranking.cures(score) ? ", which ends the skew" : "",
+            StringUtils.capitalize(Words.finePercent(score.trafficMoved())),
+            option.rekeys() && option.table() != null ? "producers must key by finer cells, " : "",
+            order(option.order(), situation.producer().noun()));
+  }
+
+  private static String order(Plan.Order order, String noun) {
+    return switch (order) {
+      case KEPT -> "order within each " + noun + " is kept";
+      case PER_FINER_CELL -> "order holds only within each finer cell";
+      case PER_FINER_CELL_IN_HOT_CELLS ->
+          "in the split cells order holds only within each finer cell";
+      case PER_KEY_AND_FIELD -> "one key's records stay in order only where that field is the same";
+      case PER_FIELD -> "order by today's key is lost: it holds only where that field is the same";
+      case LOST_IN_HOT_CELLS -> "the spread " + noun + "s lose their order";
+    };
+  }
+
+  private static String remains(Plan.Score score, Situation situation) {
+    Basis other = situation.basis() == Basis.BYTES ? Basis.RECORDS : Basis.BYTES;
+    String where = "";
+    if (score.ratioOf(situation.basis()) < OptionRanking.SKEWED) {
+      where =
+          score.ratioOf(other) >= OptionRanking.SKEWED
+              ? " in %s, at %s".formatted(Words.name(other), Words.times(score.ratioOf(other)))
+              : " at times, with " + Words.count(score.alerts(), "alert");
+    }
+    return "Skew remains" + where + ": " + situation.otherwise() + ".";
   }
 
   private static Advice noChange(String reason) {
     return new Advice(Candidates.NO_CHANGE, "No change: " + reason + ".");
-  }
-
-  private static Plan.Score score(Plan.Option option) {
-    return requireNonNull(option.score());
-  }
-
-  private static String ratio(Plan.Score score) {
-    return Words.decimal(score.ratio(), 2);
   }
 }

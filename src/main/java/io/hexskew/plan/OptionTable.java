@@ -1,54 +1,91 @@
 package io.hexskew.plan;
 
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Words;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
-/** The options as rows of text, the same in the terminal and on the page. */
+/** A plan's options as rows of text, the same in the terminal and on the page. */
 public final class OptionTable {
-  public static final List<String> HEADINGS =
-      List.of(
-          "option",
-          "max/mean",
-          "at peak",
-          "cov",
-          "busiest",
-          "alerts",
-          "breaches",
-          "cells moved",
-          "traffic moved",
-          "order");
+  private record Column(String heading, BiFunction<Plan.Option, Plan.Score, String> text) {}
 
-  private OptionTable() {}
+  private final Plan plan;
+  private final List<Column> columns = new ArrayList<>();
+
+  public OptionTable(Plan plan) {
+    this.plan = plan;
+    String noun = plan.today().grid() == null ? "key" : "cell";
+    add("ratio", (option, score) -> Words.times(score.ratio()));
+    if (showsBytes()) {
+      add("in bytes", (option, score) -> Words.times(score.ratioOf(Basis.BYTES)));
+    }
+    add("at peak", (option, score) -> Words.times(score.peakRatio()));
+    add("cov", (option, score) -> Words.decimal(score.cov(), 2));
+    add("busiest", (option, score) -> Words.finePercent(score.busiestShare()));
+    add("alerts", (option, score) -> Words.number(score.alerts()));
+    add("breaches", (option, score) -> Words.number(score.breachingWindows()));
+    add("traffic moved", (option, score) -> Words.finePercent(score.trafficMoved()));
+    if (showsNeighbours()) {
+      add(
+          "neighbours",
+          (option, score) ->
+              option.neighboursKept() == null ? "–" : Words.finePercent(option.neighboursKept()));
+    }
+    add(
+        "order",
+        (option, score) ->
+            switch (option.order()) {
+              case KEPT -> "kept";
+              case PER_FINER_CELL -> "per finer cell";
+              case PER_FINER_CELL_IN_HOT_CELLS -> "finer in hot cells";
+              case PER_KEY_AND_FIELD -> "per key and field";
+              case PER_FIELD -> "per field";
+              case LOST_IN_HOT_CELLS -> "lost in hot " + noun + "s";
+            });
+  }
+
+  public List<String> headings() {
+    List<String> headings = new ArrayList<>(List.of("option"));
+    columns.forEach(column -> headings.add(column.heading()));
+    return headings;
+  }
 
   /** An option's row; only its first column where it has no score. */
-  public static List<String> row(Plan.Option option) {
+  public List<String> row(Plan.Option option) {
+    List<String> row = new ArrayList<>(List.of(option.change()));
     Plan.Score score = option.score();
-    if (score == null) {
-      return List.of(option.change());
+    if (score != null) {
+      columns.forEach(column -> row.add(column.text().apply(option, score)));
     }
-    return List.of(
-        option.change(),
-        Words.decimal(score.ratio(), 2),
-        Words.decimal(score.peakRatio(), 2),
-        Words.decimal(score.cov(), 2),
-        percent(score.busiestShare()),
-        Words.number(score.alerts()),
-        Words.number(score.breachingWindows()),
-        percent(score.cellsMoved()),
-        percent(score.trafficMoved()),
-        switch (option.order()) {
-          case KEPT -> "kept";
-          case PER_FINER_CELL -> "per finer cell";
-          case LOST_IN_HOT_CELLS -> "lost in hot cells";
-        });
+    return row;
   }
 
   /** Says what the options were fitted and scored on. */
-  public static String method(Plan plan) {
+  public String method() {
     return plan.heldOut()
         ? "Fitted on %s and scored on %s, which the fit never saw."
             .formatted(period(plan.fitted()), period(plan.scored()))
         : "Fitted and scored on " + period(plan.scored()) + ".";
+  }
+
+  /** Empty unless the options even out bytes. */
+  public String basisNote() {
+    return plan.basis() == Basis.BYTES
+        ? "Bytes are the problem here, so the options even those out, and \"at peak\", cov and"
+            + " \"busiest\" are of bytes."
+        : "";
+  }
+
+  boolean showsNeighbours() {
+    return plan.options().stream().anyMatch(option -> option.neighboursKept() != null);
+  }
+
+  /** In UTC, with seconds only where it has any. */
+  static String time(Instant instant) {
+    return instant.atOffset(ZoneOffset.UTC).toLocalDateTime().toString().replace('T', ' ');
   }
 
   /** With a decimal, since one of a thousand partitions carries a tenth of a percent. */
@@ -56,8 +93,22 @@ public final class OptionTable {
     return share > 0 && share < 0.0005 ? "<0.1%" : Words.decimal(100 * share, 1) + "%";
   }
 
+  /** Where they tell another story than records do. */
+  private boolean showsBytes() {
+    return plan.basis() == Basis.BYTES
+        || plan.options().stream()
+            .map(Plan.Option::score)
+            .anyMatch(
+                score ->
+                    score != null && OptionRanking.isWorthwhile(score.ratio(), score.worseRatio()));
+  }
+
+  private void add(String heading, BiFunction<Plan.Option, Plan.Score, String> text) {
+    columns.add(new Column(heading, text));
+  }
+
   private static String period(Plan.Period period) {
-    return "%s to %s (%s)"
-        .formatted(period.from(), period.to(), Words.count(period.events(), "event"));
+    return "%s to %s UTC (%s)"
+        .formatted(time(period.from()), time(period.to()), Words.count(period.events(), "record"));
   }
 }

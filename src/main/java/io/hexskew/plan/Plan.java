@@ -3,82 +3,111 @@ package io.hexskew.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.hexskew.model.Alert.Basis;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The content of {@code plan.json}.
  *
+ * @param basis what the options even out
  * @param heldOut false where the run was too short to cut, so the fit saw what it is scored on
  * @param options cheapest first, starting with no change
  * @param recommended the id of one of them
- * @param recommendation what to do and its predicted result, in a sentence or two
- * @param routing what {@code routing.json} holds
+ * @param recommendation what to do, its gain and its cost
+ * @param routing what {@code routing.json} holds; null where no table is recommended
  * @param notes what limits the predictions
  */
 public record Plan(
     int schema,
     String topic,
     Today today,
+    Basis basis,
     Period fitted,
     Period scored,
     boolean heldOut,
     List<Option> options,
-    Floor floor,
+    @Nullable Floor floor,
     @Nullable Capacity capacity,
+    @Nullable Consumers consumers,
     String recommended,
     String recommendation,
-    Table routing,
+    @Nullable Table routing,
     List<String> notes) {
 
   /**
    * How the topic is sharded now.
    *
-   * @param keyForm null where keys are not the run's cells
+   * @param grid like {@code resolution}, null where the run counted no cells
+   * @param keyForm null where keys are not what the run counted
+   * @param routing the version of the table in force
    * @param reproduced by partitioner, the share of keyed records that are where it would put them
    */
   public record Today(
       int partitions,
-      int resolution,
+      @Nullable String grid,
+      @Nullable Integer resolution,
       @Nullable String keyForm,
       String partitioner,
+      @Nullable String routing,
       Map<String, Double> reproduced,
       String summary) {}
 
   public record Period(Instant from, Instant to, long events) {}
 
-  /** A change, with either its score or the reason why it has none. */
+  /**
+   * A change, with either its score or the reason why it has none.
+   *
+   * @param rekeys producers must change their keys
+   * @param neighboursKept the share of pairs of adjacent, active cells that lie on one partition;
+   *     null where there are no such pairs or the option has no score
+   * @param table the file of the routing table that carries it out
+   */
   public record Option(
       String id,
       String change,
       int partitions,
       Order order,
+      boolean rekeys,
       @Nullable Score score,
+      @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Double neighboursKept,
+      @Nullable String table,
       @Nullable String note) {}
 
-  /** Whether the records of one of today's cells still arrive in order. */
+  /** Whether the records of one of today's cells or keys still arrive in order. */
   public enum Order {
     KEPT,
     /** Only within each of the finer cells. */
     PER_FINER_CELL,
-    /** Lost in the cells that are spread, kept in all others. */
+    /** In the cells that are split only within each finer cell; kept in all others. */
+    PER_FINER_CELL_IN_HOT_CELLS,
+    /** Only among the records of one of today's keys that also share a field's value. */
+    PER_KEY_AND_FIELD,
+    /** Only among records that share a field's value. */
+    PER_FIELD,
+    /** Lost in the cells or keys that are spread, kept in all others. */
     LOST_IN_HOT_CELLS
   }
 
   /**
-   * What an option makes of the scored windows.
+   * What an option makes of the scored windows. Figures that name no basis are in the plan's.
    *
-   * @param ratio max/mean of {@code counts}
-   * @param peakRatio max/mean in the window with the most events
+   * @param ratio how many fair shares of the records the busiest partition takes
+   * @param peakRatio the ratio in the window with the most events
    * @param busiestShare the busiest partition's share, which compares across partition counts
    * @param peakRate events a second on the busiest partition of any window
    * @param alerts incidents that would have fired
-   * @param ratios max/mean of each window; NaN where it is too thin to judge
+   * @param ratios of each window; NaN where it is not judged
+   * @param steadyRatio the mean of {@link #worseRatio} over a few stretches of the windows
    */
   public record Score(
       double ratio,
+      @Nullable Double bytesRatio,
       double peakRatio,
       double cov,
       double busiestShare,
@@ -88,31 +117,95 @@ public record Plan(
       double cellsMoved,
       double trafficMoved,
       long[] counts,
-      @JsonIgnore double[] ratios) {}
+      long @Nullable [] bytes,
+      @JsonIgnore double[] ratios,
+      @JsonIgnore double steadyRatio) {
+
+    public double ratioOf(Basis basis) {
+      return basis == Basis.BYTES && bytesRatio != null ? bytesRatio : ratio;
+    }
+
+    long[] loadsOf(Basis basis) {
+      return basis == Basis.BYTES && bytes != null ? bytes : counts;
+    }
+
+    /** The higher of the ratios in records and in bytes. */
+    double worseRatio() {
+      return Math.max(ratio, ratioOf(Basis.BYTES));
+    }
+
+    /** The same, with the alerts of another. */
+    Score withAlertsOf(Score other) {
+      return new Score(
+          ratio,
+          bytesRatio,
+          peakRatio,
+          cov,
+          busiestShare,
+          peakRate,
+          other.alerts,
+          other.breachingWindows,
+          cellsMoved,
+          trafficMoved,
+          counts,
+          bytes,
+          ratios,
+          steadyRatio);
+    }
+  }
 
   /**
-   * The max/mean that no layout of whole cells beats on the scored windows.
+   * The ratio that no layout of whole cells or keys beats on the scored windows.
    *
+   * @param cell the hottest cell, or the fingerprint of the hottest key
    * @param morePartitionsHelp they could carry less each than the best layout of today's count
    */
   public record Floor(
       String cell, double share, double ratio, boolean morePartitionsHelp, String summary) {}
 
   /**
-   * How many partitions keep every consumer under half of {@code eventsPerSecond}.
+   * How many partitions keep every consumer under half of the given rate, which is one of the two.
    *
    * @param partitions null where no count does
    */
-  public record Capacity(double eventsPerSecond, @Nullable Integer partitions, String summary) {}
+  public record Capacity(
+      @Nullable Double eventsPerSecond,
+      @Nullable Double bytesPerSecond,
+      @Nullable Integer partitions,
+      String summary) {}
 
-  /** A routing table: the option that it carries out, fitted again on the whole run. */
-  public record Table(String option, String version, int cells, int spreadCells, String summary) {}
+  /**
+   * Today's partitions, dealt to a group's members by load.
+   *
+   * @param assignment the partitions of each member
+   * @param ratio how many fair shares the busiest member then takes
+   * @param rangeRatio the same under Kafka's range assignor
+   */
+  public record Consumers(
+      List<List<Integer>> assignment, double ratio, double rangeRatio, String summary) {}
 
-  /** The sentences on the floor, the capacity and the routing table. */
+  /**
+   * The recommended table, fitted again on the whole run.
+   *
+   * @param cells its entries
+   * @param keyResolution where the table needs finer keys than today's, their resolution
+   */
+  public record Table(
+      String option,
+      String version,
+      int cells,
+      int spreadCells,
+      @Nullable Integer keyResolution,
+      String summary) {}
+
+  /** The sentences on the floor, the capacity and the consumers. */
   public List<String> findings() {
-    return capacity == null
-        ? List.of(floor.summary(), routing.summary())
-        : List.of(floor.summary(), capacity.summary(), routing.summary());
+    return Stream.of(
+            floor == null ? null : floor.summary(),
+            capacity == null ? null : capacity.summary(),
+            consumers == null ? null : consumers.summary())
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   public Option option(String id) {

@@ -1,37 +1,38 @@
 package io.hexskew.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.samskivert.mustache.Mustache;
+import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
+import io.hexskew.page.Page;
+import io.hexskew.page.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** {@code plan.html}: one file, without scripts, that shows a plan's before and after. */
+/** {@code plan.html}: one file that shows a plan's before and after. */
 final class PlanPage {
   /** The side of the template's square drawing area. */
   private static final double SIDE = 1000;
 
   private PlanPage() {}
 
-  static String render(Plan plan) {
-    Plan.Option before = plan.option(Candidates.NO_CHANGE);
-    boolean changes = !plan.recommended().equals(before.id());
-    Plan.Option after = plan.option(changes ? plan.recommended() : plan.routing().option());
-    List<Plan.Score> both = List.of(plan.score(before.id()), plan.score(after.id()));
-    double topShare = both.stream().mapToDouble(Plan.Score::busiestShare).max().orElseThrow();
+  static String render(Plan plan, Rule rule, List<Shape> map) {
+    Basis basis = plan.basis();
+    OptionTable table = new OptionTable(plan);
+    List<Plan.Option> shown =
+        Stream.of(Candidates.NO_CHANGE, plan.recommended()).distinct().map(plan::option).toList();
+    List<Plan.Score> scores = shown.stream().map(option -> plan.score(option.id())).toList();
+    double topShare = scores.stream().mapToDouble(Plan.Score::busiestShare).max().orElseThrow();
     double topRatio =
         Math.ceil(
-            both.stream()
+            scores.stream()
                 .flatMapToDouble(score -> Arrays.stream(score.ratios()))
                 .filter(Double::isFinite)
                 .reduce(2, Math::max));
@@ -40,64 +41,75 @@ final class PlanPage {
     page.put("topic", plan.topic());
     page.put("recommendation", plan.recommendation());
     page.put("today", plan.today().summary());
-    page.put("method", OptionTable.method(plan));
+    page.put("method", table.method());
+    page.put("basisNote", table.basisNote());
+    page.put("deploy", plan.routing() == null ? "" : plan.routing().summary());
+    page.put("k", rule.consecutive());
+    page.put("lasting", rule.testsLasting());
+    page.put("neighbours", table.showsNeighbours());
+    page.put("load", basis == Basis.BYTES ? "bytes" : "records");
     page.put("findings", plan.findings());
+    page.put("hasFindings", !plan.findings().isEmpty());
     page.put("notes", plan.notes());
     page.put("hasNotes", !plan.notes().isEmpty());
-    page.put("headings", OptionTable.HEADINGS);
-    page.put("options", plan.options().stream().map(option -> row(option, plan)).toList());
-    page.put("from", plan.scored().from());
-    page.put("to", plan.scored().to());
-    page.put("topShare", OptionTable.percent(topShare));
-    page.put("topRatio", Words.decimal(topRatio, 0));
-    String afterTitle = (changes ? "After: " : "Best table, not recommended: ") + after.change();
+    page.put("headings", table.headings());
+    page.put("span", table.headings().size() - 1);
+    page.put("options", plan.options().stream().map(option -> row(option, plan, table)).toList());
+    page.put("from", OptionTable.time(plan.scored().from()));
+    page.put("to", OptionTable.time(plan.scored().to()));
+    page.put("topShare", Words.finePercent(topShare));
+    page.put("topRatio", Words.decimal(topRatio, 0) + "×");
+    page.put("changes", shown.size() > 1);
     page.put(
-        "sides",
-        List.of(
-            side("before", "Before", both.get(0), topShare, topRatio),
-            side("after", afterTitle, both.get(1), topShare, topRatio)));
-    try (Reader template =
-        new InputStreamReader(
-            requireNonNull(PlanPage.class.getResourceAsStream("plan.html")), UTF_8)) {
-      return Mustache.compiler().compile(template).execute(page);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        "sides", shown.stream().map(option -> side(option, basis, topShare, topRatio)).toList());
+    page.put("hasMap", !map.isEmpty());
+    page.put("regionsRecommended", plan.recommended().equals(TableCandidates.REGIONS));
+    Page file = new Page(PlanPage.class, "plan", plan.topic());
+    return (map.isEmpty() ? file : file.withRegions(map)).render(page);
   }
 
-  private static Map<String, Object> row(Plan.Option option, Plan plan) {
-    List<String> columns = OptionTable.row(option);
+  private static Map<String, Object> row(Plan.Option option, Plan plan, OptionTable table) {
+    List<String> texts = table.row(option);
+    List<Map<String, String>> columns =
+        IntStream.range(1, texts.size())
+            .mapToObj(c -> Map.of("heading", table.headings().get(c), "text", texts.get(c)))
+            .toList();
     return Map.of(
         "change", option.change(),
-        "columns", columns.subList(1, columns.size()),
+        "columns", columns,
         "scored", option.score() != null,
         "note", Objects.toString(option.note(), ""),
+        "file", Objects.toString(option.table(), ""),
         "recommended", option.id().equals(plan.recommended()));
   }
 
   private static Map<String, Object> side(
-      String kind, String title, Plan.Score score, double topShare, double topRatio) {
-    long[] counts = score.counts();
-    double total = Arrays.stream(counts).sum();
+      Plan.Option option, Basis basis, double topShare, double topRatio) {
+    Plan.Score score = requireNonNull(option.score());
+    long[] counts = score.loadsOf(basis);
+    double total = Math.max(1, Arrays.stream(counts).sum());
     List<Map<String, Object>> bars = new ArrayList<>();
     for (int p = 0; p < counts.length; p++) {
       double y = y(counts[p] / total, topShare);
       bars.add(
           Map.of(
               "partition", p,
-              "share", OptionTable.percent(counts[p] / total),
+              "share", Words.finePercent(counts[p] / total),
               "y", Words.decimal(y, 1),
               "height", Words.decimal(SIDE - y, 1)));
     }
+    boolean today = option.id().equals(Candidates.NO_CHANGE);
     return Map.of(
         "kind",
-        kind,
+        today ? "before" : "after",
         "title",
-        title,
+        today ? "Today" : option.change(),
+        "holder",
+        option.id().equals(Candidates.CONSUMERS) ? "consumer" : "partition",
         "ratio",
-        Words.decimal(score.ratio(), 2),
-        "breaches",
-        Words.count(score.breachingWindows(), "breaching window"),
+        Words.times(score.ratioOf(basis)),
+        "alerts",
+        Words.count(score.alerts(), "alert"),
         "partitions",
         counts.length,
         "last",

@@ -1,8 +1,7 @@
 package io.hexskew.plan;
 
-import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -12,28 +11,34 @@ import java.util.List;
  * @param split the first window to score on; 0 where the run is too short to cut
  * @param skipped how many earlier windows had another partition count
  */
-public record PlanTimeline(List<Window> windows, int split, int skipped) {
-  public static PlanTimeline of(List<Window> all) {
-    int first = all.size();
-    while (first > 0
-        && all.get(first - 1).counts().length == all.get(all.size() - 1).counts().length) {
-      first--;
-    }
-    List<Window> windows = all.subList(first, all.size());
-    return new PlanTimeline(windows, split(windows), first);
-  }
+record PlanTimeline(List<Entry> windows, int partitions, int split, int skipped) {
+  /**
+   * A window without its counts.
+   *
+   * @param whole it lost no records. One that did would mislead both the fit and the score
+   * @param events 0 unless it is whole
+   */
+  record Entry(Instant start, Instant end, boolean whole, long events) {}
 
-  /** A window that lost records would mislead both the fit and the score. */
-  public static boolean isWhole(Window window) {
-    return window.verdict() != Verdict.INCOMPLETE;
+  /** Halves the events and not the time, so that a night or a gap cannot leave a part empty. */
+  static PlanTimeline of(List<Entry> windows, int partitions, int skipped) {
+    long total = events(windows);
+    int best = 0;
+    long bestImbalance = total;
+    long earlier = 0;
+    for (int w = 1; w < windows.size(); w++) {
+      earlier += windows.get(w - 1).events();
+      long imbalance = Math.abs(total - 2 * earlier);
+      if (imbalance < bestImbalance) {
+        best = w;
+        bestImbalance = imbalance;
+      }
+    }
+    return new PlanTimeline(windows, partitions, best, skipped);
   }
 
   int size() {
     return windows.size();
-  }
-
-  public int partitions() {
-    return windows.get(0).counts().length;
   }
 
   boolean heldOut() {
@@ -45,33 +50,34 @@ public record PlanTimeline(List<Window> windows, int split, int skipped) {
     return heldOut() ? split : size();
   }
 
+  /** The first window that starts within a span before the one at a position. */
+  int before(int position, Duration span) {
+    int first = position;
+    while (first > 0
+        && !windows.get(first - 1).start().isBefore(windows.get(position).start().minus(span))) {
+      first--;
+    }
+    return first;
+  }
+
   double windowSeconds() {
     return Duration.between(windows.get(0).start(), windows.get(0).end()).toMillis() / 1000.0;
   }
 
-  Plan.Period period(int from, int to) {
+  Plan.Period fitted() {
+    return period(0, fitEnd());
+  }
+
+  Plan.Period scored() {
+    return period(split, size());
+  }
+
+  private Plan.Period period(int from, int to) {
     return new Plan.Period(
         windows.get(from).start(), windows.get(to - 1).end(), events(windows.subList(from, to)));
   }
 
-  /** Halves the events and not the time, so that a night or a gap cannot leave a part empty. */
-  private static int split(List<Window> windows) {
-    long total = events(windows);
-    int best = 0;
-    long bestImbalance = total;
-    long earlier = 0;
-    for (int w = 1; w < windows.size(); w++) {
-      earlier += events(windows.subList(w - 1, w));
-      long imbalance = Math.abs(total - 2 * earlier);
-      if (imbalance < bestImbalance) {
-        best = w;
-        bestImbalance = imbalance;
-      }
-    }
-    return best;
-  }
-
-  private static long events(List<Window> windows) {
-    return windows.stream().filter(PlanTimeline::isWhole).mapToLong(Window::events).sum();
+  private static long events(List<Entry> windows) {
+    return windows.stream().mapToLong(Entry::events).sum();
   }
 }

@@ -5,7 +5,6 @@ import io.hexskew.model.Json;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.plan.OptionTable;
-import io.hexskew.plan.Topics;
 import io.hexskew.run.RunFolder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,14 +44,14 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
           "The runs have windows of %s and %s, and shorter windows score higher by chance. Backfill both with the same --window."
               .formatted(Words.span(window), Words.span(after.manifest().window())));
     }
-    List<String> first = Topics.names(before);
-    List<String> second = Topics.names(after);
+    List<String> first = before.topics();
+    List<String> second = after.topics();
     List<Topic> topics = new ArrayList<>();
     for (String name : topic == null ? first : List.of(topic)) {
       boolean anyName =
           topic == null ? first.size() == 1 : first.contains(name) || second.contains(name);
-      String was = Topics.one(before, anyName && first.size() == 1 ? null : name).topic();
-      String is = Topics.one(after, anyName && second.size() == 1 ? null : name).topic();
+      String was = before.scope(anyName && first.size() == 1 ? null : name).topic();
+      String is = after.scope(anyName && second.size() == 1 ? null : name).topic();
       topics.add(compare(before, was, after, is, guardrail));
     }
     return new Diff(Json.SCHEMA, guardrail, topics.stream().anyMatch(Topic::crossed), topics);

@@ -3,7 +3,6 @@ package io.hexskew.rollout;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.plan.PlanTimeline;
 import io.hexskew.run.RunFolder;
 import io.hexskew.skew.SkewScores;
 import java.util.ArrayList;
@@ -35,10 +34,11 @@ public record RunProfile(
   public record Bin(double from, long cells, double traffic) {}
 
   public static RunProfile of(RunFolder run, String topic, List<Window> windows) {
-    PlanTimeline last = PlanTimeline.of(windows);
-    long[] totals = new long[last.partitions()];
-    last.windows().stream()
-        .filter(PlanTimeline::isWhole)
+    long[] totals = new long[windows.get(windows.size() - 1).counts().length];
+    windows.stream()
+        .filter(
+            window ->
+                window.counts().length == totals.length && window.verdict() != Verdict.INCOMPLETE)
         .forEach(window -> Arrays.setAll(totals, p -> totals[p] + window.counts()[p]));
     SkewScores spread = new SkewScores(totals);
     return new RunProfile(

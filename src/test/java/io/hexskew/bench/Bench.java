@@ -31,6 +31,7 @@ public final class Bench {
     STARTUP,
     LIVE,
     PLAN,
+    MONTH,
     PLUGIN
   }
 
@@ -86,6 +87,7 @@ public final class Bench {
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
+      case MONTH -> LongRunBench.run(folder.resolve("month"));
       case PLUGIN -> PluginBench.run(servers);
     }
   }

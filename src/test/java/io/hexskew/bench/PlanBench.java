@@ -1,5 +1,6 @@
 package io.hexskew.bench;
 
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.RunBuilder;
@@ -23,7 +24,8 @@ final class PlanBench {
   static void run(Path folder) throws Exception {
     RunFolder run = zipf(folder.resolve("run"), CELLS);
     // Half of this capacity is barely more than the hottest cell, so the search has work to do.
-    PlanOptions options = new PlanOptions(true, 2.001 * CELLS / 300);
+    PlanOptions options =
+        new PlanOptions(true, new PlanOptions.Rate(2.001 * CELLS / 300, Basis.RECORDS), null, null);
     long start = System.nanoTime();
     Planner.plan(run, null, options).writeTo(folder.resolve("plan"));
     double seconds = (System.nanoTime() - start) / 1e9;

@@ -35,14 +35,34 @@ class PlanAndDiffCommandsTest {
 
     assertThat(text)
         .startsWith("rides: 12 partitions, resolution 7. murmur2 reproduces 100%")
-        .contains("max/mean", "> Spread 1 hot cell", "not scored", "No partition count")
+        .contains("fair shares", "> Spread 1 hot cell", "not scored", "No partition count")
         .contains("Recommended: Spread 1 hot cell with routing.json");
-    assertThat(out.toFile().list()).containsOnly("plan.json", "plan.html", "routing.json");
+    assertThat(out.toFile().list())
+        .containsOnly("plan.json", "plan.html", "routing.json", "options");
+    assertThat(out.resolve("options").toFile().list())
+        .containsOnly("few_cells.json", "isolate.json", "regions.json", "spread.json");
+    assertThat(out.resolve("routing.json"))
+        .hasSameTextualContentAs(out.resolve("options/spread.json"));
+    assertThat(text).contains("hexskew rollout " + out.resolve("routing.json") + " --topic rides");
     JsonNode plan = Json.read(Files.readString(out.resolve("plan.json")), JsonNode.class);
+    assertThat(plan.get("options")).allMatch(option -> option.has("neighbours_kept"));
     assertThat(plan.get("recommended").asText()).isEqualTo("spread");
     assertThat(plan.at("/options/0/score/traffic_moved").asDouble(-1)).isZero();
     assertThat(plan.at("/routing/version").asText())
         .isEqualTo(RoutingTable.load(out.resolve("routing.json")).version());
+  }
+
+  @Test
+  void planWritesNoTableToDeployWhereItRecommendsNone() throws IOException {
+    String text =
+        Cli.run("plan", even, "--out", out, "--capacity", "2KiB/s", "--consumers", 4).ok().out();
+
+    assertThat(text)
+        .contains("healthy", "bytes a second", "of 4 consumers")
+        .doesNotContain("Deploy");
+    assertThat(out.resolve("routing.json")).doesNotExist();
+    JsonNode plan = Json.read(Files.readString(out.resolve("plan.json")), JsonNode.class);
+    assertThat(plan.at("/capacity/bytes_per_second").asInt()).isEqualTo(2048);
   }
 
   @Test
@@ -59,7 +79,7 @@ class PlanAndDiffCommandsTest {
   @Test
   void mistakesAreNamed() {
     assertThat(Cli.run("plan", folder, "--out", out).refused()).contains("not a run folder");
-    for (String rate : List.of("0", "-5", "NaN", "fast")) {
+    for (String rate : List.of("0", "-5", "NaN", "fast", "5Mb")) {
       assertThat(Cli.run("plan", even, "--out", out, "--capacity", rate).refused())
           .contains("--capacity", "a number from");
     }

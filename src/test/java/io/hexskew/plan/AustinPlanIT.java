@@ -56,7 +56,7 @@ class AustinPlanIT {
   }
 
   private static double ratio(RunFolder run) {
-    String topic = Topics.one(run, null).topic();
+    String topic = run.scope(null).topic();
     return RunProfile.of(run, topic, run.windows(topic)).ratio();
   }
 
@@ -74,7 +74,7 @@ class AustinPlanIT {
   private static Map<String, Map<Integer, Long>> placements(RunFolder run) {
     Map<String, Map<Integer, Long>> events = new HashMap<>();
     run.forEachCells(
-        Topics.one(run, null).topic(),
+        run.scope(null).topic(),
         line -> {
           for (int i = 0; i < line.events().length; i++) {
             events

@@ -8,23 +8,29 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PlannerTest {
   private static final int WINDOWS = 8;
-  private static final PlanOptions SPREAD = new PlanOptions(true, null);
+  static final PlanOptions SPREAD = new PlanOptions(true, null, null, null);
   private static final long HOT = cell(5000, 7);
 
   @TempDir Path folder;
@@ -40,17 +46,21 @@ class PlannerTest {
         .extracting(Plan.Option::id)
         .containsExactly(
             "none",
+            "consumers",
             "hash",
             "few_cells",
-            "finer_1",
-            "finer_2",
-            "coarser",
+            "isolate",
+            "regions",
             "add_one",
             "add_one_ring",
             "double",
             "double_ring",
-            "isolate",
+            "split",
+            "finer_1",
+            "finer_2",
+            "coarser",
             "spread");
+    assertThat(plan.routing()).isNull();
     assertThat(plan.option("spread").note()).contains("no cell is hot");
     assertThat(plan.score("none").trafficMoved()).isZero();
     assertThat(plan.score("double").cellsMoved()).isCloseTo(0.5, within(0.08));
@@ -67,10 +77,11 @@ class PlannerTest {
     assertThat(plan.recommended()).isEqualTo("few_cells");
     assertThat(plan.score("none").alerts()).isEqualTo(1);
     assertThat(plan.score("few_cells").alerts()).isZero();
-    assertThat(plan.score("few_cells").ratio()).isLessThan(2);
+    assertThat(plan.score("few_cells").ratio()).isLessThan(1.5);
     assertThat(plan.score("isolate").ratio()).isLessThan(1.05);
-    assertThat(plan.recommendation()).contains(Proposal.RECOMMENDED);
-    assertThat(proposal.tables().get(Proposal.RECOMMENDED).size()).isLessThanOrEqualTo(6);
+    assertThat(plan.recommendation()).contains("with routing.json", "ends the skew", "is kept");
+    assertThat(proposal.recommendedTable().header().schema()).isEqualTo(1);
+    assertThat(proposal.recommendedTable().size()).isLessThanOrEqualTo(6);
   }
 
   @Test
@@ -83,7 +94,7 @@ class PlannerTest {
 
     assertThat(proposal.plan().fitted().to()).isEqualTo(proposal.plan().scored().from());
     assertThat(proposal.plan().score("spread").ratio()).isGreaterThan(6);
-    assertThat(proposal.tables().get(Proposal.ROUTING).toJson())
+    assertThat(proposal.tables().get("spread").toJson())
         .contains(Cells.hex(HOT), Cells.hex(cell(5001, 7)));
   }
 
@@ -96,9 +107,9 @@ class PlannerTest {
     assertThat(kept.floor().ratio()).isEqualTo(6.0);
     assertThat(kept.floor().summary()).contains(Cells.hex(HOT), "More partitions cannot help");
     assertThat(kept.score("isolate").ratio()).isBetween(6.0, 6.03);
-    assertThat(kept.recommendation()).contains("--allow-spread");
+    assertThat(kept.recommendation()).contains("--allow-spread").doesNotContain("ends the skew");
     assertThat(kept.options()).noneMatch(option -> option.id().equals("spread"));
-    assertThat(kept.routing().spreadCells()).isZero();
+    assertThat(kept.routing()).isNull();
     assertThat(kept.option("finer_1").score()).isNull();
     assertThat(kept.option("finer_1").note()).contains("no coordinates or finer cells");
 
@@ -109,32 +120,26 @@ class PlannerTest {
   }
 
   @Test
-  void scalesASampleOfFinerCellsToTheWindowsEvents() {
-    RunBuilder run = hot(run(12), HOT);
-    for (int w = 0; w < WINDOWS; w++) {
-      for (int c = 0; c < 570; c++) {
-        run.finer(w, cell(c, 9), 10);
-      }
-    }
-    Plan plan = plan(run, PlanOptions.DEFAULT);
-
-    assertThat(plan.recommended()).isEqualTo("finer_2");
-    assertThat(plan.option("finer_2").order()).isEqualTo(Plan.Order.PER_FINER_CELL);
-    assertThat(Arrays.stream(plan.score("finer_2").counts()).sum())
-        .isCloseTo(plan.scored().events(), within(6L * WINDOWS));
-    assertThat(plan.option("finer_1").score()).isNull();
-  }
-
-  @Test
   void replacesAPartitionerThatComputesOnTheBits() {
     RunBuilder run = run(16);
-    each((w, c) -> run.add(w, cell(c % 30, 7), KnownPartitioner.MODULO, 10));
+    each((w, c) -> run.add(w, cell(c, 7), KnownPartitioner.MODULO, 10));
     Plan plan = plan(run, PlanOptions.DEFAULT);
 
     assertThat(plan.today().partitioner()).isEqualTo("modulo");
     assertThat(plan.score("none").ratio()).isEqualTo(16);
-    assertThat(plan.score("hash").ratio()).as("worse than a table").isGreaterThan(2);
     assertThat(plan.recommended()).isEqualTo("hash");
+  }
+
+  @Test
+  void leavesNoNewCellToThatPartitionerWhereOnlyATableEndsTheSkew() {
+    RunBuilder run = run(16);
+    each((w, c) -> run.add(w, cell(c % 30, 7), KnownPartitioner.MODULO, 10));
+    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
+
+    assertThat(proposal.plan().score("hash").ratio()).isGreaterThan(2);
+    assertThat(proposal.recommendation()).contains("ends the skew");
+    assertThat(proposal.recommendedTable().header().fallback()).isEqualTo(KnownPartitioner.MURMUR2);
+    assertThat(proposal.plan().notes()).singleElement().asString().contains("with murmur2");
   }
 
   @Test
@@ -169,22 +174,188 @@ class PlannerTest {
         .extracting(Plan.Option::id)
         .containsExactly("none", "few_cells", "isolate");
     assertThat(plan.score("isolate").ratio()).isLessThan(1.05);
-    assertThat(proposal.tables().get(Proposal.ROUTING).toJson()).doesNotContain(Cells.hex(HOT));
+    assertThat(proposal.tables().get("isolate").toJson()).doesNotContain(Cells.hex(HOT));
     assertThat(plan.notes()).singleElement().asString().contains("salted");
   }
 
   @Test
-  void saysWhenKeysMustFirstBecomeCells() {
-    Plan valued = plan(collide(background(run(12)), 0, WINDOWS).keys(null), PlanOptions.DEFAULT);
-    assertThat(valued.today().keyForm()).isNull();
-    assertThat(valued.recommendation()).contains("once producers key by cell");
+  void neverAdvisesMovingCellsThatPlacedNothing() {
+    RunBuilder run = run(12);
+    each((w, c) -> run.add(w, cell(c, 7), c % 2 == 0 ? 3 : (c + w) % 12, 10));
+    Proposal proposal = Planner.plan(run.keys(null).build(), null, SPREAD);
 
+    assertThat(proposal.plan().score("none").ratio()).isGreaterThan(5);
+    assertThat(proposal.plan().options())
+        .extracting(Plan.Option::id)
+        .containsExactly("none", "consumers");
+    assertThat(proposal.tables()).isEmpty();
+    assertThat(proposal.plan().today().keyForm()).isNull();
+    assertThat(proposal.recommendation()).startsWith("No change").contains("--try-key");
+    assertThat(proposal.plan().notes()).singleElement().asString().contains("geography is not");
+  }
+
+  @Test
+  void isHealthyOnlyUnderTwoFairShares() {
+    RunBuilder run = background(run(12));
+    IntStream.range(0, WINDOWS).forEach(w -> run.add(w, HOT, 1250));
+    Plan plan = plan(run, PlanOptions.DEFAULT);
+
+    assertThat(plan.score("none").alerts()).isZero();
+    assertThat(plan.score("isolate").ratio()).isBetween(2.0, 2.1);
+    assertThat(plan.recommendation())
+        .contains("Skew remains")
+        .doesNotContain("healthy", "ends the skew");
+  }
+
+  @Test
+  void predictsLastingIncidents() {
+    RunBuilder run = run(12).window(Duration.ofHours(1));
+    for (int w = 0; w < 48; w++) {
+      for (int c = 0; c < 600; c++) {
+        run.add(w, cell(c, 7), murmur2(cell(c, 7), 12) == 0 ? 30 : 10);
+      }
+    }
+    Plan plan = plan(run, PlanOptions.DEFAULT);
+
+    assertThat(plan.score("none").breachingWindows()).isZero();
+    assertThat(plan.score("none").alerts()).isEqualTo(1);
+    assertThat(plan.score(plan.recommended()).alerts()).isZero();
+    assertThat(plan.score(plan.recommended()).ratio()).as("lets it resolve").isLessThan(1.5);
+  }
+
+  @Test
+  void judgesAQuietNightAgainstTheDayBeforeItAsTheJobDoes() {
+    RunBuilder run = run(12).window(Duration.ofHours(1));
+    for (int w = 0; w < 12; w++) {
+      if (w < 4 || w >= 8) {
+        for (int c = 0; c < 600; c++) {
+          run.add(w, cell(c, 7), w < 4 ? 11 : 10);
+        }
+      } else {
+        run.add(w, HOT, 100);
+      }
+    }
+    Plan plan = plan(run, PlanOptions.DEFAULT);
+
+    assertThat(plan.score("none").breachingWindows()).isEqualTo(4);
+    assertThat(plan.score("none").alerts()).isZero();
+    assertThat(plan.recommendation()).contains("healthy");
+  }
+
+  @Test
+  void givesNoVerdictWhereMostWindowsAreThin() {
+    RunBuilder run = run(12);
+    IntStream.range(0, 1200).forEach(i -> run.add(i / 20, cell(i % 600, 7), 1));
+
+    assertThat(plan(run, SPREAD).recommendation()).contains("no verdict").doesNotContain("healthy");
+  }
+
+  @Test
+  void evensOutBytesWhereTheyAreTheProblem() {
+    RunBuilder run = run(12);
+    each((w, c) -> run.sized(murmur2(cell(c, 7), 12) == 0 ? 1000 : 100).add(w, cell(c, 7), 10));
+    Plan plan = plan(run, PlanOptions.DEFAULT);
+
+    assertThat(plan.basis()).isEqualTo(Basis.BYTES);
+    assertThat(plan.score("none").ratio()).isLessThan(1.5);
+    assertThat(plan.score("none").bytesRatio()).isGreaterThan(4);
+    assertThat(plan.recommended()).isEqualTo("isolate");
+    assertThat(plan.score("isolate").bytesRatio()).isLessThan(1.15);
+    assertThat(plan.score("isolate").ratio()).isLessThan(1.3);
+    assertThat(plan.recommendation()).contains("of bytes, which ends the skew");
+  }
+
+  @Test
+  void partsCellsThatPeakTogetherThoughTheTotalsAreEven() {
+    RunBuilder run = run(4).window(Duration.ofHours(4));
+    for (int partition = 0; partition < 4; partition++) {
+      for (long cell : cellsOn(partition, 4, 6)) {
+        for (int w = partition % 2; w < 12; w += 2) {
+          run.add(w, cell, 500);
+        }
+      }
+    }
+    Plan plan = plan(run, PlanOptions.DEFAULT);
+
+    assertThat(plan.score("none").ratio()).isEqualTo(1);
+    assertThat(plan.score("none").peakRatio()).isEqualTo(2);
+    assertThat(plan.score("isolate").ratio()).isEqualTo(1);
+    assertThat(plan.score("isolate").peakRatio()).isEqualTo(1);
+  }
+
+  @Test
+  void dealsPartitionsToConsumersByLoad() {
+    RunFolder run = hot(background(run(12)), HOT).build();
+    Plan plan = Planner.plan(run, null, new PlanOptions(false, null, 2, null)).plan();
+
+    assertThat(plan.recommended()).isEqualTo("consumers");
+    assertThat(plan.recommendation()).contains("no producer changes", "partitions stay skewed");
+    assertThat(plan.consumers().assignment()).contains(List.of(murmur2(HOT, 12)));
+    assertThat(plan.consumers().rangeRatio()).isCloseTo(1.5, within(0.05));
+    assertThat(plan.score("consumers").ratio()).isEqualTo(plan.consumers().ratio()).isLessThan(1.1);
+    assertThat(plan.score("consumers").alerts()).isEqualTo(1);
+    assertThat(plan.score("consumers").trafficMoved()).isZero();
+  }
+
+  @Test
+  void offersFewerPartitionsWhereManyAreIdleButNotAsACure() {
+    RunBuilder run = run(48);
+    each((w, c) -> run.add(w, cell(c % 6, 7), 10));
+    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
+    Plan plan = proposal.plan();
+
+    assertThat(proposal.tables().get("fewer").partitions())
+        .isEqualTo(plan.option("fewer").partitions())
+        .isLessThanOrEqualTo(8);
+    assertThat(plan.score("fewer").busiestShare())
+        .isLessThanOrEqualTo(plan.score("none").busiestShare());
+    assertThat(plan.recommended()).isNotEqualTo("fewer");
+  }
+
+  @Test
+  void startsFromTheTableInForce() {
+    RoutingTable first =
+        Planner.plan(collide(background(run(12)), 0, WINDOWS).build(), null, PlanOptions.DEFAULT)
+            .tables()
+            .get("isolate");
+    RunBuilder later = new RunBuilder(folder.resolve("later"), 12);
+    ObjLongConsumer<Long> routed =
+        (cell, events) -> {
+          int partition = first.partition(Cells.hex(cell).getBytes(UTF_8), null);
+          IntStream.range(0, WINDOWS).forEach(w -> later.add(w, cell, partition, events));
+        };
+    IntStream.range(0, 600).forEach(c -> routed.accept(cell(c, 7), 10));
+    LongStream.of(cellsOn(0, 12, 6)).forEach(cell -> routed.accept(cell, 600));
+    LongStream.of(cellsOn(5, 12, 3)).forEach(cell -> routed.accept(cell, 500));
+    RunFolder run = later.build();
+    Proposal next = Planner.plan(run, null, new PlanOptions(false, null, null, first));
+    Plan afresh = Planner.plan(run, null, PlanOptions.DEFAULT).plan();
+
+    assertThat(next.plan().today().summary()).contains("in force reproduces 100%");
+    assertThat(next.plan().recommended()).isEqualTo("few_cells");
+    assertThat(next.plan().score("few_cells").trafficMoved())
+        .isLessThan(0.16)
+        .isLessThan(afresh.score("few_cells").trafficMoved());
+    assertThat(
+            first.entries().keySet().stream()
+                .filter(
+                    cell -> !Arrays.equals(first.list(cell), next.recommendedTable().list(cell))))
+        .hasSizeLessThanOrEqualTo(6);
+    assertThat(afresh.notes()).singleElement().asString().contains("--routing");
+    assertThatThrownBy(
+            () ->
+                Planner.plan(run, null, new PlanOptions(false, null, null, RoutingTable.stock(6))))
+        .hasMessageContaining("is for 6 partitions, and the topic has 12");
+  }
+
+  @Test
+  void saysWhenKeysMustFirstBecomeTheRunsCells() {
     RunBuilder rolledUp = new RunBuilder(folder.resolve("rolled-up"), 12);
     each((w, c) -> rolledUp.add(w, cell(c, 5), c % 12, 10));
     assertThat(plan(rolledUp, SPREAD).notes())
         .singleElement()
         .asString()
-        .contains("not this run's cells");
+        .contains("finer than this run's cells");
   }
 
   @Test
@@ -214,7 +385,7 @@ class PlannerTest {
   void listsMixedResolutionsAsTheyAre() {
     Proposal proposal = Planner.plan(hot(background(run(12)), cell(5000, 5)).build(), null, SPREAD);
 
-    assertThat(proposal.tables().get(Proposal.ROUTING).toJson()).contains(Cells.hex(cell(5000, 5)));
+    assertThat(proposal.tables().get("spread").toJson()).contains(Cells.hex(cell(5000, 5)));
     assertThat(proposal.plan().notes()).singleElement().asString().contains("[5, 7]");
   }
 
@@ -250,8 +421,10 @@ class PlannerTest {
     int expected = IntStream.range(13, 100).filter(n -> busiest(n) < 300).findFirst().orElseThrow();
 
     assertThat(capacity(run, 2).partitions()).isEqualTo(expected);
+    assertThat(Planner.plan(run, null, rate(200, Basis.BYTES)).plan().capacity().partitions())
+        .isEqualTo(expected);
     assertThat(capacity(run, 100).partitions()).isEqualTo(12);
-    assertThat(Planner.plan(run, null, new PlanOptions(false, 2.0)).recommendation())
+    assertThat(Planner.plan(run, null, rate(2, Basis.RECORDS)).recommendation())
         .contains("healthy", "short of capacity");
     assertThat(capacity(run, 0.6).partitions()).isNull();
     assertThat(capacity(run, 0.6).summary()).contains("No partition count", "one cell alone");
@@ -291,7 +464,11 @@ class PlannerTest {
   }
 
   private static Plan.Capacity capacity(RunFolder run, double eventsPerSecond) {
-    return Planner.plan(run, null, new PlanOptions(false, eventsPerSecond)).plan().capacity();
+    return Planner.plan(run, null, rate(eventsPerSecond, Basis.RECORDS)).plan().capacity();
+  }
+
+  private static PlanOptions rate(double perSecond, Basis basis) {
+    return new PlanOptions(false, new PlanOptions.Rate(perSecond, basis), null, null);
   }
 
   private static long busiest(int partitions) {
@@ -322,12 +499,18 @@ class PlannerTest {
 
   /** Six busy cells on partition 0. */
   private static RunBuilder collide(RunBuilder run, int from, int to) {
-    IntStream.iterate(1000, c -> c + 1)
-        .mapToLong(c -> cell(c, 7))
-        .filter(cell -> murmur2(cell, 12) == 0)
-        .limit(6)
+    LongStream.of(cellsOn(0, 12, 6))
         .forEach(cell -> IntStream.range(from, to).forEach(w -> run.add(w, cell, 600)));
     return run;
+  }
+
+  /** Cells outside the background that the Java client puts on one partition. */
+  private static long[] cellsOn(int partition, int partitions, int count) {
+    return IntStream.iterate(1000, c -> c + 1)
+        .mapToLong(c -> cell(c, 7))
+        .filter(cell -> murmur2(cell, partitions) == partition)
+        .limit(count)
+        .toArray();
   }
 
   private static int murmur2(long cell, int partitions) {

@@ -2,24 +2,26 @@ package io.hexskew.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hexskew.count.PartialCounts;
-import io.hexskew.key.Key;
+import io.hexskew.key.KeySpace;
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;
+import io.hexskew.model.KeyLoads;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
+import io.hexskew.model.TopKey;
+import io.hexskew.model.TriedKey;
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
 import io.hexskew.routing.KnownPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.SkewScores;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -29,33 +31,50 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 
 /** Writes a run folder from given counts, for traffic that would take too long to produce. */
 public final class RunBuilder {
-  static final Duration WINDOW = Duration.ofMinutes(5);
-
   private final Path folder;
   private final List<Scope> scopes = new ArrayList<>();
   private final TreeMap<Integer, Counted> pending = new TreeMap<>();
-  private final List<Window> windows = new ArrayList<>();
+  private final Map<Long, Integer> fnv1a = new HashMap<>();
+  private final Map<Long, String> texts = new HashMap<>();
   private String topic = "rides";
   private int partitions;
+  private Duration window = Duration.ofMinutes(5);
+  private KeySpace space = KeySpace.H3;
   private Scope.Keying keys = keying("87489e346ffffff");
+  private int recordSize = 100;
+  private int finerSample;
+  private int windows;
+  private Instant from;
+  private Instant to;
+
+  private record Row(long id, int partition) {}
 
   private static final class Counted {
-    final TreeMap<Long, Map<Integer, Long>> cells = new TreeMap<>();
-    final Long2LongOpenHashMap finer = new Long2LongOpenHashMap();
+    /** Records and bytes. */
+    final Map<Row, long[]> rows = new LinkedHashMap<>();
+
+    final Map<Row, long[]> finer = new LinkedHashMap<>();
+    final List<TriedKey> tried = new ArrayList<>();
     final long[] counts;
+    final long[] bytes;
+    final long[] unkeyed;
     boolean incomplete;
 
     Counted(int partitions) {
       counts = new long[partitions];
+      bytes = new long[partitions];
+      unkeyed = new long[partitions];
     }
   }
 
@@ -71,8 +90,35 @@ public final class RunBuilder {
   }
 
   static Scope.Keying keying(String example) {
+    return keying(KeySpace.H3, example);
+  }
+
+  private static Scope.Keying keying(KeySpace space, String example) {
     byte[] key = example.getBytes(UTF_8);
-    return new Scope.Keying(Key.parse(key).form(), key, "murmur2", 1);
+    return new Scope.Keying(
+        space.parse(key).form(), key, "murmur2", 1, space.grid().label(), space.field());
+  }
+
+  /** Keys are cells like this one, as its grid spells them. */
+  RunBuilder keyedLike(long cell) {
+    space = new KeySpace(Grid.of(cell), null);
+    return keys(keying(space, Cells.text(cell)));
+  }
+
+  RunBuilder window(Duration length) {
+    window = length;
+    return this;
+  }
+
+  /** The bytes of each record counted from now on. */
+  RunBuilder sized(int bytes) {
+    recordSize = bytes;
+    return this;
+  }
+
+  RunBuilder finerSample(int oneIn) {
+    finerSample = oneIn;
+    return this;
   }
 
   RunBuilder keys(Scope.Keying sampled) {
@@ -97,7 +143,7 @@ public final class RunBuilder {
   }
 
   public RunBuilder add(int window, long cell, KnownPartitioner known, long events) {
-    byte[] key = Key.parse(keys.example()).respell(cell);
+    byte[] key = space.parse(keys.example()).respell(cell);
     return add(window, cell, known.partition(key, cell, partitions), events);
   }
 
@@ -105,14 +151,47 @@ public final class RunBuilder {
   public RunBuilder add(int window, long cell, int partition, long events) {
     Counted counted = counted(window);
     counted.counts[partition] += events;
-    if (cell != Cells.NONE) {
-      counted.cells.computeIfAbsent(cell, c -> new TreeMap<>()).merge(partition, events, Long::sum);
+    counted.bytes[partition] += events * recordSize;
+    if (cell == Cells.NONE) {
+      counted.unkeyed[partition] += events;
+    } else {
+      book(counted.rows, cell, partition, events);
     }
     return this;
   }
 
-  RunBuilder finer(int window, long cell, long events) {
-    counted(window).finer.addTo(cell, events);
+  /** Counts records of a key that is no cell, where the Java client puts them. */
+  RunBuilder key(int window, String text, long events) {
+    byte[] key = text.getBytes(UTF_8);
+    long id = OpaqueKey.idOf(key);
+    fnv1a.put(id, OpaqueKey.fnv1a(key));
+    texts.put(id, text);
+    keys = new Scope.Keying(Scope.Keying.OPAQUE, new byte[0], "murmur2", 1);
+    return add(window, id, KnownPartitioner.MURMUR2.partition(key, Cells.NONE, partitions), events);
+  }
+
+  /** Counts so many records on each partition, of keys too light to be listed. */
+  RunBuilder lightKeys(int window, long each) {
+    Counted counted = counted(window);
+    Arrays.setAll(counted.counts, p -> counted.counts[p] + each);
+    Arrays.setAll(counted.bytes, p -> counted.bytes[p] + each * recordSize);
+    return this;
+  }
+
+  /** Counts records by a cell, and by the finer cell of their position. */
+  RunBuilder located(int window, long cell, long finer, long events) {
+    byte[] key = space.parse(keys.example()).respell(cell);
+    int partition = KnownPartitioner.MURMUR2.partition(key, cell, partitions);
+    return add(window, cell, partition, events).finer(window, finer, partition, events);
+  }
+
+  RunBuilder finer(int window, long cell, int partition, long events) {
+    book(counted(window).finer, cell, partition, events);
+    return this;
+  }
+
+  RunBuilder tried(int window, TriedKey tried) {
+    counted(window).tried.add(tried);
     return this;
   }
 
@@ -130,12 +209,10 @@ public final class RunBuilder {
   /** Ends this topic and starts another. */
   public RunBuilder next(String name) {
     flush();
-    Instant from = windows.get(0).start();
-    Instant to = windows.get(windows.size() - 1).end();
     List<Scope.Width> widths = List.of(new Scope.Width(from, partitions));
-    scopes.add(new Scope(topic, from, to, false, false, widths, 0, keys, 0, List.of()));
-    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows.size(), 0, null));
-    windows.clear();
+    scopes.add(new Scope(topic, from, to, false, false, widths, 0, keys, finerSample, List.of()));
+    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows, 0, null));
+    windows = 0;
     return named(name);
   }
 
@@ -146,7 +223,7 @@ public final class RunBuilder {
   RunFolder build(CountMode mode) {
     next(topic);
     Manifest manifest =
-        new Manifest(Json.SCHEMA, WINDOW, Duration.ZERO, Rule.DEFAULT, mode, null, scopes);
+        new Manifest(Json.SCHEMA, window, Duration.ZERO, Rule.DEFAULT, mode, null, scopes);
     append(folder.resolve(RunLayout.MANIFEST), manifest);
     return RunFolder.open(folder);
   }
@@ -155,48 +232,87 @@ public final class RunBuilder {
     return pending.computeIfAbsent(window, unused -> new Counted(partitions));
   }
 
-  private void write(int number, Counted counted) {
-    Instant start = Instant.EPOCH.plus(WINDOW.multipliedBy(number));
-    long keyed = 0;
-    for (List<Long> bucket :
-        counted.cells.keySet().stream()
-            .collect(Collectors.groupingBy(PartialCounts::bucketOf))
-            .values()) {
-      keyed += writeCells(start, bucket, counted);
-    }
-    SkewScores spread = new SkewScores(counted.counts);
-    Map<String, Object> window = new HashMap<>();
-    window.putAll(Map.of("topic", topic, "start", start, "end", start.plus(WINDOW)));
-    window.putAll(Map.of("events", spread.total(), "counts", counted.counts));
-    window.putAll(
-        Map.of(
-            "cov", spread.cov(), "gini", SkewScores.gini(counted.counts), "ratio", spread.ratio()));
-    window.put("unkeyed", spread.total() - keyed);
-    window.put("verdict", counted.incomplete ? Verdict.INCOMPLETE : spread.verdict(Rule.DEFAULT));
-    windows.add(Json.MAPPER.convertValue(window, Window.class));
-    append(RunLayout.WINDOWS, window);
+  private void book(Map<Row, long[]> rows, long id, int partition, long events) {
+    long[] load = rows.computeIfAbsent(new Row(id, partition), unused -> new long[2]);
+    load[0] += events;
+    load[1] += events * recordSize;
   }
 
-  private long writeCells(Instant start, List<Long> bucket, Counted counted) {
-    List<String> cells = new ArrayList<>();
-    List<Map.Entry<Integer, Long>> rows = new ArrayList<>();
-    for (long cell : bucket) {
-      rows.addAll(counted.cells.get(cell).entrySet());
-      cells.addAll(Collections.nCopies(rows.size() - cells.size(), Cells.hex(cell)));
-    }
-    long[] finer = counted.finer.keySet().toLongArray();
-    CellCounts line =
+  private void write(int number, Counted counted) {
+    Instant start = Instant.EPOCH.plus(window.multipliedBy(number));
+    from = windows++ == 0 ? start : from;
+    to = start.plus(window);
+    writeCells(start, counted);
+    SkewScores spread = new SkewScores(counted.counts);
+    Map<String, Object> line = new HashMap<>();
+    line.putAll(Map.of("schema", Json.SCHEMA, "topic", topic, "start", start, "end", to));
+    line.putAll(Map.of("events", spread.total(), "counts", counted.counts, "bytes", counted.bytes));
+    line.putAll(Map.of("cov", spread.cov(), "ratio", spread.ratio(), "band", spread.band()));
+    line.put("gini", SkewScores.gini(counted.counts));
+    line.put("unkeyed", Arrays.stream(counted.unkeyed).sum());
+    line.put("verdict", counted.incomplete ? Verdict.INCOMPLETE : spread.verdict(Rule.DEFAULT));
+    counted.rows.entrySet().stream()
+        .filter(row -> OpaqueKey.isId(row.getKey().id()))
+        .max(Comparator.comparingLong(row -> row.getValue()[0]))
+        .ifPresent(row -> line.put("top_keys", List.of(topKey(row, spread.total()))));
+    append(RunLayout.WINDOWS, line);
+  }
+
+  private TopKey topKey(Map.Entry<Row, long[]> row, long total) {
+    long id = row.getKey().id();
+    long[] load = row.getValue();
+    return new TopKey(
+        texts.get(id),
+        Cells.hex(id),
+        row.getKey().partition(),
+        load[0],
+        (double) load[0] / total,
+        load[1]);
+  }
+
+  private void writeCells(Instant start, Counted counted) {
+    KeyRows cells = rows(counted.rows, id -> id > 0);
+    KeyRows opaque = rows(counted.rows, OpaqueKey::isId);
+    KeyRows finer = rows(counted.finer, id -> true);
+    int[] hashes = LongStream.of(opaque.ids()).mapToInt(fnv1a::get).toArray();
+    append(
+        RunLayout.CELLS,
         new CellCounts(
             Json.SCHEMA,
             topic,
             start,
-            cells,
-            rows.stream().mapToInt(Map.Entry::getKey).toArray(),
-            rows.stream().mapToLong(Map.Entry::getValue).toArray(),
-            Arrays.stream(finer).mapToObj(Cells::hex).toList(),
-            Arrays.stream(finer).map(counted.finer::remove).toArray());
-    append(RunLayout.CELLS, line);
-    return Arrays.stream(line.events()).sum();
+            hex(cells),
+            cells.partitions(),
+            cells.events(),
+            cells.bytes(),
+            hex(finer),
+            finer.partitions(),
+            finer.events(),
+            finer.bytes(),
+            opaque.size() == 0
+                ? null
+                : new KeyLoads(
+                    hex(opaque), hashes, opaque.partitions(), opaque.events(), opaque.bytes()),
+            counted.unkeyed,
+            counted.tried,
+            Arrays.stream(counted.counts).sum() - Arrays.stream(counted.unkeyed).sum()));
+  }
+
+  private static KeyRows rows(Map<Row, long[]> all, LongPredicate wanted) {
+    List<Row> rows =
+        all.keySet().stream()
+            .filter(row -> wanted.test(row.id()))
+            .sorted(Comparator.comparingLong(Row::id))
+            .toList();
+    return new KeyRows(
+        rows.stream().mapToLong(Row::id).toArray(),
+        rows.stream().mapToInt(Row::partition).toArray(),
+        rows.stream().mapToLong(row -> all.get(row)[0]).toArray(),
+        rows.stream().mapToLong(row -> all.get(row)[1]).toArray());
+  }
+
+  private static List<String> hex(KeyRows rows) {
+    return LongStream.of(rows.ids()).mapToObj(Cells::hex).toList();
   }
 
   private void append(String part, Object line) {

@@ -2,8 +2,12 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.PLAN;
 
-import java.math.BigDecimal;
+import io.hexskew.model.Alert.Basis;
+import io.hexskew.plan.PlanOptions;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What a plan tries. */
 public final class PlanningOptions {
@@ -24,16 +28,42 @@ public final class PlanningOptions {
           Option.toggle("allow-spread")
               .takenBy(PLAN)
               .describedAs(
-                  "Also try spreading hot cells over several partitions, which loses their order."));
-  public static final Option<Double> CAPACITY =
+                  "Also try spreading hot cells or keys over several partitions, which loses their order."));
+  public static final Option<PlanOptions.Rate> CAPACITY =
       GROUP.add(
-          Option.of(
-                  "capacity",
-                  "RATE",
-                  Parsers.decimal("0.001", "1000000000").andThen(BigDecimal::doubleValue))
+          Option.of("capacity", "RATE", PlanningOptions::rate)
               .takenBy(PLAN)
               .describedAs(
-                  "Events a second that one consumer handles. Finds the partition count that keeps the peak under half of it."));
+                  "What one consumer handles a second, in events or as bytes such as 5MB. Finds the partition count that keeps the peak under half of it."));
+  public static final Option<Integer> CONSUMERS =
+      GROUP.add(
+          Option.of("consumers", "N", Parsers.whole(1, 100_000))
+              .takenBy(PLAN)
+              .describedAs("The members of the consumer group, to deal partitions to by load."));
+  public static final Option<Path> ROUTING =
+      GROUP.add(
+          Option.of("routing", "FILE", Path::of)
+              .takenBy(PLAN)
+              .describedAs("The routing table in force. New tables start from it."));
+
+  private static final Pattern RATE =
+      Pattern.compile(
+          "(?<number>\\d{1,12}(\\.\\d{0,6})?|\\.\\d{1,6}) ?(?<bytes>((?<prefix>[kKMG])(?<binary>i)?)?B)?(/s)?");
 
   private PlanningOptions() {}
+
+  /** The B must be a capital, since 5Mb would be bits. */
+  private static PlanOptions.Rate rate(String text) {
+    Matcher rate = RATE.matcher(text.strip());
+    double number = rate.matches() ? Double.parseDouble(rate.group("number")) : 0;
+    if (number < 0.001) {
+      throw new IllegalArgumentException(
+          "a number from 0.001 for events a second, or bytes such as 800kB, 5MB or 2MiB");
+    }
+    String prefix = rate.group("prefix");
+    int power = prefix == null ? 0 : "KMG".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
+    return new PlanOptions.Rate(
+        number * Math.pow(rate.group("binary") == null ? 1000 : 1024, power),
+        rate.group("bytes") == null ? Basis.RECORDS : Basis.BYTES);
+  }
 }
