@@ -45,6 +45,7 @@ class ArchitectureTest {
           "kafka.lag",
           "preflight",
           "inspect",
+          "scan",
           "fileimport",
           "rollout",
           "demo",

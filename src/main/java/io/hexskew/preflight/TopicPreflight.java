@@ -162,7 +162,9 @@ final class TopicPreflight {
             + whole.partition()
             + ", and counting without them would misstate the skew";
     // A live job that finds a topic long after launch has no use for a refusal.
-    if (request.from() != null && (!request.live() || request.input().topics().isOneNamedTopic())) {
+    if (request.from() != null
+        && !request.input().trimsRange()
+        && (!request.live() || request.input().topics().isOneNamedTopic())) {
       throw new InputException(
           "The earliest --from for topic "
               + topic.name()

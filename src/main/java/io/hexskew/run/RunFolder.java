@@ -2,10 +2,13 @@ package io.hexskew.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CellCounts;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.InputException;
+import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
@@ -84,6 +87,20 @@ public final class RunFolder {
 
   public Manifest manifest() {
     return manifest;
+  }
+
+  /** Null unless the run is a scan's. */
+  public @Nullable ClusterView cluster() {
+    Path file = folder.resolve(RunLayout.CLUSTER);
+    try {
+      return Files.exists(file)
+          ? Json.MAPPER.readerFor(ClusterView.class).readValue(file.toFile())
+          : null;
+    } catch (JsonProcessingException e) {
+      throw RunFormat.damaged(file.toString(), e);
+    } catch (IOException e) {
+      throw RunFormat.unreadable(file);
+    }
   }
 
   public List<String> topics() {

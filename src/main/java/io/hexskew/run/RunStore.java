@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MappingIterator;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
@@ -29,6 +30,11 @@ public record RunStore(RunFiles files) {
     write(
         RunLayout.DONE + "/unread" + RunLayout.PART_SUFFIX,
         ends.stream().map(end -> Json.write(end) + "\n").collect(Collectors.joining()));
+  }
+
+  /** Adds what a scan saw of the cluster to its finished run. */
+  public void add(ClusterView cluster) throws IOException {
+    write(RunLayout.CLUSTER, Json.write(cluster) + "\n");
   }
 
   public Manifest manifest() throws IOException {

@@ -29,6 +29,7 @@ public final class Bench {
     ENCODINGS,
     TOPICS,
     STARTUP,
+    SCAN,
     LIVE,
     PLAN,
     MONTH,
@@ -85,6 +86,7 @@ public final class Bench {
       case ENCODINGS -> new KeysBench(servers).encodings(folder);
       case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
+      case SCAN -> new ScanBench(servers, folder.resolve("scan")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case MONTH -> LongRunBench.run(folder.resolve("month"));

@@ -1,6 +1,7 @@
 package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import io.hexskew.model.CountMode;
@@ -16,35 +17,35 @@ public final class CountOptions {
       GROUP.add(
           Option.of("window", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "The size of the tumbling windows, aligned to the epoch, on the record's timestamp.")
+                  "The size of the tumbling windows, aligned to the epoch, on the record's timestamp. `scan` takes smaller ones for a range under an hour.")
               .orElse("5m"));
   public static final Option<Duration> GRACE =
       GROUP.add(
           Option.of("grace", "SPAN", Parsers::span)
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs("How long a window waits for records that are out of order.")
               .orElse("30s"));
   public static final Option<CountMode> COUNT =
       GROUP.add(
           Option.of("count", "MODE", Parsers.oneOf(CountMode.class))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "`offsets` fetches a few records only to check timestamps, so it knows no cells, bytes or cause, and transaction markers inflate its counts.")
               .orElse("records"));
   public static final Option<Instant> FROM =
       GROUP.add(
           Option.of("from", "TIME", Parsers::time)
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "An ISO time or date, or an age such as `7d`. Without it, `watch` starts `consecutive` windows back and `backfill` where every partition is whole."));
+                  "An ISO time or date, or an age such as `7d`. Without it, `watch` starts `consecutive` windows back, `scan` an hour back, and `backfill` where every partition is whole."));
   public static final Option<Instant> TO =
       GROUP.add(
           Option.of("to", "TIME", Parsers::time)
-              .takenBy(BACKFILL)
+              .takenBy(BACKFILL, SCAN)
               .describedAs(
                   "Where the range ends. Without it, at the last finished window with a record."));
   public static final Option<Map.Entry<Instant, Integer>> PARTITIONS_AT =
@@ -52,7 +53,7 @@ public final class CountOptions {
           Option.of("partitions-at", "TIME=N", Parsers::partitionsAt)
               .repeating()
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "The topic had N partitions at TIME, and so until a record reached a higher one."));
 

@@ -2,6 +2,7 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.DEMO;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import io.hexskew.flink.SkewJob;
@@ -14,7 +15,7 @@ public final class HostOptions {
   public static final Option<Integer> PARALLELISM =
       GROUP.add(
           Option.of("parallelism", "N", Parsers.whole(1, SkewJob.MAX_PARALLELISM))
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "Readers of the job. Without it, the number of cores, or a cluster's own default."));
   public static final Option<Integer> METRICS_PORT =

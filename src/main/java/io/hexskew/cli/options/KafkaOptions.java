@@ -2,6 +2,7 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.INSPECT;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import java.nio.file.Path;
@@ -14,34 +15,34 @@ public final class KafkaOptions {
   public static final Option<String> BOOTSTRAP_SERVERS =
       GROUP.add(
           Option.of("bootstrap-servers", "HOST:PORT", Parsers::text)
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "Kafka brokers, separated by commas. Without it, those in `kafka-config`."));
   public static final Option<Path> KAFKA_CONFIG =
       GROUP.add(
           Option.of("kafka-config", "FILE", Path::of)
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "A Kafka client properties file: TLS, SASL, `isolation.level`. Group, commit and transaction settings in it are ignored."));
   public static final Option<String> TOPIC =
       GROUP.add(
           Option.of("topic", "NAME", Parsers::text)
               .repeating()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "A topic to judge, each on its own. With `file`, the name to give the rows."));
   public static final Option<Pattern> TOPIC_PATTERN =
       GROUP.add(
           Option.of("topic-pattern", "REGEX", Parsers::pattern)
               .repeating()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "Also judge each topic whose whole name matches. Internal topics and hexskew's own never do."));
+                  "Also judge each topic whose whole name matches. Internal topics and hexskew's own never do. With no topic named, `scan` takes all."));
   public static final Option<Pattern> EXCLUDE_TOPIC =
       GROUP.add(
           Option.of("exclude-topic", "REGEX", Parsers::pattern)
               .repeating()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "Leave out the topics found by a pattern whose whole name matches this."));
 

@@ -2,6 +2,7 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.INSPECT;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import io.hexskew.key.format.RegistryAccess;
@@ -17,59 +18,59 @@ public final class KeyOptions {
           Option.of("grid", "NAME", Grid::named)
               .orElse("h3")
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "The grid of the cells in keys and values: `h3`, `s2`, `geohash` or `quadkey`."));
   public static final Option<String> KEY_FIELD =
       GROUP.add(
           Option.of("key-field", "PATH", Parsers::text)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "The column of a file to use as the key, or the field of a structured key that holds its cell."));
   public static final Option<Boolean> MASK_KEYS =
       GROUP.add(
           Option.toggle("mask-keys")
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs("Show a stable fingerprint in place of the text of keys."));
   public static final Option<String> CELL_FIELD =
       GROUP.add(
           Option.of("cell-field", "PATH", Parsers::text)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs("The field of the value, or the column, that holds a cell."));
   public static final Option<String> LAT_FIELD =
       GROUP.add(
           Option.of("lat-field", "PATH", Parsers::text)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs("The field or column that holds the latitude."));
   public static final Option<String> LNG_FIELD =
       GROUP.add(
           Option.of("lng-field", "PATH", Parsers::text)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs("The field or column that holds the longitude."));
   public static final Option<Integer> RESOLUTION =
       GROUP.add(
           Option.of("resolution", "R", Parsers.whole(0, Grid.QUADKEY.maxResolution()))
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "The resolution at which positions are counted: H3's, an S2 level, or the length of a geohash or quadkey."));
   public static final Option<String> SCHEMA_REGISTRY =
       GROUP.add(
           Option.of("schema-registry", "URL", RegistryAccess::checked)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "A Confluent-compatible registry with the schemas of Avro and Protobuf values. Its login and TLS settings are in `kafka-config`."));
   public static final Option<SchemaText> VALUE_SCHEMA =
       GROUP.add(
           Option.of("value-schema", "FILE", SchemaText::load)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "An Avro schema or a `.proto` file for the values, or `gtfs-realtime`. `FILE#Name` picks a message other than the first."));
   public static final Option<String> TRY_KEY =

@@ -1,5 +1,6 @@
 package io.hexskew.cli.options;
 
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import java.time.Duration;
@@ -14,21 +15,22 @@ public final class LagOptions {
           Option.of("consumer-group", "GROUP", Parsers::text)
               .repeating()
               .perTopic()
-              .takenBy(WATCH)
-              .describedAs("A group whose lag is judged. It is never joined or written to."));
+              .takenBy(WATCH, SCAN)
+              .describedAs(
+                  "A group whose lag is judged. It is never joined or written to. With none named, `scan` looks at all."));
   public static final Option<Pattern> CONSUMER_GROUP_PATTERN =
       GROUP.add(
           Option.of("consumer-group-pattern", "REGEX", Parsers::pattern)
               .repeating()
               .perTopic()
-              .takenBy(WATCH)
+              .takenBy(WATCH, SCAN)
               .describedAs(
                   "Also judge each group whose whole name matches, on the topics that it has committed to."));
   public static final Option<Duration> LAG_THRESHOLD =
       GROUP.add(
           Option.of("lag-threshold", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
               .perTopic()
-              .takenBy(WATCH)
+              .takenBy(WATCH, SCAN)
               .describedAs(
                   "A partition straggles when it is further behind than this just after a commit.")
               .orElse("60s"));

@@ -3,6 +3,7 @@ package io.hexskew.cli.options;
 import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.DIFF;
 import static io.hexskew.cli.options.Verb.INSPECT;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 /** Where results go, and what they hold. */
@@ -12,8 +13,9 @@ public final class OutputOptions {
   public static final Option<String> OUT =
       GROUP.add(
           Option.of("out", "RUN", Parsers::text)
-              .takenBy(BACKFILL)
-              .describedAs("The run folder to write; new or empty."));
+              .takenBy(BACKFILL, SCAN)
+              .describedAs(
+                  "The run folder to write; new or empty. Without it, `scan` leaves none."));
   public static final Option<String> ALERT_TOPIC =
       GROUP.add(
           Option.of("alert-topic", "NAME", Parsers::text)
@@ -42,7 +44,9 @@ public final class OutputOptions {
               .orElse("10"));
   public static final Option<Boolean> JSON =
       GROUP.add(
-          Option.toggle("json").takenBy(INSPECT, DIFF).describedAs("Print JSON in place of text."));
+          Option.toggle("json")
+              .takenBy(INSPECT, DIFF, SCAN)
+              .describedAs("Print JSON in place of text."));
 
   private OutputOptions() {}
 }

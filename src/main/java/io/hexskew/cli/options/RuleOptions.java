@@ -1,6 +1,7 @@
 package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
+import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import io.hexskew.model.Rule;
@@ -17,14 +18,14 @@ public final class RuleOptions {
           Option.of("threshold", "X", Parsers.decimal("0.001", "1000000"))
               .orElse(Rule.DEFAULT.threshold().toString())
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs("A window breaches when `cov` is above this."));
   public static final Option<BigDecimal> RATIO_THRESHOLD =
       GROUP.add(
           Option.of("ratio-threshold", "X", Parsers.decimal("1", "1000000"))
               .orElse(Rule.DEFAULT.ratioThreshold().toString())
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "A window also breaches when `ratio` is above this, which catches one hot partition among many."));
   public static final Option<Integer> CONSECUTIVE =
@@ -32,20 +33,20 @@ public final class RuleOptions {
           Option.of("consecutive", "K", Parsers.whole(1, 10_000))
               .orElse(String.valueOf(Rule.DEFAULT.consecutive()))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs("Windows in a row that it takes to fire, escalate or clear."));
   public static final Option<BigDecimal> CLEAR_FACTOR =
       GROUP.add(
           Option.of("clear-factor", "X", Parsers.decimal("0.001", "1"))
               .orElse(Rule.DEFAULT.clearFactor().toString())
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs("To clear, both scores must fall to this share of their thresholds."));
   public static final Option<Long> MIN_EVENTS =
       GROUP.add(
           Option.of("min-events", "N", Parsers.count(1, 1_000_000_000_000L))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "A window with fewer events is `thin` and not judged. Without it, ceil(5 n / min(threshold, 1)^2) on n partitions."));
   public static final Option<Duration> QUIET_TIMEOUT =
@@ -53,7 +54,7 @@ public final class RuleOptions {
           Option.of("quiet-timeout", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
               .orElse(Words.span(Rule.DEFAULT.quietTimeout()))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs("This long a run of thin windows resolves an alert."));
   public static final Option<Duration> LASTING_SPAN =
       GROUP.add(
@@ -63,15 +64,15 @@ public final class RuleOptions {
                   Parsers.zeroOrSpan(Duration.ofHours(1), Duration.ofDays(30)))
               .orElse(Words.span(Rule.DEFAULT.lastingSpan()))
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "Skew in most of the judged hours of this span is `lasting`. 0 leaves only the k-in-a-row test, on records."));
+                  "Skew in most of the judged hours of this span is `lasting`. 0 leaves only the k-in-a-row test, on records. `scan` takes its range, where that is shorter."));
   public static final Option<BigDecimal> LASTING_RATIO =
       GROUP.add(
           Option.of("lasting-ratio", "X", Parsers.decimal("1.1", "1000000"))
               .orElse(Rule.DEFAULT.lastingRatio().toString())
               .perTopic()
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "The fair shares of records or bytes from which one partition's load is `lasting` skew."));
 

@@ -181,11 +181,14 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
       topics.put(topic, Counting.of(scoring, splits.get(0).topic().range().to()));
       waiting.remove(topic);
       unassigned.addAll(splits);
-      LOG.info(
-          "Judging topic {} from {}. {}",
-          topic,
-          start.scope().from(),
-          String.join(" ", start.scope().notes()));
+      // A backfill's summary says all this.
+      if (input.live()) {
+        LOG.info(
+            "Judging topic {} from {}. {}",
+            topic,
+            start.scope().from(),
+            String.join(" ", start.scope().notes()));
+      }
     }
   }
 

@@ -163,7 +163,7 @@ public final class LagReader {
   }
 
   /** The answers that come, by name. {@code doing} and the name describe each call. */
-  private <T> Map<String, T> answers(Map<String, CompletableFuture<T>> calls, String doing) {
+  public <T> Map<String, T> answers(Map<String, CompletableFuture<T>> calls, String doing) {
     Map<String, T> answers = new HashMap<>();
     calls.forEach(
         (name, call) ->
@@ -172,7 +172,8 @@ public final class LagReader {
     return answers;
   }
 
-  <T> Optional<T> attempt(Supplier<T> call) {
+  /** The call's result; empty, and a problem, where it fails. */
+  public <T> Optional<T> attempt(Supplier<T> call) {
     try {
       return Optional.of(call.get());
     } catch (InputException | FailureException e) {

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What a job reads from Kafka.
  *
  * @param routing for a shadow run: records count where this table would have put them
+ * @param trimsRange a topic that no longer reaches back to {@code from} starts later, and is not
+ *     refused
  */
 public record KafkaInput(
     KafkaAccess access,
@@ -18,8 +20,24 @@ public record KafkaInput(
     @Nullable Instant from,
     @Nullable Instant to,
     @Nullable RoutingTable routing,
-    int parallelism)
+    int parallelism,
+    boolean trimsRange)
     implements Serializable {
+
+  public KafkaInput(
+      KafkaAccess access,
+      TopicSubscription topics,
+      OptionsByTopic options,
+      @Nullable Instant from,
+      @Nullable Instant to,
+      @Nullable RoutingTable routing,
+      int parallelism) {
+    this(access, topics, options, from, to, routing, parallelism, false);
+  }
+
+  public KafkaInput trimmingRange() {
+    return new KafkaInput(access, topics, options, from, to, routing, parallelism, true);
+  }
 
   public boolean live() {
     return options.live();

@@ -1,0 +1,149 @@
+package io.hexskew.cli;
+
+import io.hexskew.cli.options.CountOptions;
+import io.hexskew.cli.options.Flags;
+import io.hexskew.cli.options.JobSpecs;
+import io.hexskew.cli.options.KafkaOptions;
+import io.hexskew.cli.options.OutputOptions;
+import io.hexskew.cli.options.RuleOptions;
+import io.hexskew.cli.options.Settings;
+import io.hexskew.cli.text.CountingBar;
+import io.hexskew.cli.text.ScanLine;
+import io.hexskew.cli.text.ScanText;
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.launch.Backfill;
+import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.OutFolder;
+import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.model.ClusterView;
+import io.hexskew.model.CountMode;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Json;
+import io.hexskew.model.Scope;
+import io.hexskew.report.Report;
+import io.hexskew.run.RankedTopic;
+import io.hexskew.run.Ranking;
+import io.hexskew.run.RankingTable;
+import io.hexskew.run.RunFolder;
+import io.hexskew.run.RunStore;
+import io.hexskew.scan.ClusterSurvey;
+import io.hexskew.scan.ScanRange;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "scan",
+    description = "Ranks a cluster's topics by their skew in the last hour.",
+    modelTransformer = Flags.class)
+final class ScanCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Override
+  public Integer call() throws Exception {
+    if (!FlinkHost.isEmbedded()) {
+      throw new InputException(
+          "scan prints its result, so it runs from bin/hexskew. On a cluster, use backfill --topic-pattern.");
+    }
+    Settings settings = withScanDefaults(Settings.of(spec), Instant.now());
+    if (settings.has(OutputOptions.OUT)) {
+      OutFolder out = new OutFolder(settings.get(OutputOptions.OUT));
+      out.requireUnused();
+      RunFolder run = scan(settings, out);
+      (settings.get(OutputOptions.JSON) ? err() : out()).println("Report: " + Report.write(run));
+      return 0;
+    }
+    try (ScratchFolder scratch = new ScratchFolder("hexskew-scan")) {
+      scan(settings, new OutFolder(scratch.path().toString()));
+    }
+    return 0;
+  }
+
+  private static Settings withScanDefaults(Settings given, Instant now) {
+    Instant to = given.find(CountOptions.TO);
+    Instant end = to == null || to.isAfter(now) ? now : to;
+    Settings settings =
+        given
+            .withDefault(CountOptions.FROM, end.minus(ScanRange.USUAL))
+            .withDefault(CountOptions.COUNT, CountMode.RECORDS);
+    Instant from = settings.get(CountOptions.FROM);
+    Instant finished = now.minus(settings.get(CountOptions.GRACE));
+    ScanRange range = new ScanRange(from, end.isBefore(finished) ? end : finished);
+    settings =
+        settings
+            .withDefault(CountOptions.WINDOW, range.window())
+            .withDefault(RuleOptions.LASTING_SPAN, range.lastingSpan());
+    if (settings.windows().ceiling(from.toEpochMilli())
+        >= settings.windows().start(range.to().toEpochMilli())) {
+      throw new InputException(
+          "No whole window lies between --from %s and %s, where the range ends. Name an earlier --from."
+              .formatted(from, range.to()));
+    }
+    return settings.has(KafkaOptions.TOPIC)
+        ? settings
+        : settings.withDefault(KafkaOptions.TOPIC_PATTERN, Pattern.compile(".*"));
+  }
+
+  private RunFolder scan(Settings settings, OutFolder out) throws Exception {
+    Path folder = out.local();
+    if (folder == null) {
+      throw new InputException("scan takes a folder on this machine's disk as --out.");
+    }
+    KafkaInput input = JobSpecs.backfill(settings).input().trimmingRange();
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      Backfill backfill = Backfill.ofTopics(admin, input);
+      long events = backfill.manifest().topics().stream().mapToLong(Scope::expectedEvents).sum();
+      try (CountingBar bar = new CountingBar(events, true, err())) {
+        backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
+      }
+      RunFolder run = RunFolder.open(folder);
+      Ranking ranking = Ranking.of(run);
+      ClusterView cluster = survey(admin, input, ranking);
+      new RunStore(out).add(cluster);
+      print(ranking.with(cluster), settings);
+      return run;
+    }
+  }
+
+  private static ClusterView survey(KafkaAdmin admin, KafkaInput input, Ranking ranking) {
+    Map<String, Integer> hot = new HashMap<>();
+    for (RankedTopic topic : ranking.topics()) {
+      if (topic.hot() != null) {
+        hot.put(topic.topic(), topic.hot().partition());
+      }
+    }
+    List<String> read =
+        ranking.topics().stream()
+            .filter(topic -> topic.problem() == null)
+            .map(RankedTopic::topic)
+            .toList();
+    return new ClusterSurvey(admin, input.options(), Clock.systemUTC()).of(read, hot);
+  }
+
+  private void print(Ranking ranking, Settings settings) {
+    RankingTable table = RankingTable.of(ranking, settings.all(KafkaOptions.TOPIC)::contains);
+    if (settings.get(OutputOptions.JSON)) {
+      ranking.topics().forEach(topic -> out().println(Json.write(ScanLine.of(topic, ranking))));
+      table.problems().forEach(err()::println);
+    } else {
+      ScanText.lines(table).forEach(out()::println);
+    }
+  }
+
+  private PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  private PrintWriter err() {
+    return spec.commandLine().getErr();
+  }
+}

@@ -1,0 +1,63 @@
+package io.hexskew.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan's {@code cluster.json}: who led and who consumed the partitions when it ended.
+ *
+ * @param brokers by id, each one's host and port
+ * @param leaders by topic, the broker of each partition, or -1 where it had none
+ * @param consumption by skewed topic, the groups that have committed to it
+ * @param problems what could not be looked up, a sentence each
+ */
+public record ClusterView(
+    int schema,
+    Instant at,
+    SortedMap<Integer, String> brokers,
+    Map<String, List<Integer>> leaders,
+    Map<String, List<Consumption>> consumption,
+    List<String> problems) {
+
+  /** Refuses a file that lacks a part. */
+  public ClusterView {
+    requireNonNull(brokers);
+    requireNonNull(leaders);
+    requireNonNull(consumption);
+    problems = List.copyOf(problems);
+  }
+
+  /**
+   * How one group stands on a hot partition.
+   *
+   * @param records unread; null where the group has not committed there
+   * @param seconds the age of the oldest of them, if it is known
+   * @param lagging that is more than the lag threshold
+   * @param everywhere so it is on most other partitions, which skew does not explain
+   * @param holder null where no member of the group holds the partition, or that is not known
+   */
+  public record Consumption(
+      String group,
+      @Nullable Long records,
+      @Nullable Double seconds,
+      boolean lagging,
+      boolean everywhere,
+      @Nullable Holder holder) {}
+
+  /**
+   * The member of a group that holds a partition.
+   *
+   * @param instanceId its {@code group.instance.id}
+   * @param also its other partitions, by topic
+   */
+  public record Holder(
+      String clientId,
+      String host,
+      @Nullable String instanceId,
+      SortedMap<String, List<Integer>> also) {}
+}

@@ -1,0 +1,305 @@
+package io.hexskew.scan;
+
+import static io.hexskew.testing.Kafka.done;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.key.grid.Geo;
+import io.hexskew.model.Json;
+import io.hexskew.testing.Cli;
+import io.hexskew.testing.Kafka;
+import io.hexskew.testing.Tenants;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Scans of one cluster that has a topic of each kind. */
+class ScanIT {
+  private static final int PARTITIONS = 12;
+  private static final String WHALE = "<b>whale\u001b[2J";
+  private static final String LISBON = Cells.hex(Geo.cellAt(38.72, -9.14, 7));
+
+  @TempDir static Path folder;
+  private static Kafka kafka;
+  private static Instant now;
+  private static KafkaConsumer<String, String> billing;
+  private static final Map<String, JsonNode> LINES = new LinkedHashMap<>();
+
+  @BeforeAll
+  static void scanTheCluster() {
+    kafka =
+        new Kafka(
+            Map.of(
+                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "allow.everyone.if.no.acl.found", "true"));
+    now = Instant.now();
+    writeTopics();
+    commit("billing", 100);
+    commit("search", Long.MAX_VALUE);
+    done(kafka.admin().alterConsumerGroupOffsets("abandoned", offsets(p -> 0)).all());
+    billing =
+        kafka.consumer(
+            Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG,
+                "billing",
+                ConsumerConfig.CLIENT_ID_CONFIG,
+                "billing-1",
+                ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
+                3_600_000,
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                false));
+    billing.subscribe(List.of("orders", "single"));
+    await().atMost(Kafka.PATIENCE).until(() -> !billing.poll(Duration.ofMillis(50)).isEmpty());
+
+    scan("--json", "--out", folder.resolve("run"))
+        .lines()
+        .map(line -> Json.read(line, JsonNode.class))
+        .forEach(line -> LINES.put(line.get("topic").asText(), line));
+  }
+
+  @AfterAll
+  static void stop() {
+    billing.close();
+    kafka.close();
+  }
+
+  @Test
+  void skewedTopicsComeFirstAndCalmOnesLast() {
+    assertThat(LINES.keySet())
+        .startsWith("uploads", "orders", "rides", "mild", "earlier", "small-hot")
+        .hasSize(14)
+        .doesNotContain("__consumer_offsets");
+    assertThat(List.copyOf(LINES.keySet()).subList(12, 14))
+        .containsExactlyInAnyOrder("calm", "trimmed");
+    assertThat(LINES.values().stream().map(line -> line.get("skewed").asText()))
+        .containsExactly(
+            "true", "true", "true", "true", "true", "null", "null", "null", "null", "null", "null",
+            "null", "false", "false");
+  }
+
+  @Test
+  void eachSkewedTopicHasItsPartitionCauseAndKey() {
+    JsonNode orders = LINES.get("orders");
+    assertThat(orders.get("hot_partition").asInt()).isEqualTo(partitionOf(WHALE));
+    assertThat(orders.get("cause").asText()).isEqualTo("hot_key");
+    assertThat(orders.get("top_key").asText()).contains("whale");
+    assertThat(orders.get("top_key_share").asDouble()).isBetween(0.47, 0.53);
+    assertThat(orders.get("ratio").asDouble()).isBetween(6.2, 6.9);
+    assertThat(orders.get("leader").asInt()).isEqualTo(1);
+
+    JsonNode uploads = LINES.get("uploads");
+    assertThat(uploads.get("cause").asText()).isEqualTo("large_records");
+    assertThat(uploads.get("top_key").asText()).isEqualTo("videos");
+    assertThat(uploads.get("ratio").asDouble()).isLessThan(2);
+    assertThat(uploads.get("bytes_ratio").asDouble()).isGreaterThan(8);
+
+    assertThat(LINES.get("rides").get("top_key").asText()).isEqualTo(LISBON);
+    assertThat(LINES.get("rides").get("place").asText()).contains("Lisbon");
+  }
+
+  @Test
+  void skewThatBreachesNoWindowIsFoundInAnHour() {
+    assertThat(LINES.get("mild").get("ratio").asDouble()).isBetween(2.2, 3.2);
+    assertThat(LINES.get("mild").get("cause").asText()).isEqualTo("hot_key");
+  }
+
+  @Test
+  void skewThatHasEndedKeepsItsOwnFigures() {
+    assertThat(LINES.get("earlier").get("resolved").asBoolean()).isTrue();
+    assertThat(LINES.get("earlier").get("top_key").asText()).isEqualTo("import");
+  }
+
+  @Test
+  void whatCannotBeJudgedSaysWhy() {
+    Map<String, String> reasons = new HashMap<>();
+    LINES.forEach((topic, line) -> reasons.put(topic, line.get("no_verdict").asText()));
+
+    assertThat(reasons)
+        .containsAllEntriesOf(
+            Map.of(
+                "idle", "empty",
+                "small", "thin",
+                "small-hot", "thin",
+                "single", "few_partitions",
+                "changelog", "unread",
+                "secret-a", "unread"));
+    assertThat(LINES.get("small").get("hot_partition").isNull()).isTrue();
+    assertThat(LINES.get("trimmed").get("notes").toString()).contains("The range starts at");
+  }
+
+  @Test
+  void groupsThatLagComeWithTheConsumerThatHoldsThePartition() {
+    JsonNode groups = LINES.get("orders").get("groups");
+
+    assertThat(groups.findValuesAsText("group")).containsExactly("billing", "abandoned");
+    assertThat(groups.findValuesAsText("everywhere")).containsExactly("false", "true");
+    assertThat(groups.at("/0/seconds").asDouble()).isBetween(3_400.0, 4_400.0);
+    assertThat(groups.at("/0/holder/client_id").asText()).isEqualTo("billing-1");
+    assertThat(groups.at("/0/holder/host").asText()).isEqualTo("127.0.0.1");
+    assertThat(groups.at("/0/holder/also/orders")).hasSize(PARTITIONS - 1);
+    assertThat(groups.at("/0/holder/also/single")).hasSize(1);
+    assertThat(LINES.get("orders").get("other_groups").findValuesAsText("group"))
+        .containsExactly("search");
+  }
+
+  @Test
+  @Tag("long")
+  void theTextFoldsWhatIsCalmOrUnread() {
+    String text = scan();
+    System.out.println(text);
+
+    assertThat(text)
+        .startsWith("14 topics: 5 skewed, 7 with no verdict, 2 with no alert")
+        .containsPattern("orders +Skewed +6\\.\\d× +\\S+ +\\d+ of 12 +hot_key +.*whale.*billing 1h")
+        .containsPattern("Not read \\(2\\): secret-a, secret-b\\. Cannot read the topic .*ACL")
+        .containsPattern("No alert \\(2\\): \\w+, \\w+\\.")
+        .containsPattern("1 " + kafka.servers() + " .* 1\\.0× .* uploads \\d+, ")
+        .contains("Its consumer billing-1 on 127.0.0.1 holds the partition", "; single 0.")
+        .doesNotContain("\u001b");
+  }
+
+  @Test
+  @Tag("long")
+  void fiveMinutesOfOneTopicSayWhatIsHotNow() {
+    Instant end = Instant.now();
+    write(
+        "hexskew-now",
+        6,
+        new Tenants("hexskew-now", end.minusSeconds(600), end, 8_000).with("now", 0.3, 50));
+
+    JsonNode line =
+        Json.read(scan("--topic", "hexskew-now", "--from", "5m", "--json"), JsonNode.class);
+
+    assertThat(line.get("skewed").asBoolean()).isTrue();
+    assertThat(line.get("cause").asText()).isEqualTo("hot_key");
+    assertThat(line.get("top_key").asText()).isEqualTo("now");
+  }
+
+  @Test
+  void mistakesAreNamed() {
+    List<String> scan = Cli.words("scan", "--bootstrap-servers", kafka.servers());
+
+    assertThat(Cli.run(scan, "--topic", "absent").refused()).contains("does not exist");
+    assertThat(Cli.run(scan, "--from", "10s").refused()).contains("earlier --from");
+    assertThat(Cli.run(scan, "--exclude-topic", ".*").refused()).contains("No topic at");
+    assertThat(Cli.run(scan, "--out", folder.resolve("run")).refused()).contains("not an empty");
+  }
+
+  private static String scan(Object... flags) {
+    return Cli.run("scan", "--bootstrap-servers", kafka.servers(), Cli.words(flags)).ok().out();
+  }
+
+  private static void writeTopics() {
+    write("orders", PARTITIONS, traffic("orders", 6_000).with(WHALE, 0.5, 50));
+    write("mild", PARTITIONS, traffic("mild", 6_000).with("mild", 0.15, 50));
+    write("uploads", PARTITIONS, traffic("uploads", 6_000).with("videos", 0.04, 5_000));
+    write("rides", PARTITIONS, traffic("rides", 6_000).with("", 0.35, 50).map(ScanIT::inACell));
+    write("calm", PARTITIONS, traffic("calm", 6_000).calm());
+    write("small", PARTITIONS, traffic("small", 20).calm());
+    write("small-hot", PARTITIONS, traffic("small-hot", 200).with("one", 1, 50));
+    write("single", 1, traffic("single", 500).calm());
+    write("idle", PARTITIONS, Stream.of());
+    Instant calmed = now.minus(Duration.ofMinutes(35));
+    write(
+        "earlier",
+        PARTITIONS,
+        Stream.concat(
+            new Tenants("earlier", now.minusSeconds(3_900), calmed, 6_000).with("import", 0.6, 50),
+            new Tenants("earlier", calmed, now, 3_000).calm()));
+    write("trimmed", 3, traffic("trimmed", 6_000).calm());
+    kafka.trim("trimmed", 0, 700);
+    kafka.create("changelog", 3, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, "compact"));
+    for (String topic : List.of("secret-a", "secret-b")) {
+      write(topic, 3, traffic(topic, 600).calm());
+      // A topic that has any ACL allows only what they name.
+      AclBinding onlyDescribe =
+          new AclBinding(
+              new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),
+              new AccessControlEntry(
+                  "User:ANONYMOUS", "*", AclOperation.DESCRIBE, AclPermissionType.ALLOW));
+      done(kafka.admin().createAcls(List.of(onlyDescribe)).all());
+    }
+  }
+
+  private static Tenants traffic(String topic, int records) {
+    return new Tenants(topic, now.minusSeconds(3_900), now, records);
+  }
+
+  private static void write(
+      String topic, int partitions, Stream<ProducerRecord<byte[], byte[]>> records) {
+    kafka.create(topic, partitions, Map.of());
+    kafka.produce(records);
+  }
+
+  /** Each tenant becomes a cell, and the empty key Lisbon. */
+  private static ProducerRecord<byte[], byte[]> inACell(ProducerRecord<byte[], byte[]> record) {
+    String key = new String(record.key(), UTF_8);
+    String cell =
+        key.isEmpty()
+            ? LISBON
+            : Cells.hex(
+                Geo.cellAt(Integer.parseInt(key.substring("tenant-".length())) / 10.0, 0.5, 7));
+    return Kafka.record(record.topic(), null, record.timestamp(), cell);
+  }
+
+  /** The group has read all of orders, but at most so much of the hot partition. */
+  private static void commit(String group, long onTheHotPartition) {
+    Map<Integer, Long> ends = new HashMap<>();
+    for (int p = 0; p < PARTITIONS; p++) {
+      TopicPartition partition = new TopicPartition("orders", p);
+      ends.put(
+          p,
+          done(kafka
+                  .admin()
+                  .listOffsets(Map.of(partition, OffsetSpec.latest()))
+                  .partitionResult(partition))
+              .offset());
+    }
+    ends.merge(partitionOf(WHALE), onTheHotPartition, Math::min);
+    done(kafka.admin().alterConsumerGroupOffsets(group, offsets(ends::get)).all());
+  }
+
+  private static Map<TopicPartition, OffsetAndMetadata> offsets(IntToLongFunction offset) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    IntStream.range(0, PARTITIONS)
+        .forEach(
+            p ->
+                offsets.put(
+                    new TopicPartition("orders", p), new OffsetAndMetadata(offset.applyAsLong(p))));
+    return offsets;
+  }
+
+  private static int partitionOf(String key) {
+    return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % PARTITIONS;
+  }
+}
