@@ -5,15 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.model.FailureException;
 import io.hexskew.page.BaseMap;
 import io.hexskew.page.Page;
-import io.hexskew.run.Findings;
+import io.hexskew.run.RankedTopic;
+import io.hexskew.run.Ranking;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a run's report. */
 public final class Report {
@@ -21,7 +22,7 @@ public final class Report {
   static final int MOST_SECTIONS = 20;
 
   /** What {@code report.mustache} reads. */
-  record Model(boolean several, List<TopicView> topics) {}
+  record Model(@Nullable RankingView ranking, List<TopicView> topics) {}
 
   private Report() {}
 
@@ -39,7 +40,11 @@ public final class Report {
   }
 
   private static String render(RunFolder run) {
-    List<String> shown = worstFirst(run).stream().limit(MOST_SECTIONS).toList();
+    Ranking ranking = run.topics().size() > 1 || run.cluster() != null ? Ranking.of(run) : null;
+    List<String> shown =
+        ranking == null
+            ? run.topics()
+            : ranking.topics().stream().limit(MOST_SECTIONS).map(RankedTopic::topic).toList();
     Budget budget = Budget.forOneOf(Math.max(1, shown.size()));
     BaseMap base = new BaseMap();
     List<TopicView> topics =
@@ -53,19 +58,7 @@ public final class Report {
         .withScripts(
             "scales.js", "time-axis.js", "heat-map.js", "charts.js", "timeline.js", "load.js")
         .withScripts("main.js")
-        .render(new Model(run.topics().size() > 1, topics));
-  }
-
-  private static List<String> worstFirst(RunFolder run) {
-    record Judged(String topic, Findings.Outcome outcome) {}
-    List<Findings.Outcome> order =
-        List.of(Findings.Outcome.SKEWED, Findings.Outcome.UNJUDGED, Findings.Outcome.BALANCED);
-    return run.topics().size() == 1
-        ? run.topics()
-        : run.topics().stream()
-            .map(topic -> new Judged(topic, Findings.of(run.read(topic)).outcome()))
-            .sorted(Comparator.comparingInt(judged -> order.indexOf(judged.outcome())))
-            .map(Judged::topic)
-            .toList();
+        .withStyles("ranking.css")
+        .render(new Model(ranking == null ? null : RankingView.of(ranking, topics), topics));
   }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record RankingRow(
     String topic,
     Findings.Outcome outcome,
+    boolean resolved,
     String verdict,
     String ratio,
     String bytesRatio,
@@ -36,6 +37,7 @@ public record RankingRow(
     return new RankingRow(
         topic.topic(),
         topic.findings().outcome(),
+        topic.resolved(),
         verdict(topic),
         times(topic.ratio()),
         times(topic.bytesRatio()),
@@ -56,7 +58,7 @@ public record RankingRow(
 
   private static String verdict(RankedTopic topic) {
     return switch (topic.findings().outcome()) {
-      case SKEWED -> topic.resolved() ? "Was skewed" : "Skewed";
+      case SKEWED -> topic.resolved() ? "Skewed, now resolved" : "Skewed";
       case BALANCED -> topic.rising() == null ? "No alert" : "No alert yet";
       case UNJUDGED -> "No verdict";
     };

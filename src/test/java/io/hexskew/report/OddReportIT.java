@@ -81,7 +81,7 @@ class OddReportIT extends BrowserCase {
     open(Report.write(run.finish(CountMode.OFFSETS)), "markup");
 
     assertThat(browser.texts("#made")).isEmpty();
-    assertThat(browser.texts("nav p:first-child a, #topic-1 :is(h2, .headline, .notes li, q)"))
+    assertThat(browser.texts("nav tr:first-child a, #topic-1 :is(h2, .headline, .notes li, q)"))
         .hasSize(5)
         .allMatch(text -> text.contains(markup));
   }

@@ -9,9 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Json;
+import io.hexskew.testing.Browser;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Tenants;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -170,6 +173,25 @@ class ScanIT {
     assertThat(groups.at("/0/holder/also/single")).hasSize(1);
     assertThat(LINES.get("orders").get("other_groups").findValuesAsText("group"))
         .containsExactly("search");
+  }
+
+  @Test
+  @Tag("long")
+  void theReportOpensOnTheSameRanking() throws IOException {
+    Path report = folder.resolve("run/report.html");
+    try (Browser browser = new Browser(Files.createDirectory(folder.resolve("browser")))) {
+      browser.open(report, 1280);
+      browser.screenshot("scan");
+
+      assertThat(browser.texts("nav > .scroll tbody th"))
+          .containsExactlyElementsOf(
+              LINES.keySet().stream().filter(t -> !t.matches("secret-.|changelog")).toList());
+      assertThat(browser.text("nav")).contains("<b>whale", "billing-1", "Not read (2)");
+      assertThat(browser.text(".brokers")).contains(kafka.servers());
+      browser.openOnPhone(report);
+      browser.screenshot("scan-phone");
+      assertThat(browser.errors()).isEmpty();
+    }
   }
 
   @Test
