@@ -63,7 +63,7 @@ final class ScanCommand implements Callable<Integer> {
       return 0;
     }
     try (ScratchFolder scratch = new ScratchFolder("hexskew-scan")) {
-      scan(settings, new OutFolder(scratch.path().toString()));
+      scan(settings, OutFolder.withoutCells(scratch.path().toString()));
     }
     return 0;
   }

@@ -41,14 +41,19 @@ public record TopicOffsets(KafkaAdmin admin, String topic, boolean inSeconds) {
 
   /** The same, for partitions whose ends are known. */
   public Map<Integer, Long> at(Map<Integer, Long> ends, long time) {
+    return orEnds(firstSince(ends.keySet(), unused -> time), ends);
+  }
+
+  /** The offsets that a look-up by time found, and the ends where it found none. */
+  public static Map<Integer, Long> orEnds(
+      Map<Integer, ListOffsetsResultInfo> answers, Map<Integer, Long> ends) {
     Map<Integer, Long> found = new HashMap<>(ends);
-    firstSince(ends.keySet(), unused -> time)
-        .forEach(
-            (partition, first) -> {
-              if (first.offset() >= 0) {
-                found.put(partition, first.offset());
-              }
-            });
+    answers.forEach(
+        (partition, first) -> {
+          if (first.offset() >= 0) {
+            found.put(partition, first.offset());
+          }
+        });
     return found;
   }
 

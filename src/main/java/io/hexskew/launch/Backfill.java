@@ -185,7 +185,7 @@ public final class Backfill {
         new Restore(host.restartingAtMost(RESTARTS), defaults, LOG::warn)
             .ofBackfill(manifest)
             .environment(defaults);
-    List<Outputs> outputs = new ArrayList<>(List.of(new RunOutputs(out.path())));
+    List<Outputs> outputs = new ArrayList<>(List.of(new RunOutputs(out.path(), out.keepsCells())));
     outputs.addAll(besides);
     graph.accept(env, outputs);
     return Submission.of(

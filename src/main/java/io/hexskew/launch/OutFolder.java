@@ -24,8 +24,19 @@ public final class OutFolder implements RunFiles {
   private final String name;
   private final Path path;
   private final FileSystem files;
+  private final boolean keepsCells;
 
   public OutFolder(String name) {
+    this(name, true);
+  }
+
+  /** For a run that nobody will see again, of which only windows and alerts are read. */
+  public static OutFolder withoutCells(String name) {
+    return new OutFolder(name, false);
+  }
+
+  private OutFolder(String name, boolean keepsCells) {
+    this.keepsCells = keepsCells;
     this.name = name;
     try {
       Path given = name.contains(":/") ? new Path(name) : Path.fromLocalFile(new File(name));
@@ -35,6 +46,10 @@ public final class OutFolder implements RunFiles {
       throw new InputException(
           "--out " + name + " is not a folder on a file system that this Flink knows.");
     }
+  }
+
+  boolean keepsCells() {
+    return keepsCells;
   }
 
   public Path path() {

@@ -10,6 +10,7 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at a few records of each partition, or at none where the job counts by offsets. */
 record LogSampler(
@@ -25,13 +27,17 @@ record LogSampler(
   private static final int HEAD = 100;
   private static final long DECADE = Duration.ofDays(3650).toMillis();
 
-  List<PartitionLog> logs() {
-    Map<Integer, Long> starts = offsets.earliest(partitions);
-    Map<Integer, Long> ends = offsets.latest(partitions);
+  /** {@code from} is where a backfill starts, if it was told. */
+  List<PartitionLog> logs(TopicBatch batch, @Nullable Instant from) {
+    Map<Integer, Long> starts = batch.earliest(offsets.topic());
+    Map<Integer, Long> ends = batch.latest(offsets.topic());
     Map<Integer, ListOffsetsResultInfo> firsts =
-        offsets.firstSince(partitions, unused -> Timestamps.LEAST);
+        batch.firstSince(offsets.topic(), Timestamps.LEAST);
     Map<Integer, List<Long>> heads = new HashMap<>();
-    read(p -> new Stretch(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + 3)))
+    read(p -> {
+          int head = isPlainlyBefore(requireNonNull(firsts.get(p)).timestamp(), from) ? 0 : 3;
+          return new Stretch(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
+        })
         .forEach(
             record ->
                 heads
@@ -77,6 +83,16 @@ record LogSampler(
             .stream()
             .map(KeySample.Sampled::of)
             .toList());
+  }
+
+  /**
+   * Such a head cannot move the range, so it is not fetched: it is a partition's coldest data, and
+   * may lie in remote storage.
+   */
+  private static boolean isPlainlyBefore(long first, @Nullable Instant from) {
+    return from != null
+        && Timestamps.millis(first) <= from.toEpochMilli()
+        && Timestamps.millis(first) > System.currentTimeMillis() - DECADE;
   }
 
   /**

@@ -7,6 +7,7 @@ import io.hexskew.launch.spec.KafkaInput;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -28,6 +29,8 @@ public record Preflight(
   /** A check mostly waits for the brokers. */
   private static final int THREADS = 6;
 
+  private static final int BATCH = 60;
+
   public static Preflight none() {
     return new Preflight(new TreeMap<>(), new TreeMap<>());
   }
@@ -35,7 +38,12 @@ public record Preflight(
   public static Preflight of(
       KafkaAdmin admin, KafkaInput input, Collection<String> topics, Instant now) {
     Preflight result = new Preflight(new ConcurrentSkipListMap<>(), new ConcurrentSkipListMap<>());
-    Queue<String> waiting = new ConcurrentLinkedQueue<>(topics);
+    List<String> all = List.copyOf(topics);
+    int size = Math.min(BATCH, all.size() / THREADS + 1);
+    Queue<List<String>> waiting = new ConcurrentLinkedQueue<>();
+    for (int first = 0; first < all.size(); first += size) {
+      waiting.add(all.subList(first, Math.min(all.size(), first + size)));
+    }
     Callable<Preflight> worker = () -> result.check(waiting, admin, input, now);
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     try {
@@ -52,14 +60,21 @@ public record Preflight(
     return result;
   }
 
-  private Preflight check(Queue<String> waiting, KafkaAdmin admin, KafkaInput input, Instant now) {
+  private Preflight check(
+      Queue<List<String>> waiting, KafkaAdmin admin, KafkaInput input, Instant now) {
     try (PartitionSampler sampler = new PartitionSampler(input.access())) {
-      for (String topic = waiting.poll(); topic != null; topic = waiting.poll()) {
-        RangeRequest request = new RangeRequest(input, input.options().of(topic), now);
-        try {
-          passed.put(topic, TopicPreflight.check(admin, sampler, topic, request));
-        } catch (RuntimeException e) {
-          refused.put(topic, KafkaErrors.explain(e, input.access(), "read topic " + topic));
+      for (List<String> topics; (topics = waiting.poll()) != null; ) {
+        TopicBatch batch = new TopicBatch(admin, topics);
+        for (String topic : topics) {
+          if (Thread.currentThread().isInterrupted()) {
+            return this;
+          }
+          RangeRequest request = new RangeRequest(input, input.options().of(topic), now);
+          try {
+            passed.put(topic, TopicPreflight.check(batch, sampler, topic, request));
+          } catch (RuntimeException e) {
+            refused.put(topic, KafkaErrors.explain(e, input.access(), "read topic " + topic));
+          }
         }
       }
     }

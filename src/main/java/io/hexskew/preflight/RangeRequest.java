@@ -40,6 +40,12 @@ record RangeRequest(KafkaInput input, TopicSpec options, Instant now) {
     return windows().start(now.toEpochMilli() - grace().toMillis());
   }
 
+  /** Where a backfill ends. */
+  long end() {
+    Instant to = to();
+    return to == null ? finished() : Math.min(finished(), windows().start(to.toEpochMilli()));
+  }
+
   /** A live job starts far enough back for its first verdict to come at once. */
   long start() {
     Instant from = from();

@@ -1,9 +1,7 @@
 package io.hexskew.preflight;
 
 import static io.hexskew.preflight.LogSampler.at;
-import static java.util.Objects.requireNonNull;
 
-import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
@@ -36,6 +34,7 @@ final class TopicPreflight {
    */
   private static final long FINER_RECORDS = 500_000;
 
+  private final TopicBatch batch;
   private final TopicDescription topic;
   private final RangeRequest request;
   private final Tumbling windows;
@@ -49,33 +48,32 @@ final class TopicPreflight {
   private final List<String> notes = new ArrayList<>();
 
   private TopicPreflight(
-      KafkaAdmin admin, PartitionSampler records, String name, RangeRequest request) {
+      TopicBatch batch, PartitionSampler records, String name, RangeRequest request) {
+    this.batch = batch;
     this.request = request;
     windows = request.windows();
     now = request.now().toEpochMilli();
-    topic = KafkaAdmin.requireLeaders(admin.describe(name));
+    topic = batch.describe(name);
     partitions = IntStream.range(0, topic.partitions().size()).boxed().toList();
-    Retention retention = retention(admin, name);
-    sampler = new LogSampler(admin.offsets(name), records, partitions, request.count());
-    logs = sampler.logs();
+    Retention retention = retention(name);
+    sampler = new LogSampler(batch.offsets(name), records, partitions, request.count());
+    logs = sampler.logs(batch, request.live() ? null : request.from());
     compacted = retention == null ? sampler.showsCompaction(logs) : retention.compacted();
-    offsets = admin.offsets(name).inSeconds(PartitionLog.mostlyInSeconds(logs));
+    offsets = batch.offsets(name).inSeconds(PartitionLog.mostlyInSeconds(logs));
     whole = new RetainedHistory(retention).whole(logs, request.grace(), now);
   }
 
   static TopicStart check(
-      KafkaAdmin admin, PartitionSampler records, String topic, RangeRequest request) {
-    return new TopicPreflight(admin, records, topic, request).run();
+      TopicBatch batch, PartitionSampler records, String topic, RangeRequest request) {
+    return new TopicPreflight(batch, records, topic, request).run();
   }
 
   /**
    * Null where the brokers do not tell: Read alone does not allow it, and some services never do.
    */
-  private @Nullable Retention retention(KafkaAdmin admin, String name) {
+  private @Nullable Retention retention(String name) {
     try {
-      return admin.get(
-          requireNonNull(admin.retention(List.of(name)).get(name)),
-          "read the settings of topic " + name);
+      return batch.retention(name);
     } catch (InputException | FailureException untold) {
       notes.add(
           "Its settings cannot be read (DescribeConfigs), so what retention and compaction have removed is judged from its records, and when a lagging group will lose records is unknown.");
@@ -91,9 +89,9 @@ final class TopicPreflight {
     long from = openStart ? windows.start(Math.min(first, to)) : start();
     from = request.live() ? from : Math.min(from, to);
 
-    Map<Integer, Long> latest = offsets.latest(partitions);
-    Map<Integer, Long> starts = openStart ? offsets.earliest(partitions) : offsets.at(latest, from);
-    Map<Integer, Long> ends = request.to() == null ? latest : offsets.at(latest, to);
+    Map<Integer, Long> latest = batch.latest(topic.name());
+    Map<Integer, Long> starts = openStart ? batch.earliest(topic.name()) : offsetsAt(latest, from);
+    Map<Integer, Long> ends = request.to() == null ? latest : offsetsAt(latest, to);
     long events =
         partitions.stream().mapToLong(p -> Math.max(0, at(ends, p) - at(starts, p))).sum();
     List<Scope.Width> widths = widths(from, latest);
@@ -127,6 +125,13 @@ final class TopicPreflight {
         lead(events, Math.max(from, Math.min(first, to)), Math.min(last.newest().orElse(to), to)),
         offsets.inSeconds(),
         pastDay(from, widths.get(0).partitions()));
+  }
+
+  private Map<Integer, Long> offsetsAt(Map<Integer, Long> latest, long time) {
+    boolean asRequested = time == request.start() || time == request.end();
+    return asRequested && !offsets.inSeconds()
+        ? TopicOffsets.orEnds(batch.firstSince(topic.name(), time), latest)
+        : offsets.at(latest, time);
   }
 
   private void refuseWhatHasNoHistory() {
@@ -180,14 +185,13 @@ final class TopicPreflight {
 
   private long end() {
     Instant to = request.to();
-    long wanted = to == null ? request.finished() : windows.start(to.toEpochMilli());
-    if (wanted > request.finished()) {
+    if (to != null && windows.start(to.toEpochMilli()) > request.finished()) {
       notes.add(
           "The range ends at "
               + Instant.ofEpochMilli(request.finished())
               + ", with the last window that is over.");
     }
-    return Math.min(wanted, request.finished());
+    return request.end();
   }
 
   private List<Scope.Width> widths(long from, Map<Integer, Long> latest) {

@@ -3,6 +3,7 @@ package io.hexskew.run;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
+import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Window;
 import io.hexskew.skew.PartitionLoads;
@@ -45,12 +46,17 @@ public record RankedTopic(
   public record Hot(int partition, Alert.Basis basis, Cause cause) {}
 
   static RankedTopic of(RunFolder folder, String topic) {
-    TopicRun run = folder.read(topic);
+    Rule rule = folder.manifest().optionsOf(topic).rule();
+    Sums whole = new Sums(rule, Instant.MIN, Instant.MAX);
+    TopicRun run = folder.read(topic, whole::add);
     Findings findings = Findings.of(run);
     List<Findings.Incident> incidents = findings.incidents();
     Findings.Incident latest = incidents.isEmpty() ? null : incidents.get(incidents.size() - 1);
-    Sums sums = new Sums(run, latest);
-    folder.forEachWindow(topic, sums::add);
+    Sums sums = whole;
+    if (latest != null) {
+      sums = new Sums(rule, latest.since(), latest.until());
+      folder.forEachWindow(topic, sums::add);
+    }
     Hot hot =
         latest == null
             ? sums.hot(findings)
@@ -61,7 +67,7 @@ public record RankedTopic(
         findings,
         latest,
         run.overview().all().byPartition(),
-        sums.allBytes,
+        whole.bytes.byPartition(),
         sums.records.total() == 0 ? null : sums.records.ratio(),
         sums.bytes.total() == 0 ? null : sums.bytes.ratio(),
         hot,
@@ -114,24 +120,21 @@ public record RankedTopic(
     private final PartitionTotals bytes;
     private final BusiestKey keys = new BusiestKey();
     private final Map<Integer, Map<Cause, Integer>> causes = new HashMap<>();
-    private long[] allBytes = new long[0];
 
-    Sums(TopicRun run, Findings.@Nullable Incident incident) {
-      from = incident == null ? Instant.MIN : incident.since();
-      to = incident == null ? Instant.MAX : incident.until();
-      hotRatio = run.rule().lastingRatio().doubleValue();
-      records = new PartitionTotals(run.rule());
-      bytes = new PartitionTotals(run.rule());
+    Sums(Rule rule, Instant from, Instant to) {
+      this.from = from;
+      this.to = to;
+      hotRatio = rule.lastingRatio().doubleValue();
+      records = new PartitionTotals(rule);
+      bytes = new PartitionTotals(rule);
     }
 
     void add(Window window) {
-      long[] sizes = window.bytes() == null ? new long[0] : window.bytes();
-      allBytes = PartitionLoads.of(allBytes, sizes);
       if (!window.end().isAfter(from) || window.end().isAfter(to)) {
         return;
       }
       records.add(window.counts());
-      bytes.add(sizes);
+      bytes.add(window.bytes() == null ? new long[0] : window.bytes());
       keys.add(window);
       Diagnosis diagnosis = window.diagnosis();
       if (diagnosis != null) {

@@ -129,11 +129,16 @@ public final class RunFolder {
 
   /** What the summary and the report need of a topic, in one pass over its windows. */
   public TopicRun read(String topic) {
+    return read(topic, window -> {});
+  }
+
+  /** {@code besides} is shown each window in the same pass. */
+  TopicRun read(String topic, Consumer<Window> besides) {
     TopicOptions options = manifest.optionsOf(topic);
     return new TopicRun(
         scope(topic),
         options,
-        Overview.of(action -> forEachWindow(topic, action), options.rule()),
+        Overview.of(action -> forEachWindow(topic, action.andThen(besides)), options.rule()),
         alerts(topic),
         problem(topic));
   }

@@ -16,20 +16,17 @@ import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.
 /**
  * Writes a run folder. Part files appear at checkpoints, so a restart neither loses nor repeats.
  */
-public record RunOutputs(Path folder) implements Outputs {
+public record RunOutputs(Path folder, boolean keepsCells) implements Outputs {
   @Override
   public void results(DataStream<Line> lines) {
     lines.sinkTo(sink()).name("write windows").uid("run-windows");
   }
 
   @Override
-  public boolean keepsCells() {
-    return true;
-  }
-
-  @Override
   public void cells(DataStream<Line> lines) {
-    lines.sinkTo(sink()).name("write cells").uid("run-cells");
+    if (keepsCells) {
+      lines.sinkTo(sink()).name("write cells").uid("run-cells");
+    }
   }
 
   private FileSink<Line> sink() {
