@@ -1,13 +1,15 @@
 package io.hexskew.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
+import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.skew.PartitionLoads;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -47,15 +49,20 @@ public record RankedTopic(
 
   static RankedTopic of(RunFolder folder, String topic) {
     Rule rule = folder.manifest().optionsOf(topic).rule();
-    Sums whole = new Sums(rule, Instant.MIN, Instant.MAX);
+    Sums whole = new Sums(rule);
     TopicRun run = folder.read(topic, whole::add);
     Findings findings = Findings.of(run);
     List<Findings.Incident> incidents = findings.incidents();
     Findings.Incident latest = incidents.isEmpty() ? null : incidents.get(incidents.size() - 1);
-    Sums sums = whole;
+    Sums sums = latest == null ? whole : new Sums(rule);
     if (latest != null) {
-      sums = new Sums(rule, latest.since(), latest.until());
-      folder.forEachWindow(topic, sums::add);
+      folder.forEachWindow(
+          topic,
+          window -> {
+            if (isPartOf(latest, window, rule)) {
+              sums.add(window);
+            }
+          });
     }
     Hot hot =
         latest == null
@@ -76,6 +83,14 @@ public record RankedTopic(
             ? new UnalertedSkew(run).atTheEnd().orElse(null)
             : null,
         run.problem());
+  }
+
+  /** The calm windows that it took to resolve an incident would water its figures down. */
+  private static boolean isPartOf(Findings.Incident incident, Window window, Rule rule) {
+    double ratio = Math.max(window.ratio(), requireNonNullElse(window.bytesRatio(), 0.0));
+    return window.end().isAfter(incident.since())
+        && !window.end().isAfter(incident.until())
+        && (incident.open() || window.verdict() == Verdict.BREACH || ratio > rule.calmRatio());
   }
 
   public String topic() {
@@ -113,26 +128,19 @@ public record RankedTopic(
     /** On fewer records, chance has a longer tail than its standard deviation says. */
     private static final int LEAST_RECORDS = 50;
 
-    private final Instant from;
-    private final Instant to;
     private final double hotRatio;
     private final PartitionTotals records;
     private final PartitionTotals bytes;
     private final BusiestKey keys = new BusiestKey();
     private final Map<Integer, Map<Cause, Integer>> causes = new HashMap<>();
 
-    Sums(Rule rule, Instant from, Instant to) {
-      this.from = from;
-      this.to = to;
+    Sums(Rule rule) {
       hotRatio = rule.lastingRatio().doubleValue();
       records = new PartitionTotals(rule);
       bytes = new PartitionTotals(rule);
     }
 
     void add(Window window) {
-      if (!window.end().isAfter(from) || window.end().isAfter(to)) {
-        return;
-      }
       records.add(window.counts());
       bytes.add(window.bytes() == null ? new long[0] : window.bytes());
       keys.add(window);

@@ -132,7 +132,7 @@ class ScanIT {
 
   @Test
   void skewThatBreachesNoWindowIsFoundInAnHour() {
-    assertThat(LINES.get("mild").get("ratio").asDouble()).isBetween(2.2, 3.2);
+    assertThat(LINES.get("mild").get("ratio").asDouble()).isBetween(2.6, 3.6);
     assertThat(LINES.get("mild").get("cause").asText()).isEqualTo("hot_key");
   }
 
@@ -140,6 +140,7 @@ class ScanIT {
   void skewThatHasEndedKeepsItsOwnFigures() {
     assertThat(LINES.get("earlier").get("resolved").asBoolean()).isTrue();
     assertThat(LINES.get("earlier").get("top_key").asText()).isEqualTo("import");
+    assertThat(LINES.get("earlier").get("top_key_share").asDouble()).isBetween(0.5, 0.65);
   }
 
   @Test
@@ -198,7 +199,6 @@ class ScanIT {
   @Tag("long")
   void theTextFoldsWhatIsCalmOrUnread() {
     String text = scan();
-    System.out.println(text);
 
     assertThat(text)
         .startsWith("14 topics: 5 skewed, 7 with no verdict, 2 with no alert")
@@ -217,7 +217,7 @@ class ScanIT {
     write(
         "hexskew-now",
         6,
-        new Tenants("hexskew-now", end.minusSeconds(600), end, 8_000).with("now", 0.3, 50));
+        new Tenants("hexskew-now", end.minusSeconds(600), end, 8_000).with("now", 0.37, 50));
 
     JsonNode line =
         Json.read(scan("--topic", "hexskew-now", "--from", "5m", "--json"), JsonNode.class);
@@ -243,7 +243,7 @@ class ScanIT {
 
   private static void writeTopics() {
     write("orders", PARTITIONS, traffic("orders", 6_000).with(WHALE, 0.5, 50));
-    write("mild", PARTITIONS, traffic("mild", 6_000).with("mild", 0.15, 50));
+    write("mild", PARTITIONS, traffic("mild", 6_000).with("mild", 0.2, 50));
     write("uploads", PARTITIONS, traffic("uploads", 6_000).with("videos", 0.04, 5_000));
     write("rides", PARTITIONS, traffic("rides", 6_000).with("", 0.35, 50).map(ScanIT::inACell));
     write("calm", PARTITIONS, traffic("calm", 6_000).calm());
