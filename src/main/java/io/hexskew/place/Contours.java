@@ -33,8 +33,7 @@ public final class Contours {
       int length = in.next();
       int start = in.position();
       boolean speck =
-          layer.ordinal() <= Layer.LAKES.ordinal()
-              && Math.max(extent.width(), extent.height()) < 2 * step;
+          layer.compareTo(Layer.LAKES) <= 0 && Math.max(extent.width(), extent.height()) < 2 * step;
       for (int turn = -360; turn <= 360 && !speck; turn += 360) {
         if (overlap(extent, turn, box)) {
           in.seek(start);

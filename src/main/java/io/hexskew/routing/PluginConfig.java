@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code hexskew.routing.*} settings of a producer or consumer. */
@@ -18,23 +17,24 @@ record PluginConfig(
 
   private static final ConfigDef SETTINGS =
       new ConfigDef()
-          .define(CellPartitioner.FILE, Type.STRING, null, Importance.HIGH, "A routing.json.")
+          .define(
+              CellPartitioner.FILE, ConfigDef.Type.STRING, null, Importance.HIGH, "A routing.json.")
           .define(
               CellPartitioner.FOLLOW,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               null,
               new ConfigDef.NonEmptyString(),
               Importance.HIGH,
               "The routing topic.")
           .define(
               CellPartitioner.TOPICS,
-              Type.LIST,
+              ConfigDef.Type.LIST,
               "",
               Importance.MEDIUM,
               "The topics that tables apply to; all if empty.")
           .define(
               CellPartitioner.TIMEOUT,
-              Type.INT,
+              ConfigDef.Type.INT,
               30_000,
               ConfigDef.Range.atLeast(1),
               Importance.LOW,

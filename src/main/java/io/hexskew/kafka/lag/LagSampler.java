@@ -93,7 +93,7 @@ public final class LagSampler implements AutoCloseable {
   /** The newest step of each topic that has had one since the last call. Never blocks. */
   public Map<String, LagState.Step> poll() {
     Map<String, LagState.Step> steps = new HashMap<>();
-    for (String topic : latest.keySet()) {
+    for (String topic : List.copyOf(latest.keySet())) {
       steps.put(topic, requireNonNull(latest.remove(topic)));
     }
     steps.keySet().retainAll(topics.keySet());

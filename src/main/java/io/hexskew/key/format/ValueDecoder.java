@@ -37,7 +37,7 @@ public final class ValueDecoder {
   private final @Nullable RegistryAccess registry;
   private final @Nullable ValueSchema given;
   private final SchemaCache cache;
-  private final Map<ValueSchema, FieldReader> readers = new IdentityHashMap<>();
+  private final IdentityHashMap<ValueSchema, FieldReader> readers = new IdentityHashMap<>();
 
   /** Neighbouring records nearly always name the same schema, in these same bytes. */
   private byte[] lastId = new byte[0];

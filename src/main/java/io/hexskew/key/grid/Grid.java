@@ -10,6 +10,7 @@ import java.util.Locale;
  * on the order here. An H3 index already has that form. On the other grids a cell is a path down a
  * tree: its steps fill the remaining bits from the left, and a single 1 ends them.
  */
+@SuppressWarnings("EnumOrdinal")
 public enum Grid {
   H3(Cells.MAX_RESOLUTION, 5, 0, 0, ""),
   /** Levels 29 and 30, of a centimetre or two, do not fit and count as their ancestor. */
