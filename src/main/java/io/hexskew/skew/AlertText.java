@@ -3,6 +3,7 @@ package io.hexskew.skew;
 import io.hexskew.key.Shown;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Impact;
+import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Words;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** An alert's summary: the partition, its share, the cause and the step that ends it. */
-record AlertText(String topic, Explanation why) {
+record AlertText(String topic, Explanation why, Rule rule) {
   String open(Alert.Kind kind, Impact impact, List<Alert.LaggingGroup> groups) {
     return "Partition %s of %s %s %s of the %s (%s its fair share)%s%s: %s."
         .formatted(
@@ -87,8 +88,9 @@ record AlertText(String topic, Explanation why) {
     TopKey top = why.key();
     return top == null
         ? "its busiest key"
-        : "key %s (%s of all records)"
-            .formatted(Shown.excerpt(top.key()), Words.percent(top.share()));
+        : "key %s (%s of all %s)"
+            .formatted(
+                Shown.excerpt(top.key()), Words.percent(why.leadShare()), Words.name(why.basis()));
   }
 
   private String cell() {
@@ -114,19 +116,26 @@ record AlertText(String topic, Explanation why) {
             default -> "fix the producer's keys";
           };
       case HOT_KEY ->
-          "change the key, or add a field to it, which hexskew plan scores with --try-key; more partitions will not help";
+          "change the key, or add a field to it, which hexskew plan scores after a backfill with --try-key; more partitions will not help";
       case FEW_KEYS ->
-          "use a key with more values, or add a field to it, which hexskew plan scores with --try-key";
+          "use a key with more values, or add a field to it, which hexskew plan scores after a backfill with --try-key";
       case NULL_ISLAND -> "drop or repair failed position fixes";
       case HOT_CELL -> split("that cell") + "; more partitions will not help";
       case FEW_CELLS -> split("the busiest cells");
       case PARTITIONER -> "change the partitioner to one that hexskew plan finds even";
-      case COLLISION -> "move a few " + units() + ", which hexskew plan picks";
+      case COLLISION -> "move a few " + units() + ", which hexskew plan picks" + remainder();
       case UNKNOWN ->
           why.keys() == Explanation.Keys.UNREAD
               ? "run hexskew backfill with --count records to find the keys and the cause"
               : "their keys did not place these records, so check how the producer picks partitions";
     };
+  }
+
+  /** An incident ends only once its partition is calm, which one large key can prevent. */
+  private String remainder() {
+    return why.largest() > rule.calmRatio()
+        ? "; the busiest alone will still take " + Words.times(why.largest()) + " a fair share"
+        : "";
   }
 
   /** One step finer is seldom enough, so a resolution is named only where its cells are known. */

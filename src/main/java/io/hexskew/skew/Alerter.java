@@ -68,7 +68,10 @@ public record Alerter(
     Observation seen = Observation.of(measured.load(), straining, settings);
     AlertConditions conditions = rule.conditions().after(seen, settings);
     CauseEvidence pooled = evidence.afterRow(counts, seen, rule.conditions(), conditions, settings);
-    pooled = incomplete ? pooled : pooled.afterBlock(counts, measured.history(), settings);
+    pooled =
+        incomplete
+            ? pooled
+            : pooled.afterBlock(counts, history.held(), measured.history(), settings);
 
     Incident found = Incident.of(incident, conditions, pooled, counts, settings);
     Incident subject = found == null ? incident : found;
@@ -83,15 +86,17 @@ public record Alerter(
     Impact told = state.firing() && settings.testsLasting() ? state.impact().value() : impact;
     return new Step(
         new Alerter(measured.history(), state, pooled, state.firing() ? subject : null),
-        changes.stream().map(c -> alert(c, requireNonNull(subject), window, told)).toList());
+        changes.stream()
+            .map(c -> alert(c, requireNonNull(subject), window, told, settings))
+            .toList());
   }
 
   /** Ends the open incident, if there is one, and forgets the topic. */
-  Step deleted(Window last) {
+  Step deleted(Window last, Rule settings) {
     return new Step(
         CALM,
         AlertRule.close(rule, Alert.Reason.DELETED).changes().stream()
-            .map(change -> alert(change, requireNonNull(incident), last, Impact.UNKNOWN))
+            .map(change -> alert(change, requireNonNull(incident), last, Impact.UNKNOWN, settings))
             .toList());
   }
 
@@ -104,11 +109,11 @@ public record Alerter(
   }
 
   private static Alert alert(
-      AlertRule.Change change, Incident incident, Window window, Impact impact) {
+      AlertRule.Change change, Incident incident, Window window, Impact impact, Rule settings) {
     Explanation why = incident.explanation();
     Instant since = Instant.ofEpochMilli(change.since());
     List<Alert.LaggingGroup> groups = lagging(why.partition(), window);
-    AlertText text = new AlertText(window.topic(), why);
+    AlertText text = new AlertText(window.topic(), why, settings);
     return new Alert(
         Json.SCHEMA,
         window.topic() + "/" + since,

@@ -41,19 +41,21 @@ final class Causes {
     if (before == one && pool.fairShares(top) > rule.calmRatio()) {
       return before;
     }
-    if (before == few
-        && pool.busy().stream().anyMatch(key -> pool.fairShares(key.events()) > rule.calmRatio())) {
-      return before;
+    double limit =
+        before == one || before == few ? rule.calmRatio() : rule.lastingRatio().doubleValue();
+    List<Busy> tooLarge =
+        pool.busy().stream().filter(key -> pool.fairShares(key.events()) >= limit).toList();
+    boolean others =
+        tooLarge.stream().anyMatch(key -> key.partition() != hot) || tooLarge.size() > 1;
+    boolean alone = breachesAlone(top, pool.total(), pool.events().length, rule);
+    if (before == few && !tooLarge.isEmpty() && (others || !alone)) {
+      return few;
     }
-    if (breachesAlone(top, pool.total(), pool.events().length, rule)) {
+    if (alone) {
       return one;
     }
-    List<Busy> tooLarge =
-        pool.busy().stream()
-            .filter(key -> pool.fairShares(key.events()) >= rule.lastingRatio().doubleValue())
-            .toList();
     if (!tooLarge.isEmpty()) {
-      return tooLarge.size() == 1 && tooLarge.get(0).partition() == hot ? one : few;
+      return others ? few : one;
     }
     return isDealtUnevenly(pool) ? Cause.PARTITIONER : Cause.COLLISION;
   }

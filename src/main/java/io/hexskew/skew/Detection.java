@@ -9,4 +9,8 @@ import io.hexskew.model.Alert;
  * @param sinceAtLeast nothing was seen of the topic before {@code since}
  */
 public record Detection(
-    Alert.Kind kind, Alert.Basis basis, int partition, long since, boolean sinceAtLeast) {}
+    Alert.Kind kind, Alert.Basis basis, int partition, long since, boolean sinceAtLeast) {
+  boolean movedFrom(Detection before) {
+    return basis == before.basis && partition != before.partition;
+  }
+}

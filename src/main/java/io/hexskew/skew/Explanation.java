@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param share the hot partition's, of the records or bytes
  * @param cell the one that the cause is about, where it is about cells
  * @param key the same for other keys
+ * @param leadShare that cell's or key's share of all the records or bytes
+ * @param largest the fair shares of the busiest key of all, below which no move of whole keys gets
  * @param sizeFactor how many times larger the partition's records are than the others'
  * @param dealtUnevenly the partitioner gives some partitions far more cells than others
  * @param finer the first finer resolution that is fine enough, or else the finest that is known
@@ -34,6 +36,8 @@ public record Explanation(
     @Nullable TopCell cell,
     @Nullable TopKey key,
     Keys keys,
+    double leadShare,
+    double largest,
     double sizeFactor,
     boolean dealtUnevenly,
     @Nullable Finer finer) {
@@ -98,6 +102,9 @@ public record Explanation(
             .orElse(null),
         about.filter(key -> key.id() < 0).map(key -> Scorer.named(key, pool.total())).orElse(null),
         Keys.on(pool, partition, cause),
+        (double) about.map(basis == Basis.BYTES ? Busy::bytes : Busy::events).orElse(0L)
+            / Math.max(1, PartitionLoads.total(pool.loads(basis))),
+        pool.busy().isEmpty() ? 0 : pool.fairShares(pool.busy().get(0).events()),
         PartitionLoads.sizeFactor(pool.events(), pool.bytes(), partition),
         Causes.isDealtUnevenly(pool),
         finer(pool));
@@ -115,6 +122,8 @@ public record Explanation(
         diagnosis == null ? null : diagnosis.cell(),
         null,
         cause == Cause.UNKNOWN ? Keys.UNREAD : cause == Cause.UNKEYED ? Keys.BROKEN : Keys.CELLS,
+        0,
+        0,
         1,
         false,
         null);

@@ -50,11 +50,17 @@ public record Incident(Explanation explanation, Debounced<Cause> cause) {
     pool = pool.parts() == 0 ? window : pool;
 
     boolean goesOn = open != null && open.explanation.partition() == hot && !evidence.renewed();
+    // Where the load has left the partition for now, the pool says less and less about it.
+    if (open != null
+        && goesOn
+        && basis == open.explanation.basis()
+        && PartitionLoads.multiple(window.loads(basis), hot) <= rule.calmRatio()) {
+      return open;
+    }
+    Cause seen =
+        Causes.of(pool, hot, basis, open == null ? Cause.UNKNOWN : open.cause.value(), rule);
     Debounced<Cause> cause =
-        open != null && goesOn
-            ? open.cause.after(
-                Causes.of(pool, hot, basis, open.cause.value(), rule), rule.consecutive())
-            : Debounced.at(Causes.of(pool, hot, basis, Cause.UNKNOWN, rule));
+        open != null && goesOn ? open.cause.after(seen, rule.consecutive()) : Debounced.at(seen);
     return open != null && cause.stood() > 0
         ? new Incident(open.explanation, cause)
         : new Incident(Explanation.of(pool, hot, basis, cause.value()), cause);

@@ -13,6 +13,7 @@ import org.apache.commons.numbers.gamma.RegularizedBeta;
 /** The lasting test on one basis of some blocks, oldest first. */
 final class LastingSkewDetector {
   private static final double BYTES_BY_CHANCE = 1e-3;
+  private static final double LARGER = 1.1;
 
   /** Keeps rounding from putting a load that is exactly at the limit under it. */
   private static final double TIE = 1 - 1e-12;
@@ -56,7 +57,7 @@ final class LastingSkewDetector {
     return IntStream.range(0, totals.length)
         .filter(p -> isHotInAll(p) && 2 * hotBlocks(p) > blocks.size())
         .filter(p -> at(blocks.size() - 1, p) > rule.calmRatio())
-        .filter(p -> basis == Basis.RECORDS || recursBeyondChance(p))
+        .filter(p -> basis == Basis.RECORDS || (hasLargerRecords(p) && recursBeyondChance(p)))
         .boxed()
         .max(Comparator.comparingLong(p -> totals[p]))
         .map(p -> new Detection(Alert.Kind.LASTING, basis, p, since(p), since(p) <= firstSeen));
@@ -94,6 +95,13 @@ final class LastingSkewDetector {
     return load > 0
         && load - margin >= ratio * fairShare * TIE
         && PartitionLoads.beyondChance((double) load, fairShare);
+  }
+
+  /** Otherwise its bytes only follow its records, on which the test is stricter about chance. */
+  private boolean hasLargerRecords(int partition) {
+    long[] records =
+        blocks.stream().map(LoadBlock::records).reduce(new long[0], PartitionLoads::of);
+    return PartitionLoads.sizeFactor(records, totals, partition) >= LARGER;
   }
 
   private double inMostBlocks(int partition) {

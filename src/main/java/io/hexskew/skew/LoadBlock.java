@@ -43,9 +43,9 @@ public record LoadBlock(
         learned);
   }
 
-  /** Its bytes alone, as one part of a longer block. */
-  LoadBlock bytesOnly() {
-    return new LoadBlock(start, end, new long[0], bytes, Peak.NONE, 1, learned);
+  /** The same load as one part of a longer block. */
+  LoadBlock asPart() {
+    return new LoadBlock(start, end, records, bytes, Peak.NONE, 1, learned);
   }
 
   long[] loads(Alert.Basis basis) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * lasting span, so an hour by default, or as many of those as it takes to reach {@code min-events}.
  *
  * @param blocks the latest, oldest first
- * @param longBlocks bytes by six blocks, since a few large records can carry most of a day's bytes
- *     and yet be missing from most of its hours. The last may be unfinished
+ * @param longBlocks by six blocks, for bytes, since a few large records can carry most of a day's
+ *     bytes and yet be missing from most of its hours. The last may be unfinished
  * @param open the windows since the last block
  * @param firstSeen the start of the first block of all
  * @param held what the lasting test has found, until it ends
@@ -69,6 +69,10 @@ public record LoadHistory(
 
   /** The history after one more whole window. */
   LoadHistory after(LoadBlock window, Rule rule) {
+    // The empty windows of a long pause are skipped, so it may show only at its end.
+    if (open != null && isForgotten(window.start() - open.start(), rule)) {
+      return forgotten().after(window, rule);
+    }
     boolean comparable = open != null && open.records().length == window.records().length;
     LoadBlock block = open != null && comparable ? open.plus(window) : window;
     long events = PartitionLoads.total(block.records());
@@ -138,8 +142,8 @@ public record LoadHistory(
     long waited = block.end() - block.start();
     long usual = blocks.stream().mapToLong(b -> b.end() - b.start()).max().orElse(0);
     long timeout = rule.quietTimeout().toMillis();
-    if (waited >= Math.max(timeout, FORGOTTEN_AFTER * rule.lastingSpan().toMillis())) {
-      return new LoadHistory(List.of(), List.of(), null, firstSeen, null, false);
+    if (isForgotten(waited, rule)) {
+      return forgotten();
     }
     boolean quiet = waited >= Math.max(timeout, 2 * usual);
     return quiet
@@ -147,11 +151,21 @@ public record LoadHistory(
         : withOpen(block);
   }
 
+  private static boolean isForgotten(long pause, Rule rule) {
+    return pause
+        >= Math.max(
+            rule.quietTimeout().toMillis(), FORGOTTEN_AFTER * rule.lastingSpan().toMillis());
+  }
+
+  private LoadHistory forgotten() {
+    return new LoadHistory(List.of(), List.of(), null, firstSeen, null, false);
+  }
+
   private LoadHistory closed(LoadBlock block, Rule rule) {
     LoadHistory next =
         new LoadHistory(
             latest(append(blocks, block), BLOCKS),
-            block.bytes().length == 0 ? longBlocks : withLong(block.bytesOnly()),
+            block.bytes().length == 0 ? longBlocks : withLong(block.asPart()),
             null,
             Math.min(firstSeen, block.start()),
             held,

@@ -116,7 +116,7 @@ public final class WindowEvaluator {
   /** The topic is gone for good. Returns the alert that resolves its incident, if one is open. */
   public List<Alert> deleted() {
     missing = true;
-    return last == null ? List.of() : announce(alerter.deleted(last), last);
+    return last == null ? List.of() : announce(alerter.deleted(last, judging.rule()), last);
   }
 
   /** See {@link WindowSchedule#due}. */

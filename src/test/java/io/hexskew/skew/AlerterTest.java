@@ -56,6 +56,12 @@ class AlerterTest {
   }
 
   @Test
+  void aCollisionSaysWhatTheMoveWillLeave() {
+    assertThat(topic.windows(DAY / 2, hot(3, 200)).alerts().get(0).summary())
+        .endsWith("hexskew plan picks; the busiest alone will still take 1.7× a fair share.");
+  }
+
+  @Test
   void eachCauseHasItsStep() {
     assertThat(summary(EVEN.andThen(c -> c.add("undefined", 3, 900, 100))))
         .endsWith("fix the producer's keys.");

@@ -184,6 +184,7 @@ class IncidentTimingTest {
         .containsExactly(
             "firing warning lasting records collision 3@8h",
             "updated warning lasting records collision 7@1d 6h");
+    assertThat(topic.alerts().get(1).summary()).contains("(2.7× its fair share)");
   }
 
   @Test
@@ -201,6 +202,18 @@ class IncidentTimingTest {
 
     assertThat(topic.firings()).hasSize(2).extracting(Alert::id).doesNotHaveDuplicates();
     assertThat(topic.evaluator().rule().firing()).isTrue();
+  }
+
+  @Test
+  void hoursFromBeforeALongPauseDoNotAddToTheHoursAfterIt() {
+    long hour = Duration.ofHours(1).toMillis();
+    AlertReplay replay = new AlertReplay(Rule.DEFAULT);
+    for (long start : new long[] {0, 1, 2, 3, 4, 5, 6, 7, 2_000, 2_001}) {
+      long[] counts = start == 7 ? new long[3] : new long[] {750, 125, 125};
+      replay.add(start * hour, (start + 1) * hour, counts, null, false);
+    }
+
+    assertThat(replay.changes()).isEmpty();
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -41,6 +42,12 @@ enum RealData {
       case BIKES -> positions("bay-bikes");
       case SHIPS -> positions("harbour-ships");
     };
+  }
+
+  /** Each cell's records in all. */
+  Map<Long, Long> totals(int resolution) {
+    return rows().stream()
+        .collect(Collectors.groupingBy(row -> row.cell(resolution), Collectors.counting()));
   }
 
   /** Positions are also counted at {@code finerSteps} finer resolutions. */

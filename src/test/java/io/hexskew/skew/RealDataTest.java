@@ -9,11 +9,11 @@ import io.hexskew.run.Findings;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Evaluated;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,8 +48,11 @@ class RealDataTest {
 
   @Test
   void heavyTailedBytesOpenAnIncident() {
-    assertThat(RealData.webRequests(12).story())
-        .containsExactly("firing warning lasting bytes large_records 11@2d");
+    Evaluated topic = RealData.webRequests(12);
+
+    assertThat(topic.story()).containsExactly("firing warning lasting bytes large_records 11@2d");
+    assertThat(topic.alerts().get(0).summary())
+        .containsPattern("led by key .*/.* \\(\\d+% of all bytes");
   }
 
   @Test
@@ -68,51 +71,57 @@ class RealDataTest {
     Austin.assertExpected(resolution, topic.windows(), topic.alerts());
   }
 
+  @Test
+  void recordsOfOneSizeAreNeverSkewedOnBytes() {
+    assertThat(RealData.BIKES.at(8, 8, Rule.DEFAULT, 0).alerts())
+        .extracting(Alert::basis)
+        .containsOnly(Alert.Basis.RECORDS);
+  }
+
   @Tag("long")
   @ParameterizedTest
   @EnumSource
   void onOtherLayoutsSkewIsFoundAndItsAdviceWorks(RealData data) {
-    List<Austin.Row> rows = data.rows();
     for (int resolution = 6; resolution <= 8; resolution++) {
       for (int partitions : new int[] {4, 10, 16}) {
         Evaluated topic = data.at(resolution, partitions, Rule.DEFAULT, 4);
-        double ratio = ratio(rows, resolution, partitions);
+        double ratio = ratio(data.totals(resolution), partitions);
         String layout = resolution + " on " + partitions + " at " + ratio + ": " + topic.story();
         if (ratio < 1.6) {
           assertThat(topic.firings()).as(layout).isEmpty();
         } else if (ratio >= 2) {
           assertThat(topic.firings()).as(layout).hasSizeBetween(1, 2);
-          assertAdviceWorks(topic, rows, resolution, partitions);
+          assertAdviceWorks(topic, data, resolution, partitions);
         }
       }
     }
   }
 
   private static void assertAdviceWorks(
-      Evaluated topic, List<Austin.Row> rows, int resolution, int partitions) {
+      Evaluated topic, RealData data, int resolution, int partitions) {
     Alert last = topic.findings().incidents().get(topic.firings().size() - 1).latest();
     Matcher finer = Pattern.compile("use resolution (\\d+)").matcher(last.summary());
     if (finer.find()) {
-      System.out.println(
-          "LAYOUT   finer "
-              + finer.group(1)
-              + " "
-              + ratio(rows, Integer.parseInt(finer.group(1)), partitions));
-    } else System.out.println("LAYOUT   " + last.summary());
+      assertThat(ratio(data.totals(Integer.parseInt(finer.group(1))), partitions))
+          .as(last.summary())
+          .isLessThan(2);
+    }
     if (last.cause() == Cause.COLLISION) {
-      long largest =
-          Collections.max(
-              rows.stream()
-                  .collect(
-                      Collectors.groupingBy(row -> row.cell(resolution), Collectors.counting()))
-                  .values());
-      assertThat((double) largest * partitions / rows.size()).as(last.summary()).isLessThan(2);
+      long[] moved = new long[partitions];
+      data.totals(resolution).values().stream()
+          .sorted(Comparator.reverseOrder())
+          .forEach(
+              records -> {
+                Arrays.sort(moved);
+                moved[0] += records;
+              });
+      assertThat(new SkewScores(moved).ratio()).as(last.summary()).isLessThan(2);
     }
   }
 
-  private static double ratio(List<Austin.Row> rows, int resolution, int partitions) {
+  private static double ratio(Map<Long, Long> cells, int partitions) {
     long[] counts = new long[partitions];
-    rows.forEach(row -> counts[Evaluated.murmur2(row.cell(resolution), partitions)]++);
+    cells.forEach((cell, records) -> counts[Evaluated.murmur2(cell, partitions)] += records);
     return new SkewScores(counts).ratio();
   }
 }
