@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what Kafka's clients throw into a sentence that names the cause. */
 public final class KafkaErrors {
+  private static final Pattern NETWORK_FAILURE =
+      Pattern.compile("java\\.net\\.(Connect|SocketTimeout|UnknownHost|NoRouteToHost)Exception");
   private static final String EXTRA_JARS =
       "A login module that Kafka does not bring needs its jar in HEXSKEW_CLASSPATH, or in Flink's usrlib/ and not lib/.";
 
@@ -78,6 +80,10 @@ public final class KafkaErrors {
                 + Words.span(access.timeout())
                 + ". Check the address, that the brokers are up, and security.protocol in --kafka-config.");
       }
+      String outage = outage(cause);
+      if (outage != null) {
+        return new UnreachableException(cannot + outage);
+      }
       String mistake = mistake(cause);
       if (mistake != null) {
         return new InputException(cannot + mistake);
@@ -116,6 +122,19 @@ public final class KafkaErrors {
     return refusal instanceof TransactionalIdAuthorizationException
         ? "transactional id"
         : "cluster";
+  }
+
+  /** Outages that the client reports as wrong settings, and tells apart only in its message. */
+  private static @Nullable String outage(Throwable cause) {
+    String message = String.valueOf(cause.getMessage());
+    // On Kubernetes, a service without ready pods may have no address.
+    if (cause instanceof ConfigException && message.startsWith("No resolvable bootstrap urls")) {
+      return "no broker answered, since no such host is known. Check the address.";
+    }
+    if (cause instanceof LoginException && NETWORK_FAILURE.matcher(message).find()) {
+      return "no broker answered, since the server that the login needs cannot be reached. Check sasl.oauthbearer.token.endpoint.url in --kafka-config.";
+    }
+    return null;
   }
 
   /** What the user got wrong, if that is what {@code cause} tells. */

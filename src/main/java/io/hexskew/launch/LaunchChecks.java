@@ -2,7 +2,7 @@ package io.hexskew.launch;
 
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
-import io.hexskew.kafka.UnreachableException;
+import io.hexskew.model.FailureException;
 import java.time.Duration;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.InterruptException;
@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs what a launch asks of Kafka. A failure there ends an application cluster's job for good, so
- * that waits for Kafka to come back. Anyone else is told at once, and can try again.
+ * that waits out all but a mistake of the user's. Anyone else is told at once, and can try again.
  */
 public final class LaunchChecks {
   private static final Logger LOG = LoggerFactory.getLogger(LaunchChecks.class);
@@ -23,7 +23,7 @@ public final class LaunchChecks {
     while (true) {
       try (KafkaAdmin admin = KafkaAdmin.connect(access)) {
         return checks.apply(admin);
-      } catch (UnreachableException away) {
+      } catch (FailureException away) {
         if (!FlinkHost.isApplication()) {
           throw away;
         }

@@ -95,6 +95,25 @@ class LoginsIT {
     assertThat(wrong.refused()).contains("token endpoint").doesNotContain(SECRET);
   }
 
+  @Test
+  void aTokenServerThatIsDownIsAnOutageAndNoMistake() throws Exception {
+    String stopped;
+    try (TokenServer other = new TokenServer()) {
+      stopped = other.url("/token");
+    }
+    List<String> login =
+        oauth(
+            "/token",
+            TokenServer.CLIENT_SECRET,
+            "sasl.oauthbearer.token.endpoint.url=" + stopped,
+            "sasl.login.retry.backoff.max.ms=200");
+
+    Cli.Result result = embedded("", "inspect", "--topic", topic, login);
+
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("cannot be reached").doesNotContain(SECRET);
+  }
+
   /** This process has the list that the broker was given. */
   @Test
   void aListOfTokenEndpointsThatTheJvmWasGivenStands() throws IOException {
@@ -160,14 +179,15 @@ class LoginsIT {
         List.of(args));
   }
 
-  private List<String> oauth(String endpoint, String secret) throws IOException {
+  private List<String> oauth(String endpoint, String secret, String... more) throws IOException {
     return clientFile(
         "sasl.mechanism=OAUTHBEARER",
         "sasl.jaas.config=" + OAUTH + "LoginModule required;",
         "sasl.login.callback.handler.class=" + OAUTH + "LoginCallbackHandler",
         "sasl.oauthbearer.token.endpoint.url=" + tokens.url(endpoint),
         "sasl.oauthbearer.client.credentials.client.id=" + TokenServer.CLIENT,
-        "sasl.oauthbearer.client.credentials.client.secret=" + secret);
+        "sasl.oauthbearer.client.credentials.client.secret=" + secret,
+        List.of(more));
   }
 
   private List<String> vault() throws IOException {
@@ -177,7 +197,7 @@ class LoginsIT {
         "sasl.client.callback.handler.class=com.example.VaultLoginModule$Handler");
   }
 
-  private List<String> clientFile(String... lines) throws IOException {
+  private List<String> clientFile(Object... lines) throws IOException {
     List<String> all =
         Cli.words(
             "bootstrap.servers=" + SERVERS, "security.protocol=SASL_PLAINTEXT", List.of(lines));
