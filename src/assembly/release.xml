@@ -43,6 +43,10 @@
       <outputDirectory>lib</outputDirectory>
       <scope>provided</scope>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <!-- flink-connector-files holds all its classes. -->
+        <exclude>org.apache.flink:flink-connector-base</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -115,7 +115,7 @@ class FailoverIT {
         application(settings(kafka, topic), "backfill", flags, "--out", out)) {
       eventually(() -> assertThat(minio.list(out + "/" + RunLayout.ALERTS)).isNotEmpty());
       cluster.restartJobManager();
-      cluster.checkpoint(cluster.onlyJob());
+      cluster.awaitStatus(cluster.onlyJob(), "RUNNING");
       held.close();
       assertThat(cluster.awaitEnd()).as("the job manager's exit status").isZero();
     }

@@ -45,6 +45,8 @@ class LauncherIT {
           zip.stream()
               .map(ZipEntry::getName)
               .filter(name -> name.endsWith(".class") && !name.endsWith("-info.class"))
+              // Flink's Jackson has one that it forgot to relocate, a logger for newer JDKs.
+              .filter(name -> !name.startsWith("META-INF/versions/9/org/yaml/"))
               .map(name -> homes.putIfAbsent(name, jar))
               .filter(other -> other != null)
               .forEach(other -> clashes.add(other.getFileName() + " and " + jar.getFileName()));

@@ -296,6 +296,8 @@ public final class FlinkCluster implements AutoCloseable {
             "execution.checkpointing.savepoint-dir", folder.resolve("savepoints").toUri(),
             "env.pid.dir", tmp(),
             "env.log.dir", folder.resolve("log"),
+            // Flink would take a jar of the same name that an earlier run had left there.
+            "user.artifacts.base-dir", folder.resolve("artifacts"),
             "heartbeat.interval", "500ms")
         .forEach((key, value) -> config.setString(key, value.toString()));
     settings.forEach(config::setString);
