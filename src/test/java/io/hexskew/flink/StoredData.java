@@ -2,6 +2,7 @@ package io.hexskew.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.run.RunLayout;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Flow;
@@ -21,12 +22,26 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Makes one of each thing that hexskew stores, about a topic of four partitions. */
 final class StoredData {
+  static final Path FIXTURES = Path.of("src/test/resources/stored");
   static final String TOPIC = "rides";
   static final List<String> WATCHING = Cli.words(Flow.QUICK, "--consumer-group", "dispatch");
 
   private static final int[] EACH_MINUTE = {600, 12_000, 600, 600};
 
   private StoredData() {}
+
+  /** Replaces the fixtures of today's format. scripts/store-fixtures runs this. */
+  public static void main(String[] args) throws IOException {
+    Path scratch = Files.createTempDirectory("hexskew-fixtures");
+    Path made = scratch.resolve("made");
+    write(made, Files.createDirectory(scratch.resolve("one")));
+    StoredJobs.write(made.resolve("jobs"), Files.createDirectory(scratch.resolve("several")));
+    Path target = FIXTURES.resolve(String.valueOf(JsonSerializer.FORMAT));
+    FileUtils.deleteDirectory(target.toFile());
+    StoredJobs.copy(made, target);
+    System.out.println("Stored " + target);
+    System.exit(0);
+  }
 
   /**
    * Writes {@code run}, {@code routing.json} and {@code savepoint}. The savepoint holds a firing
@@ -41,10 +56,7 @@ final class StoredData {
       Cli.run("plan", target.resolve("run"), "--allow-spread", "--out", scratch.resolve("plan"))
           .ok();
       Files.copy(scratch.resolve("plan/routing.json"), target.resolve("routing.json"));
-      FileUtils.copy(
-          new org.apache.flink.core.fs.Path(savepoint(kafka, scratch).toUri()),
-          new org.apache.flink.core.fs.Path(target.resolve("savepoint").toUri()),
-          false);
+      StoredJobs.copy(savepoint(kafka, scratch), target.resolve("savepoint"));
     }
   }
 

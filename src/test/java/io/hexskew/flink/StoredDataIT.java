@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Verdict;
@@ -22,25 +23,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * What each released format stored still opens. A release that changes a format adds the {@code
- * target/stored} that this test leaves to the fixtures, and never touches those already there.
+ * What each format stored still opens. scripts/store-fixtures makes the fixtures of a new one, and
+ * those of a released one are never touched.
  */
 class StoredDataIT {
-  private static final Path FIXTURES = Path.of("src/test/resources/stored");
   private static final String TOPIC = StoredData.TOPIC;
 
   @TempDir Path folder;
 
   static List<Path> released() throws IOException {
-    try (Stream<Path> formats = Files.list(FIXTURES)) {
+    try (Stream<Path> formats = Files.list(StoredData.FIXTURES)) {
       return formats.sorted().toList();
     }
   }
@@ -112,14 +110,8 @@ class StoredDataIT {
   }
 
   @Test
-  @Tag("long")
-  void whatThisReleaseStoresWouldMakeAFixture() throws IOException {
-    Path stored = Path.of("target/stored");
-    FileUtils.deleteDirectory(stored.toFile());
-    StoredData.write(stored, Files.createDirectory(folder.resolve("writing")));
-
-    aRunFolderOpensWhole(stored);
-    aRoutingTableStillSpreadsItsHotCell(stored);
-    aSavepointRestoresItsOpenWindowsAndItsIncident(stored);
+  void todaysFormatHasFixtures() {
+    assertThat(StoredData.FIXTURES.resolve(String.valueOf(JsonSerializer.FORMAT)))
+        .isNotEmptyDirectory();
   }
 }

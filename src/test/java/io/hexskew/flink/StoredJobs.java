@@ -150,6 +150,9 @@ public final class StoredJobs {
         settle(rest);
         if (killed) {
           watch.stop();
+          for (Path job : list(state)) {
+            FileUtils.deleteDirectory(job.resolve("tmp").toFile());
+          }
           copy(state, target.resolve("state"));
         } else {
           copy(rest.stop(false), target.resolve("savepoint"));
@@ -212,6 +215,12 @@ public final class StoredJobs {
       Files.move(named, named.resolveSibling(Format1.folderName(ids.get(""), watched)));
     }
     return target;
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    }
   }
 
   /** Every file under a folder, with its bytes. */
