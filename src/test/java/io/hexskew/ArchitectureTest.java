@@ -1,5 +1,7 @@
 package io.hexskew;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import io.hexskew.kafka.KafkaAdmin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -96,6 +99,16 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyTheAdminFacadeDescribesTopicsAndTheirSettings() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(KafkaAdmin.class)
+        .should()
+        .callMethodWhere(target(nameMatching("describe(Topics|Configs)")))
         .check(MAIN);
   }
 

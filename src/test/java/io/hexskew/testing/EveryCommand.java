@@ -3,8 +3,10 @@ package io.hexskew.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
+import io.hexskew.model.Json;
 import io.hexskew.run.RunFolder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,6 +33,13 @@ public final class EveryCommand {
   public static String findsTheSkew(Kafka kafka, String topic, Path folder, List<String> flags) {
     assertThat(Cli.run("inspect", "--topic", topic, flags).ok().out())
         .contains(topic, "4 partitions");
+
+    assertThat(Cli.run("scan", "--json", flags).ok().out().lines())
+        .map(line -> Json.read(line, JsonNode.class))
+        .filteredOn(line -> line.get("topic").asText().equals(topic))
+        .extracting(
+            line -> line.get("skewed").asBoolean(), line -> line.get("hot_partition").asInt())
+        .containsExactly(tuple(true, 3));
 
     Path run = folder.resolve("run");
     Cli.Result backfill = Cli.run("backfill", "--out", run, "--topic", topic, flags).ok();

@@ -149,9 +149,16 @@ public final class LagReader {
     }
     List<String> unknown = topics.stream().filter(topic -> !retention.containsKey(topic)).toList();
     if (!unknown.isEmpty()) {
-      Map<String, Retention> read =
-          answers(admin.retention(unknown), "read the settings of topic ");
-      unknown.forEach(topic -> retention.put(topic, Optional.ofNullable(read.get(topic))));
+      // That they cannot be read was said when the job took the topic on.
+      admin
+          .retention(unknown)
+          .forEach(
+              (topic, answer) ->
+                  retention.put(
+                      topic,
+                      admin.get(
+                          answer.handle((read, untold) -> Optional.ofNullable(read)),
+                          "read the settings of topic " + topic)));
     }
   }
 
