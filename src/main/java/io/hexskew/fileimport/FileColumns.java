@@ -106,6 +106,11 @@ record FileColumns(
         : Spot.at(Degrees.parse(row.get(position.lat())), Degrees.parse(row.get(position.lng())));
   }
 
+  /** Whether some field besides the key gives a place. */
+  boolean locates() {
+    return position != null || (cell != null && !cell.equals(key));
+  }
+
   /** The place as it was written. */
   String place(Row row) {
     return place().map(row::get).collect(Collectors.joining(" ")).strip();

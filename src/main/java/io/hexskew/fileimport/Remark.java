@@ -6,6 +6,7 @@ enum Remark {
   TOO_MANY_FIELDS("left out for having more fields than the header"),
   NO_TIME("left out for lack of a readable time"),
   NO_PLACE("left out for lack of a readable position or cell"),
+  UNLOCATED("counted by key, but left off the map, for lack of a readable position or cell"),
   NO_PARTITION("left out for lack of a partition number"),
   COARSE("counted in a cell that is coarser than --resolution"),
   DATE_ONLY("counted at midnight for lack of a time of day"),

@@ -69,6 +69,10 @@ final class RowCounter {
       partition = placement.simulate(key, cell, spot, value);
     }
 
+    if (cell == Cells.NONE && place == Cells.NONE && columns.locates()) {
+      remarks.add(Remark.UNLOCATED, file.name(), row, columns.place(row));
+    }
+
     // By the text, so that the order of the rows does not change the sample.
     int weight = finerSample == 1 ? 1 : ValueFacts.weight(row.text().hashCode(), finerSample);
     KeyTrials.Outcome tried =

@@ -32,13 +32,13 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Keys that are no cells against H3 keys, and Avro and Protobuf positions against JSON. */
 final class KeysBench {
-  /** Divides the number of records, for a quick trial. */
+  /** Divides the number of records, for a quick trial of one round. */
   private static final int SHRINK = Integer.getInteger("bench.shrink", 1);
 
   private static final int PARTITIONS = 24;
   private static final int WINDOWS = 12;
   private static final int KEYS = 10_000;
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = SHRINK == 1 ? 3 : 1;
   private static final int SMALL_HEAP = 512;
   private static final String HOT = "tenant-7";
   private static final int HOT_ONE_IN = 20;

@@ -50,6 +50,7 @@ class KeyedFilesTest {
 
     assertThat(replay.counts()).isEqualTo(read(ROWS, Grid.H3, "tenant", null).counts());
     assertThat(replay.places).isEqualTo(Map.of(Geo.cellAt(30.25, -97.75, 7), 2L));
+    assertThat(replay.notes()).contains("1 row was counted by key, but left off the map");
   }
 
   @Test
