@@ -20,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -102,16 +103,19 @@ public final class KeySample {
     byte[] example = new byte[0];
     if (holdsCells()) {
       String commonest = Collections.max(forms().entrySet(), Map.Entry.comparingByValue()).getKey();
-      Seen least =
-          distinct.stream()
-              .filter(each -> each.key != null && each.key.form().equals(commonest))
-              .min(Comparator.comparing(Seen::bytes, Arrays::compare))
+      Stream<Seen> inForm =
+          distinct.stream().filter(each -> each.key != null && each.key.form().equals(commonest));
+      // What else a key holds may be personal, and only the busiest keys appear in results.
+      Seen shown =
+          (COMPOSITE.contains(commonest)
+                  ? inForm.findFirst()
+                  : inForm.min(Comparator.comparing(Seen::bytes, Arrays::compare)))
               .orElseThrow();
       form = commonest;
       example =
           masked && COMPOSITE.contains(form)
-              ? Cells.text(least.cell()).getBytes(UTF_8)
-              : least.bytes;
+              ? Cells.text(shown.cell()).getBytes(UTF_8)
+              : shown.bytes;
     }
     Placement placement = placement(partitions);
     return new Keying(
