@@ -1,5 +1,6 @@
 package io.hexskew.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Geo;
@@ -13,12 +14,14 @@ import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Needs;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -66,6 +69,16 @@ class FileBackfillIT {
   }
 
   @Test
+  void earthquakesByTheMonthAreTooThinForAVerdict() {
+    Path file = Needs.shared("data/awkward/earthquakes.csv");
+    List<Object> flags = List.of("--file", file, "--resolution", 3, "--window", "30d");
+
+    assertThat(Cli.run("backfill", "--out", folder.resolve("run"), flags).ok().out())
+        .startsWith("No verdict on earthquakes: 93% of the records")
+        .contains("--window 60d would do");
+  }
+
+  @Test
   void aFileOfFiveMinutesIsTooShortForAnyWindowSize() {
     assertThat(
             Cli.run(
@@ -80,6 +93,33 @@ class FileBackfillIT {
                 .out())
         .startsWith("No verdict on ten-minutes: it is too short.")
         .doesNotContain("--window");
+  }
+
+  /** Each row is padded to a thousandth of its response, so that the sizes keep their tail. */
+  @Test
+  void webRequestsAreSkewedOnBytes() throws IOException {
+    Path file = folder.resolve("requests.csv");
+    try (InputStream in =
+        new GZIPInputStream(Files.newInputStream(Needs.shared("data/web-requests.csv.gz")))) {
+      Stream<String> rows =
+          new String(in.readAllBytes(), UTF_8).lines().skip(1).map(FileBackfillIT::padded);
+      Files.write(file, Stream.concat(Stream.of("time,path,body"), rows).toList());
+    }
+
+    RunFolder run =
+        Cli.backfill(
+            folder.resolve("run"), "--file", file, "--key-field", "path", "--window", "1h");
+
+    assertThat(run.alerts("requests"))
+        .singleElement()
+        .returns(Alert.Basis.BYTES, Alert::basis)
+        .returns(Cause.LARGE_RECORDS, Alert::cause)
+        .returns(11, Alert::hotPartition);
+  }
+
+  private static String padded(String row) {
+    int size = row.lastIndexOf(',') + 1;
+    return row.substring(0, size) + "x".repeat(Integer.parseInt(row.substring(size)) / 1000);
   }
 
   @Test

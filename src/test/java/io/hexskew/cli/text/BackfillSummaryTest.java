@@ -36,14 +36,15 @@ class BackfillSummaryTest {
 
     assertThat(lines).hasSizeLessThan(70);
     assertThat(lines.get(0)).startsWith("worst-0 is skewed");
-    assertThat(lines).filteredOn(line -> line.contains(" skewed: ")).hasSize(25);
-    assertThat(lines)
-        .endsWith(
-            "The report has 5 more skewed topics.",
-            "No verdict on brief-0: it is too short. Its records lie within 2 windows of 5m, and an alert takes 3 in a row.",
-            "No verdict on 19 topics (no records): idle-0, idle-1, idle-2, idle-3, idle-4 and 14 more.",
-            "No lasting skew in 150 topics: calm-0, calm-1, calm-2, calm-3, calm-4 and 145 more.",
-            "Of 200 topics: 30 skewed, 20 without a verdict, 150 with no lasting skew.");
+    assertThat(lines).filteredOn(line -> line.endsWith(" is hot.")).hasSize(25);
+    assertThat(lines.subList(lines.size() - 5, lines.size() - 1))
+        .containsExactly(
+            "The report ranks 5 more topics with a hot partition.",
+            "No verdict, too short: brief-0.",
+            "No verdict, no records: idle-0, idle-1, idle-10, idle-11, idle-12 and 14 more.",
+            "No alert: calm-0, calm-1, calm-10, calm-100, calm-101 and 145 more.");
+    assertThat(lines.get(lines.size() - 1))
+        .startsWith("200 topics: 30 skewed, 20 with no verdict, 150 with no alert");
   }
 
   private static void add(MadeRun run, String name, int topics, String verdicts)
