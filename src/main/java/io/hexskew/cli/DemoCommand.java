@@ -16,7 +16,8 @@ import picocli.CommandLine.Spec;
 /** Names no class of the demo itself, because the job jar leaves those out. */
 @Command(
     name = "demo",
-    description = "Embedded Kafka and Flink, a day of city traffic, real alerts. Needs no set-up.",
+    description =
+        "Embedded Kafka and Flink: scan, alert, plan, rollout, resolved. Needs no set-up.",
     modelTransformer = Flags.class)
 final class DemoCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;

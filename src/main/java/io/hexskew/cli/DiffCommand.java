@@ -5,7 +5,10 @@ import io.hexskew.cli.options.OutputOptions;
 import io.hexskew.cli.options.RolloutOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.DiffText;
+import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.model.Rule;
+import io.hexskew.model.TopicOptions;
 import io.hexskew.rollout.Diff;
 import io.hexskew.rollout.Guardrail;
 import io.hexskew.run.RunFolder;
@@ -23,7 +26,10 @@ import picocli.CommandLine.Spec;
     description = "Compares two runs, and exits 3 if skew crossed a guardrail.",
     modelTransformer = Flags.class)
 final class DiffCommand implements Callable<Integer> {
-  private static final int CROSSED = 3;
+  static final int CROSSED = 3;
+
+  /** Apart from {@link #CROSSED}, on which scripts roll back. */
+  private static final int STILL_SKEWED = 4;
 
   @Spec private CommandSpec spec;
 
@@ -38,20 +44,40 @@ final class DiffCommand implements Callable<Integer> {
     Settings settings = Settings.of(spec);
     RunFolder earlier = RunFolder.open(before);
     RunFolder later = RunFolder.open(after);
-    Duration span =
-        settings.has(RolloutOptions.FOR)
-            ? settings.get(RolloutOptions.FOR)
-            : later.manifest().window().multipliedBy(later.manifest().rule().consecutive());
-    Guardrail guardrail =
-        new Guardrail(
-            settings.get(RolloutOptions.SCORE), settings.get(RolloutOptions.WORSE_BY), span);
-    Diff diff = Diff.of(earlier, later, settings.find(RolloutOptions.TOPIC), guardrail);
+    Diff diff =
+        Diff.of(
+            earlier,
+            later,
+            settings.find(RolloutOptions.TOPIC),
+            topic -> {
+              TopicOptions options = later.manifest().optionsOf(topic);
+              return guardrail(settings, options.window(), options.rule());
+            });
     PrintWriter results = spec.commandLine().getOut();
     if (settings.get(OutputOptions.JSON)) {
       results.print(Json.pretty(diff));
     } else {
       diff.topics().forEach(compared -> DiffText.lines(compared).forEach(results::println));
     }
-    return diff.crossed() ? CROSSED : 0;
+    boolean gated = settings.get(RolloutOptions.FAIL_IF_SKEWED);
+    if (diff.crossed()) {
+      return CROSSED;
+    }
+    if (gated && diff.topics().stream().anyMatch(t -> Boolean.TRUE.equals(t.skewed()))) {
+      return STILL_SKEWED;
+    }
+    if (gated && diff.topics().stream().anyMatch(t -> t.skewed() == null)) {
+      throw new InputException("The run in " + after + " cannot tell whether the skew is gone.");
+    }
+    return 0;
+  }
+
+  static Guardrail guardrail(Settings settings, Duration window, Rule rule) {
+    return new Guardrail(
+        settings.get(RolloutOptions.SCORE),
+        settings.get(RolloutOptions.WORSE_BY),
+        settings.has(RolloutOptions.FOR)
+            ? settings.get(RolloutOptions.FOR)
+            : window.multipliedBy(rule.consecutive()));
   }
 }

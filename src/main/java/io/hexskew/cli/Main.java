@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       InspectCommand.class,
       ReportCommand.class,
       PlanCommand.class,
+      RolloutCommand.class,
       DiffCommand.class
     },
     mixinStandardHelpOptions = true,

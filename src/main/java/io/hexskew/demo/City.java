@@ -30,7 +30,11 @@ public final class City {
   /** One request, {@code millis} into its minute. */
   public record Ride(int millis, int vehicle, double lat, double lng) {
     public long cell() {
-      return Geo.cellAt(lat, lng, RESOLUTION);
+      return cell(RESOLUTION);
+    }
+
+    public long cell(int resolution) {
+      return Geo.cellAt(lat, lng, resolution);
     }
   }
 

@@ -1,11 +1,9 @@
 package io.hexskew.rollout;
 
-import io.hexskew.key.Key;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.routing.RoutingTable;
 import io.hexskew.routing.TopicRoutes;
-import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -16,22 +14,40 @@ import java.util.Set;
 final class FinerKeys {
   private FinerKeys() {}
 
-  /** Whether keys still name cells that the table splits. */
+  /**
+   * Whether producers have yet to key finer. The cells that the table splits may be idle just now,
+   * so keys of which none is finer tell that too.
+   */
   static boolean areAwaited(RoutingTable table, TrafficSample recent) {
+    return table.keyResolution() > table.resolution()
+        && table.entries().keySet().stream().anyMatch(cell -> isFiner(cell, table))
+        && (areCoarse(table, recent)
+            || recent.entries().stream().noneMatch(entry -> isFiner(id(table, entry), table)));
+  }
+
+  /** Whether keys name cells that the table splits. */
+  static boolean areCoarse(RoutingTable table, TrafficSample sample) {
     if (table.keyResolution() <= table.resolution()) {
       return false;
     }
     Set<Long> split = new HashSet<>();
     for (long cell : table.entries().keySet()) {
-      for (int coarser = Cells.resolution(cell) - 1; coarser >= table.resolution(); coarser--) {
+      for (int coarser = cell > 0 ? Cells.resolution(cell) - 1 : -1;
+          coarser >= table.resolution();
+          coarser--) {
         split.add(Cells.parent(cell, coarser));
       }
     }
-    return recent.share(
-            entry -> true,
-            entry ->
-                entry.key() != null && split.contains(Key.cellOf(ByteBuffer.wrap(entry.key()))))
+    return sample.share(entry -> true, entry -> split.contains(id(table, entry)))
         > StageJudge.STRAYS;
+  }
+
+  private static boolean isFiner(long id, RoutingTable table) {
+    return id > 0 && Cells.resolution(id) > table.resolution();
+  }
+
+  private static long id(RoutingTable table, TrafficSample.Entry entry) {
+    return table.header().space().idOf(entry.key());
   }
 
   static RoutingTable interim(RoutingTable table, RoutingTable inForce, TrafficSample recent) {
@@ -53,7 +69,7 @@ final class FinerKeys {
   static String advice(RoutingTable table, String published) {
     return ("The table splits cells, and keys do not name their children yet. An interim table"
             + " keeps finer keys on their present partitions. %s Next, let the producers key by"
-            + " resolution %d, and run this again.")
+            + " resolution %d, and run this again once they have for a whole window.")
         .formatted(published, table.keyResolution());
   }
 }

@@ -1,7 +1,7 @@
 package io.hexskew.rollout;
 
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
+import io.hexskew.skew.SkewScores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -27,14 +27,17 @@ public record Guardrail(Measure score, double worseBy, Duration lasting) {
     COV,
     GINI;
 
-    double of(Window window) {
+    double of(long[] loads) {
       return switch (this) {
-        case RATIO -> window.ratio();
-        case COV -> window.cov();
-        case GINI -> window.gini();
+        case RATIO -> new SkewScores(loads).ratio();
+        case COV -> new SkewScores(loads).cov();
+        case GINI -> SkewScores.gini(loads);
       };
     }
   }
+
+  /** One window's score, of its records or of its bytes. */
+  record Reading(Instant start, Instant end, Verdict verdict, double score) {}
 
   /**
    * Worse windows in a row.
@@ -44,48 +47,43 @@ public record Guardrail(Measure score, double worseBy, Duration lasting) {
    */
   public record Stretch(Instant from, Instant to, Duration lasted, double worst) {}
 
-  static boolean isJudged(Window window) {
-    return window.verdict() != Verdict.THIN && window.verdict() != Verdict.INCOMPLETE;
-  }
-
-  /** The score that nine in ten judged windows stay within. There must be one such window. */
-  double baseline(List<Window> before) {
-    double[] scores =
-        before.stream().filter(Guardrail::isJudged).mapToDouble(score::of).sorted().toArray();
-    return scores[(int) Math.ceil(USUAL * scores.length) - 1];
-  }
+  /**
+   * @param longestWorse null where no window was worse
+   * @param endsWorse the last row of worse windows has not ended
+   */
+  record Result(
+      double baseline, @Nullable Stretch longestWorse, boolean crossed, boolean endsWorse) {}
 
   /**
-   * The longest row of worse windows; null if none is worse. As in the alert rule, a thin window
-   * neither extends nor ends a row.
+   * As in the alert rule, a thin window neither extends nor ends a row. {@code before} must have a
+   * judged window.
    */
-  @Nullable Stretch longestWorse(List<Window> before, List<Window> after) {
-    double baseline = baseline(before);
+  Result judge(List<Reading> before, List<Reading> after) {
     // A shadow run replays the same history, bursts included, and is not to blame for those.
     Map<Instant, Double> same = new HashMap<>();
-    before.stream().filter(Guardrail::isJudged).forEach(w -> same.put(w.start(), score.of(w)));
+    before.stream().filter(w -> w.verdict.judged()).forEach(w -> same.put(w.start, w.score));
+    double[] scores = same.values().stream().mapToDouble(Double::doubleValue).sorted().toArray();
+    double baseline = scores[(int) Math.ceil(USUAL * scores.length) - 1];
     Stretch longest = null;
     Stretch row = null;
-    for (Window window : after) {
-      double limit = Math.max(baseline, same.getOrDefault(window.start(), 0.0)) * (1 + worseBy);
-      if (isJudged(window) && score.of(window) > limit + ROUNDING) {
+    for (Reading window : after) {
+      double limit = Math.max(baseline, same.getOrDefault(window.start, 0.0)) * (1 + worseBy);
+      if (window.verdict.judged() && window.score > limit + ROUNDING) {
         row = extend(row, window);
-        longest = longest == null || row.lasted().compareTo(longest.lasted()) > 0 ? row : longest;
-      } else if (window.verdict() != Verdict.THIN) {
+        longest = longest == null || row.lasted.compareTo(longest.lasted) > 0 ? row : longest;
+      } else if (window.verdict != Verdict.THIN) {
         row = null;
       }
     }
-    return longest;
+    boolean crossed = longest != null && longest.lasted.compareTo(lasting) >= 0;
+    return new Result(baseline, longest, crossed, row != null);
   }
 
-  private Stretch extend(@Nullable Stretch row, Window window) {
-    Duration length = Duration.between(window.start(), window.end());
+  private static Stretch extend(@Nullable Stretch row, Reading window) {
+    Duration length = Duration.between(window.start, window.end);
     return row == null
-        ? new Stretch(window.start(), window.end(), length, score.of(window))
+        ? new Stretch(window.start, window.end, length, window.score)
         : new Stretch(
-            row.from(),
-            window.end(),
-            row.lasted().plus(length),
-            Math.max(row.worst(), score.of(window)));
+            row.from, window.end, row.lasted.plus(length), Math.max(row.worst, window.score));
   }
 }

@@ -24,7 +24,7 @@ public interface LiveTopic {
   /** The offset of the first record stamped then or later, or else the end. */
   Map<Integer, Long> offsetsAt(Instant time);
 
-  /** Records from these offsets to the present ends. */
+  /** Records of these partitions, from these offsets to the present ends. */
   TrafficSample sample(Map<Integer, Long> from);
 
   List<Reader> readers();

@@ -101,12 +101,18 @@ final class Rehearsal {
   }
 
   void introduceReaders() {
-    for (LiveTopic.Reader reader : topic.readers()) {
+    List<LiveTopic.Reader> readers = topic.readers();
+    if (readers.isEmpty()) {
+      say.accept("No group that this login may describe has commits on " + topic.name() + ".");
+    }
+    for (LiveTopic.Reader reader : readers) {
       String how;
       if (reader.ordered()) {
         how = "keeps each key in order";
-      } else if (!ReorderGate.isExposed(reader, config)) {
-        how = "has no members, and is not waited for unless --consumer-group names it";
+      } else if (!ReorderGate.isExposed(reader, topic, config, pacer.now())) {
+        how =
+            "has no members and has read nothing of the last %s. It is not waited for unless --consumer-group names it"
+                .formatted(Words.span(ReorderGate.ABANDONED));
       } else if (config.allowReorder()) {
         how = "does not use OrderedConsumer, and will see moved keys out of order where it lags";
       } else {

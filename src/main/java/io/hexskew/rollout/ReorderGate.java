@@ -27,6 +27,9 @@ final class ReorderGate {
   /** Lag shows true only just after a commit, and members commit at different moments. */
   private static final Duration REMEMBERED = Duration.ofSeconds(10);
 
+  /** A group without members that has read none of the records of this last span is abandoned. */
+  static final Duration ABANDONED = Duration.ofHours(1);
+
   private static final int MOST_NAMED = 5;
 
   private final LiveTopic topic;
@@ -46,9 +49,15 @@ final class ReorderGate {
     this.say = say;
   }
 
-  /** A group without members may be abandoned, so it counts only where it is named. */
-  static boolean isExposed(LiveTopic.Reader reader, RolloutConfig config) {
-    return !reader.ordered() && (reader.hasMembers() || config.groups().contains(reader.group()));
+  /** A Flink job has commits and no members, and so has an application that is being restarted. */
+  static boolean isExposed(
+      LiveTopic.Reader reader, LiveTopic topic, RolloutConfig config, Instant now) {
+    if (reader.hasMembers() || config.groups().contains(reader.group())) {
+      return !reader.ordered();
+    }
+    Map<Integer, Long> lately = topic.offsetsAt(now.minus(ABANDONED));
+    return topic.commits(reader.group()).entrySet().stream()
+        .anyMatch(commit -> commit.getValue() > lately.getOrDefault(commit.getKey(), 0L));
   }
 
   /** What would be reordered if keys left these partitions now. */
@@ -81,7 +90,7 @@ final class ReorderGate {
 
   private Set<String> exposed() {
     return topic.readers().stream()
-        .filter(reader -> isExposed(reader, config))
+        .filter(reader -> isExposed(reader, topic, config, pacer.now()))
         .map(LiveTopic.Reader::group)
         .collect(toSet());
   }

@@ -45,7 +45,7 @@ public final class Rollout {
     published = found != null;
     TopicRoutes routes =
         found != null ? found : TopicRoutes.of(RoutingTable.stock(topic.ends().size()));
-    switcher = new Switcher(store, topic, config, pacer, routes);
+    switcher = new Switcher(store, topic, config, pacer, say, routes);
     gate = new ReorderGate(topic, config, pacer, say);
   }
 
@@ -94,9 +94,13 @@ public final class Rollout {
     }
     if (routes.next() != null) {
       String undo = "the unfinished rollout of table " + routes.next().version() + ".";
-      return dryRun ? passed("This would undo " + undo) : rollBack(passed("Undoing " + undo));
+      if (dryRun) {
+        return passed("This would undo " + undo);
+      }
+      record(attempt().failed(passed("Undoing " + undo)));
+      return proceed();
     }
-    RoutingTable previous = progress().previousTable();
+    RoutingTable previous = state().previousTable();
     if (previous == null) {
       throw new InputException("Topic " + topic.name() + " has no earlier table to return to.");
     }
@@ -124,14 +128,23 @@ public final class Rollout {
     say.accept(shadow.summary());
     rehearsal.introduceReaders();
     TrafficSample sample = topic.sample(topic.offsetsAt(range.from()));
+    if (FinerKeys.areCoarse(table, sample)) {
+      // History from before the keys became finer does not show what will move.
+      sample = rehearsal.recent();
+    }
+    if (sample.share(entry -> true, entry -> entry.key() != null && table.spreads(entry.key()))
+        > 0) {
+      say.accept("The table spreads some keys over several partitions, which ends their order.");
+    }
     Staging staging = new Staging(switcher.routes().table(), table, sample, config.stages());
-    Progress.Baseline baseline = new Progress.Baseline(range, rehearsal.lag(), staging.relieved());
+    RolloutState.Baseline baseline =
+        new RolloutState.Baseline(range, rehearsal.lag(), staging.relieved());
     Outcome outcome = begin(table, staging, baseline, dryRun);
     return dryRun ? new Outcome(outcome.kind(), outcome.summary(), shadow) : outcome;
   }
 
   private Outcome begin(
-      RoutingTable table, Staging staging, Progress.@Nullable Baseline baseline, boolean dryRun)
+      RoutingTable table, Staging staging, RolloutState.@Nullable Baseline baseline, boolean dryRun)
       throws InterruptedException {
     if (dryRun) {
       return passed(StageText.of(staging.stages(), 0));
@@ -142,15 +155,16 @@ public final class Rollout {
       return Outcome.notJudged("No key was moved. " + risk.get());
     }
     TopicRoutes routes = switcher.routes();
-    Progress progress = progress().with(new Progress.Attempt(staging.stages(), 0, baseline, null));
+    RolloutState state =
+        state().with(new RolloutState.Attempt(staging.stages(), 0, baseline, null));
     switcher.publish(
         new TopicRoutes(
-            routes.table(), table, staging.moves(), 0, null, routes.barriers(), progress.toJson()));
-    return runStages();
+            routes.table(), table, staging.moves(), 0, routes.barriers(), state.toJson()));
+    return proceed();
   }
 
   private Outcome resume(boolean dryRun) throws InterruptedException {
-    Progress.Attempt attempt = attempt();
+    RolloutState.Attempt attempt = attempt();
     if (dryRun) {
       return passed(
           attempt.failure() == null
@@ -158,12 +172,24 @@ public final class Rollout {
               : "This would finish a rollback. " + attempt.failure().summary());
     }
     say.accept("Going on with the unfinished rollout.");
-    switcher.finish();
-    return attempt.failure() == null ? runStages() : rollBack(attempt.failure());
+    return proceed();
+  }
+
+  /** Keys may have moved by now, so a refusal no longer means that placement is as before. */
+  private Outcome proceed() throws InterruptedException {
+    Outcome failure = attempt().failure();
+    try {
+      switcher.fence();
+      return failure == null ? runStages() : rollBack(failure);
+    } catch (InputException | FailureException e) {
+      throw new FailureException(
+          "The rollout has stopped part of the way, and goes on when it is run again. "
+              + e.getMessage());
+    }
   }
 
   private Outcome runStages() throws InterruptedException {
-    Progress.Attempt attempt = attempt();
+    RolloutState.Attempt attempt = attempt();
     Outcome outcome = passed("");
     while (attempt.passed() < attempt.stages().size()) {
       say.accept(StageText.line(attempt.stages(), attempt.passed()));
@@ -198,9 +224,7 @@ public final class Rollout {
       TopicRoutes routes = switcher.routes();
       Optional<String> risk = awaitGate(routes.moves().get(routes.made()).givers());
       if (risk.isPresent()) {
-        throw new FailureException(
-            "The rollout has stopped part of the way, and goes on when it is run again. "
-                + risk.get());
+        throw new FailureException(risk.get());
       }
       switcher.forward();
     }
@@ -217,7 +241,6 @@ public final class Rollout {
   private Outcome rollBack(Outcome why) throws InterruptedException {
     say.accept(why.summary() + " Rolling back.");
     record(attempt().failed(why));
-    switcher.finish();
     while (switcher.routes().made() > 0) {
       Set<Integer> givers = switcher.back().givers();
       try {
@@ -226,7 +249,7 @@ public final class Rollout {
         say.accept("Whether groups without OrderedConsumer lag is unknown. " + e.getMessage());
       }
     }
-    settle(switcher.routes().table(), progress().previous(), pacer.now());
+    settle(switcher.routes().table(), state().previous(), pacer.now());
     return why.saying(why.summary() + " Rolled back. " + inForce());
   }
 
@@ -235,14 +258,14 @@ public final class Rollout {
     if (dryRun) {
       return "It would be published at once, moving no key.";
     }
-    settle(table, progress().previous(), progress().changedAt());
+    settle(table, state().previous(), state().changedAt());
     return "It is now published, and moved no key.";
   }
 
   private void settle(RoutingTable table, @Nullable String previous, @Nullable Instant changedAt) {
-    String progress = new Progress(previous, changedAt, null).toJson();
+    String state = new RolloutState(previous, changedAt, null).toJson();
     switcher.publish(
-        new TopicRoutes(table, null, List.of(), 0, null, switcher.routes().barriers(), progress));
+        new TopicRoutes(table, null, List.of(), 0, switcher.routes().barriers(), state));
   }
 
   private String inForce() {
@@ -253,19 +276,19 @@ public final class Rollout {
   }
 
   private Rehearsal rehearsal() {
-    return new Rehearsal(topic, config, pacer, say, progress().changedAt());
+    return new Rehearsal(topic, config, pacer, say, state().changedAt());
   }
 
-  private void record(Progress.Attempt attempt) {
-    switcher.publish(switcher.routes().withRollout(progress().with(attempt).toJson()));
+  private void record(RolloutState.Attempt attempt) {
+    switcher.publish(switcher.routes().withRollout(state().with(attempt).toJson()));
   }
 
-  private Progress progress() {
-    return Progress.of(switcher.routes());
+  private RolloutState state() {
+    return RolloutState.of(switcher.routes());
   }
 
-  private Progress.Attempt attempt() {
-    Progress.Attempt attempt = progress().attempt();
+  private RolloutState.Attempt attempt() {
+    RolloutState.Attempt attempt = state().attempt();
     if (attempt == null) {
       throw new InputException(
           "The unfinished rollout on " + topic.name() + " was not begun by this command.");

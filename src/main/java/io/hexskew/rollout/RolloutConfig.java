@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from where the baseline starts; null for a recent time
  * @param groups whose lag is a guardrail
- * @param ahead how long before it happens a switch is announced
- * @param settle how long after it records sent the old way may still arrive
+ * @param settle how long after a switch records sent the old way may still arrive
  * @param patience how long consumers may make no progress
  */
 public record RolloutConfig(
@@ -23,7 +22,6 @@ public record RolloutConfig(
     @Nullable Instant from,
     Set<String> groups,
     Duration lagThreshold,
-    Duration ahead,
     Duration settle,
     Duration patience,
     boolean allowReorder) {

@@ -28,7 +28,7 @@ final class StageJudge {
   private final RolloutConfig config;
   private final Pacer pacer;
   private final TopicRoutes routes;
-  private final Progress.Baseline baseline;
+  private final RolloutState.Baseline baseline;
   private final LagGuardrail lag;
   private final Instant begun;
   private final Instant from;
@@ -46,7 +46,7 @@ final class StageJudge {
       RolloutConfig config,
       Pacer pacer,
       TopicRoutes routes,
-      Progress.Baseline baseline) {
+      RolloutState.Baseline baseline) {
     this.topic = topic;
     this.comparisons = comparisons;
     this.config = config;

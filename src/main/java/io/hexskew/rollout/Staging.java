@@ -163,7 +163,8 @@ final class Staging {
   private static List<Integer> possibleTakers(RoutingTable from, RoutingTable to) {
     RoutingTable unlisted = to.withEntries(Map.of());
     boolean hashesAsStock =
-        !to.routesDescendants() && to.header().fallback() == KnownPartitioner.MURMUR2;
+        (!to.routesDescendants() || to.resolution() == to.header().space().grid().maxResolution())
+            && to.header().fallback() == KnownPartitioner.MURMUR2;
     IntStream partitions =
         from.equals(unlisted) || (hashesAsStock && from.equals(RoutingTable.stock(to.partitions())))
             ? to.entries().values().stream().flatMapToInt(Arrays::stream).distinct().sorted()

@@ -1,8 +1,11 @@
 package io.hexskew.rollout;
 
+import io.hexskew.model.Words;
 import io.hexskew.routing.Barrier;
 import io.hexskew.routing.Move;
+import io.hexskew.routing.OrderedConsumer;
 import io.hexskew.routing.TopicRoutes;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,27 +14,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
- * Moves keys: announces a switch with its holds, confirms it, and publishes its fence. Each step is
- * one record, so whoever reads the last one can go on from there.
+ * Moves keys in three records: the holds, the switch and the fence. Whoever reads the last one can
+ * go on from there. Only their order counts, and no machine's clock is compared with another's.
  */
 final class Switcher {
   /** Bounds the record. A group that is further behind than so many switches loses its order. */
   private static final int MOST_BARRIERS = 100;
 
+  /** Between the holds and the switch, so that every consumer knows the one before the other. */
+  private static final Duration LEAD = OrderedConsumer.REFRESH.plusMillis(100);
+
+  /** A rollout that is this late with its next record counts as dead. */
+  private static final Duration OVERDUE = Duration.ofSeconds(10);
+
+  /** Records that still go the old way after this many times {@code --settle} always will. */
+  private static final int MOST_SETTLES = 10;
+
   private final RoutingStore store;
   private final LiveTopic topic;
   private final RolloutConfig config;
   private final Pacer pacer;
+  private final Consumer<String> say;
   private TopicRoutes routes;
+  private boolean hasStrays;
 
   Switcher(
-      RoutingStore store, LiveTopic topic, RolloutConfig config, Pacer pacer, TopicRoutes routes) {
+      RoutingStore store,
+      LiveTopic topic,
+      RolloutConfig config,
+      Pacer pacer,
+      Consumer<String> say,
+      TopicRoutes routes) {
     this.store = store;
     this.topic = topic;
     this.config = config;
     this.pacer = pacer;
+    this.say = say;
     this.routes = routes;
   }
 
@@ -69,22 +90,39 @@ final class Switcher {
     return all;
   }
 
-  /** Completes a switch that has been announced, if there is one. */
-  void finish() throws InterruptedException {
-    TopicRoutes.Switch pending = routes.pending();
-    if (pending != null) {
-      pacer.sleepUntil(Instant.ofEpochMilli(pending.at()));
-      // This takes along any producer whose clock is slow.
-      publish(routes.switched());
-    }
+  /** Publishes the last barrier's fence if it has none, once the old route has fallen quiet. */
+  void fence() throws InterruptedException {
     List<Barrier> barriers = new ArrayList<>(routes.barriers());
     int last = barriers.size() - 1;
-    if (last >= 0 && barriers.get(last).fence() == null) {
-      pacer.sleep(config.settle());
-      Barrier open = barriers.get(last);
-      barriers.set(last, open.fencedAt(only(open.givers(), topic.ends())));
-      publish(routes.with(null, barriers));
+    if (last < 0 || barriers.get(last).fence() != null) {
+      return;
     }
+    Barrier open = barriers.get(last);
+    for (int waits = 1; !settles(open.givers()) && !hasStrays; waits++) {
+      if (waits == MOST_SETTLES) {
+        hasStrays = true;
+        say.accept(
+            "After %s, records of moved keys still go the old way. Those are not kept in order."
+                .formatted(Words.span(config.settle().multipliedBy(MOST_SETTLES))));
+        break;
+      }
+      // Keeps the consumers waiting.
+      publish(routes);
+    }
+    barriers.set(last, open.fencedAt(only(open.givers(), topic.ends())));
+    publish(routes.withBarriers(barriers));
+  }
+
+  /**
+   * Waits, and tells whether moved keys stayed off these partitions in the second half of the wait.
+   * A producer's queue for a hot partition can be long, and so can a broker's absence.
+   */
+  private boolean settles(Set<Integer> givers) throws InterruptedException {
+    Duration half = config.settle().dividedBy(2);
+    pacer.sleep(half);
+    Map<Integer, Long> midway = only(givers, topic.ends());
+    pacer.sleep(half);
+    return topic.sample(midway).misplaced(routes) == 0;
   }
 
   private void switchTo(int made, Move move) throws InterruptedException {
@@ -93,12 +131,17 @@ final class Switcher {
     List<Barrier> barriers = new ArrayList<>(routes.barriers());
     barriers.removeIf(barrier -> !isStillInTheLog(barrier, starts, ends));
     barriers.subList(0, Math.max(0, barriers.size() + 1 - MOST_BARRIERS)).clear();
-    long at = pacer.now().plus(config.ahead()).toEpochMilli();
-    barriers.add(
-        new Barrier(
-            at + config.settle().toMillis(), only(move.takers(), ends), move.givers(), null));
-    publish(routes.with(new TopicRoutes.Switch(at, made), barriers));
-    finish();
+    long within = LEAD.plus(config.settle()).plus(OVERDUE).toMillis();
+    barriers.add(new Barrier(within, only(move.takers(), ends), move.givers(), null));
+    Instant announced;
+    do {
+      // A process that was suspended here may have been given up by the consumers.
+      announced = pacer.now();
+      publish(routes.withBarriers(barriers));
+      pacer.sleep(LEAD);
+    } while (pacer.hasPassed(announced.plus(OVERDUE)));
+    publish(routes.withMade(made));
+    fence();
   }
 
   private static boolean isStillInTheLog(

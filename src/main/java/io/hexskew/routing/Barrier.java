@@ -8,12 +8,13 @@ import org.jspecify.annotations.Nullable;
  * What keeps one switch in order: a consumer stops at {@code holds} until its group has committed
  * {@code fence}. It is all offsets, so a consumer needs neither the tables nor the keys.
  *
- * @param settledAt epoch milliseconds by which all that producers sent the old way is in the log
- * @param holds the taking partitions' end offsets from before the switch was announced
- * @param fence the giving partitions' end offsets after {@code settledAt}; null until they are read
+ * @param fenceWithin milliseconds after which a record without the fence has been abandoned
+ * @param holds the taking partitions' end offsets from before the switch
+ * @param fence the giving partitions' end offsets once the switch has settled; null until they are
+ *     read
  */
 public record Barrier(
-    long settledAt,
+    long fenceWithin,
     Map<Integer, Long> holds,
     Set<Integer> givers,
     @Nullable Map<Integer, Long> fence) {
@@ -25,6 +26,6 @@ public record Barrier(
   }
 
   public Barrier fencedAt(Map<Integer, Long> ends) {
-    return new Barrier(settledAt, holds, givers, ends);
+    return new Barrier(fenceWithin, holds, givers, ends);
   }
 }

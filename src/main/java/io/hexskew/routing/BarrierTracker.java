@@ -2,7 +2,6 @@ package io.hexskew.routing;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -23,9 +23,6 @@ import org.slf4j.LoggerFactory;
 
 /** Knows which barriers a consumer's group has passed, and so how far a partition may be read. */
 final class BarrierTracker {
-  /** A fence that is this late will not come: the rollout command has died. */
-  static final long FENCE_OVERDUE = 10_000;
-
   private static final Logger LOG = LoggerFactory.getLogger(OrderedConsumer.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
   private static final long REVIEW_EVERY = 200;
@@ -35,38 +32,54 @@ final class BarrierTracker {
   private final Consumer<?, ?> consumer;
   private final RoutingLog log;
   private final Consumer<?, ?> side;
-  private final Clock clock;
-  private final Map<Id, Standing> standings = new HashMap<>();
+  private final LongSupplier millis;
+  private final Map<String, Known> known = new HashMap<>();
   private final Map<TopicPartition, Long> lastDelivered = new HashMap<>();
   private long refreshed;
   private long refreshEvery = OrderedConsumer.REFRESH.toMillis();
   private long reviewed;
 
-  private record Id(String topic, long settledAt) {}
+  /** The barriers of one record of the routing topic. */
+  private record Known(TopicRoutes routes, List<Standing> standings) {}
 
   /** What this consumer has found out about one barrier. */
   private static final class Standing {
+    final Barrier barrier;
+    final long seen;
     boolean passed;
     @Nullable Map<Integer, Long> ownFence;
     long logsChecked;
     long warned;
     final Set<Integer> nothingToRead = new HashSet<>();
+
+    Standing(Barrier barrier, long now) {
+      this.barrier = barrier;
+      seen = now;
+      warned = now;
+      logsChecked = now - SELDOM;
+    }
   }
 
-  /** {@code side} looks up offsets. It sees open transactions, as {@code consumer} may not. */
-  BarrierTracker(Consumer<?, ?> consumer, RoutingLog log, Consumer<?, ?> side, Clock clock) {
+  /**
+   * @param side looks up offsets. It sees open transactions, as {@code consumer} may not
+   * @param millis a time that never jumps. It is compared with no other machine's
+   */
+  BarrierTracker(
+      Consumer<?, ?> consumer, RoutingLog log, Consumer<?, ?> side, LongSupplier millis) {
     this.consumer = consumer;
     this.log = log;
     this.side = side;
-    this.clock = clock;
+    this.millis = millis;
+    refreshed = millis.getAsLong() - SELDOM;
+    reviewed = refreshed;
   }
 
   /** The first offset that may not be handed out yet. */
   long limit(TopicPartition partition) {
     long limit = Long.MAX_VALUE;
-    for (Barrier barrier : barriers(partition.topic())) {
-      Long hold = barrier.holds().get(partition.partition());
-      if (hold != null && hold < limit && !standing(partition.topic(), barrier).passed) {
+    for (Standing standing : standings(partition.topic())) {
+      Long hold = standing.passed ? null : standing.barrier.holds().get(partition.partition());
+      if (hold != null && hold < limit) {
         limit = hold;
       }
     }
@@ -83,7 +96,7 @@ final class BarrierTracker {
       return;
     }
     try {
-      long asked = clock.millis();
+      long asked = millis.getAsLong();
       log.catchUp(TIMEOUT);
       refreshed = asked;
       refreshEvery = OrderedConsumer.REFRESH.toMillis();
@@ -91,7 +104,7 @@ final class BarrierTracker {
       throw e;
     } catch (KafkaException e) {
       LOG.warn("Cannot read {}, so a new switch would be missed: {}", log.topic(), e.getMessage());
-      refreshed = clock.millis();
+      refreshed = millis.getAsLong();
       refreshEvery = SELDOM;
     }
   }
@@ -101,7 +114,7 @@ final class BarrierTracker {
     if (since(reviewed) < REVIEW_EVERY) {
       return;
     }
-    reviewed = clock.millis();
+    reviewed = millis.getAsLong();
     if (since(refreshed) >= SELDOM) {
       refresh();
     }
@@ -116,27 +129,26 @@ final class BarrierTracker {
   }
 
   private void review(String topic, Set<TopicPartition> owned) {
-    List<Barrier> open =
-        barriers(topic).stream()
+    List<Standing> open =
+        standings(topic).stream()
             // Members' own fences differ, and another may still need this one's commit.
-            .filter(barrier -> !standing(topic, barrier).passed || barrier.fence() == null)
-            .filter(barrier -> owned.stream().anyMatch(p -> concerns(topic, barrier, p)))
+            .filter(standing -> !standing.passed || standing.barrier.fence() == null)
+            .filter(standing -> owned.stream().anyMatch(p -> concerns(topic, standing.barrier, p)))
             .toList();
     if (open.isEmpty()) {
       return;
     }
     Set<TopicPartition> givers = new HashSet<>();
-    open.forEach(barrier -> givers.addAll(partitions(topic, barrier.givers())));
+    open.forEach(standing -> givers.addAll(partitions(topic, standing.barrier.givers())));
     Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(givers, TIMEOUT);
     givers.stream().filter(owned::contains).forEach(p -> commitIfIdle(p, commits.get(p)));
-    open.forEach(barrier -> judge(topic, barrier, commits));
+    open.forEach(standing -> judge(topic, standing, commits));
     refresh();
   }
 
   private void judge(
-      String topic, Barrier barrier, Map<TopicPartition, OffsetAndMetadata> commits) {
-    Standing standing = standing(topic, barrier);
-    Map<Integer, Long> fence = fence(topic, barrier, standing);
+      String topic, Standing standing, Map<TopicPartition, OffsetAndMetadata> commits) {
+    Map<Integer, Long> fence = fence(topic, standing);
     if (fence == null || standing.passed) {
       return;
     }
@@ -150,28 +162,27 @@ final class BarrierTracker {
             });
     if (!unreached.isEmpty() && since(standing.logsChecked) >= SELDOM) {
       standing.nothingToRead.addAll(gone(topic, unreached));
-      standing.logsChecked = clock.millis();
+      standing.logsChecked = millis.getAsLong();
     }
     unreached.keySet().removeAll(standing.nothingToRead);
     standing.passed = unreached.isEmpty();
-    if (standing.warned == 0) {
-      standing.warned = clock.millis();
-    } else if (!standing.passed && since(standing.warned) >= WARN_EVERY) {
-      standing.warned = clock.millis();
+    if (!standing.passed && since(standing.warned) >= WARN_EVERY) {
+      standing.warned = millis.getAsLong();
       LOG.warn(
           "Partitions {} of {} took over keys, and are held until the group has committed {}",
-          barrier.holds().keySet(),
+          standing.barrier.holds().keySet(),
           topic,
           unreached);
     }
   }
 
-  /** Any end offsets from after the switch has settled make a fence, only a later one. */
-  private @Nullable Map<Integer, Long> fence(String topic, Barrier barrier, Standing standing) {
+  /** Where the rollout has died, any end offsets from after the switch make a fence. */
+  private @Nullable Map<Integer, Long> fence(String topic, Standing standing) {
+    Barrier barrier = standing.barrier;
     if (barrier.fence() != null) {
       return barrier.fence();
     }
-    if (standing.ownFence == null && clock.millis() > barrier.settledAt() + FENCE_OVERDUE) {
+    if (standing.ownFence == null && since(standing.seen) > barrier.fenceWithin()) {
       Map<Integer, Long> ends = new HashMap<>();
       side.endOffsets(partitions(topic, barrier.givers()), TIMEOUT)
           .forEach((partition, end) -> ends.put(partition.partition(), end));
@@ -213,18 +224,35 @@ final class BarrierTracker {
     }
   }
 
-  private List<Barrier> barriers(String topic) {
+  /** Each new record shows that the rollout lives, and so voids a fence of this consumer's own. */
+  @SuppressWarnings("ReferenceEquality") // Asked at every poll; a new record is a new object.
+  private List<Standing> standings(String topic) {
     TopicRoutes routes = log.routes(topic);
-    return routes == null ? List.of() : routes.barriers();
+    if (routes == null) {
+      return List.of();
+    }
+    Known last = known.get(topic);
+    if (last == null || last.routes != routes) {
+      Map<Barrier, Standing> fenced = new HashMap<>();
+      for (Standing standing : last == null ? List.<Standing>of() : last.standings) {
+        if (standing.barrier.fence() != null) {
+          fenced.put(standing.barrier, standing);
+        }
+      }
+      long now = millis.getAsLong();
+      last =
+          new Known(
+              routes,
+              routes.barriers().stream()
+                  .map(barrier -> fenced.getOrDefault(barrier, new Standing(barrier, now)))
+                  .toList());
+      known.put(topic, last);
+    }
+    return last.standings;
   }
 
-  private Standing standing(String topic, Barrier barrier) {
-    return standings.computeIfAbsent(new Id(topic, barrier.settledAt()), id -> new Standing());
-  }
-
-  /** A clock that was set back makes everything due. */
   private long since(long time) {
-    return Math.abs(clock.millis() - time);
+    return millis.getAsLong() - time;
   }
 
   private static boolean concerns(String topic, Barrier barrier, TopicPartition partition) {

@@ -2,7 +2,6 @@ package io.hexskew.routing;
 
 import io.hexskew.model.InputException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,6 +10,8 @@ import org.apache.kafka.clients.producer.Partitioner;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The producer plug-in: name it in {@code partitioner.class} to route by a table. */
 public final class CellPartitioner implements Partitioner {
@@ -26,7 +27,9 @@ public final class CellPartitioner implements Partitioner {
   /** The setting that limits how long a client may take to read the routing topic at its start. */
   public static final String TIMEOUT = "hexskew.routing.timeout.ms";
 
-  private final Map<String, TopicRouter> routers = new ConcurrentHashMap<>();
+  private static final Logger LOG = LoggerFactory.getLogger(CellPartitioner.class);
+
+  private final Map<String, PlacementCache> placements = new ConcurrentHashMap<>();
   private Function<String, @Nullable TopicRoutes> source = topic -> null;
   private @Nullable RoutingFollower follower;
   private Set<String> topics = Set.of();
@@ -64,18 +67,45 @@ public final class CellPartitioner implements Partitioner {
       return stock.partition(topic, keyBytes, valueBytes, cluster);
     }
     int partitions = cluster.partitionsForTopic(topic).size();
-    TopicRouter router = routers.get(topic);
-    if (router == null || !router.isFor(routes, partitions)) {
-      router = new TopicRouter(topic, routes, partitions, Clock.systemUTC());
-      routers.put(topic, router);
+    PlacementCache placement = placements.get(topic);
+    if (placement == null || !placement.isFor(routes, partitions)) {
+      if (placement == null || !placement.placesAs(routes, partitions)) {
+        log(topic, routes, partitions);
+      }
+      placement = new PlacementCache(routes, partitions);
+      placements.put(topic, placement);
     }
-    return router.partition(keyBytes, valueBytes);
+    return placement.partition(keyBytes, valueBytes);
   }
 
   @Override
   public void close() {
     if (follower != null) {
       follower.close();
+    }
+  }
+
+  private static void log(String topic, TopicRoutes routes, int partitions) {
+    RoutingTable table = routes.table();
+    RoutingTable next = routes.next();
+    if (next != null) {
+      LOG.info(
+          "Routing topic {} by table {}, with {} of {} moves made to table {}",
+          topic,
+          table.version(),
+          routes.made(),
+          routes.moves().size(),
+          next.version());
+    } else if (partitions == table.partitions()) {
+      LOG.info("Routing topic {} by table {}", topic, table.version());
+    } else {
+      LOG.warn(
+          "Topic {} has {} partitions, but routing table {} is for {}. Every key goes by the"
+              + " table's fallback until you plan again.",
+          topic,
+          partitions,
+          table.version(),
+          table.partitions());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.hexskew.routing;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +21,11 @@ import org.apache.kafka.common.TopicPartition;
 final class HoldingPoller<K, V> {
   /** How long one poll of the real consumer may keep the barriers from being looked at. */
   private static final Duration SLICE = Duration.ofMillis(100);
+
+  /** Since kafka-clients 4.0, a poll also gives the offsets to commit. */
+  private static final boolean HAS_NEXT_OFFSETS =
+      Arrays.stream(ConsumerRecords.class.getMethods())
+          .anyMatch(method -> method.getName().equals("nextOffsets"));
 
   private final Consumer<K, V> consumer;
   private final BarrierTracker barriers;
@@ -41,7 +47,7 @@ final class HoldingPoller<K, V> {
       ConsumerRecords<K, V> records =
           admit(consumer.poll(left.compareTo(SLICE) < 0 ? left : SLICE));
       left = timeout.minusNanos(System.nanoTime() - begun);
-      if (!records.isEmpty() || !records.nextOffsets().isEmpty() || left.isNegative()) {
+      if (!records.isEmpty() || !nextOffsets(records).isEmpty() || left.isNegative()) {
         return records;
       }
     }
@@ -90,7 +96,7 @@ final class HoldingPoller<K, V> {
       throw e;
     }
     Map<TopicPartition, List<ConsumerRecord<K, V>>> admitted = new HashMap<>();
-    Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(polled.nextOffsets());
+    Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(nextOffsets(polled));
     limits.forEach(
         (partition, limit) -> {
           List<ConsumerRecord<K, V>> records = polled.records(partition);
@@ -110,7 +116,18 @@ final class HoldingPoller<K, V> {
             next.put(partition, before(records.get(free)));
           }
         });
-    return new ConsumerRecords<>(admitted, next);
+    return records(admitted, next);
+  }
+
+  private static Map<TopicPartition, OffsetAndMetadata> nextOffsets(ConsumerRecords<?, ?> polled) {
+    return HAS_NEXT_OFFSETS ? polled.nextOffsets() : Map.of();
+  }
+
+  @SuppressWarnings("deprecation")
+  private static <K, V> ConsumerRecords<K, V> records(
+      Map<TopicPartition, List<ConsumerRecord<K, V>>> records,
+      Map<TopicPartition, OffsetAndMetadata> next) {
+    return HAS_NEXT_OFFSETS ? new ConsumerRecords<>(records, next) : new ConsumerRecords<>(records);
   }
 
   private void hold(TopicPartition partition, ConsumerRecord<K, V> first) {

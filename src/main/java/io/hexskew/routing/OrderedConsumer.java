@@ -3,7 +3,6 @@ package io.hexskew.routing;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,7 +28,7 @@ public final class OrderedConsumer {
   /** Ends the {@code client.id}, which is how a rollout knows that a member keeps order. */
   public static final String CLIENT_ID_SUFFIX = "-hexskew-ordered";
 
-  /** A consumer learns of a switch within this time, so one must be announced for longer. */
+  /** A consumer learns of a barrier within this time, so keys may move only after it. */
   public static final Duration REFRESH = Duration.ofMillis(500);
 
   private static final AtomicInteger UNNAMED = new AtomicInteger();
@@ -62,7 +62,11 @@ public final class OrderedConsumer {
     RoutingLog log = new RoutingLog(side, config.follow(), (key, note) -> {});
     log.start(config.timeout());
     try {
-      return wrap(new KafkaConsumer<>(marked, keys, values), log, side, Clock.systemUTC());
+      return wrap(
+          new KafkaConsumer<>(marked, keys, values),
+          log,
+          side,
+          () -> System.nanoTime() / 1_000_000);
     } catch (RuntimeException e) {
       log.close();
       throw e;
@@ -72,16 +76,20 @@ public final class OrderedConsumer {
   /** A proxy, because every release of kafka-clients has other methods in this interface. */
   @SuppressWarnings("unchecked")
   static <K, V> Consumer<K, V> wrap(
-      Consumer<K, V> consumer, RoutingLog log, Consumer<?, ?> side, Clock clock) {
+      Consumer<K, V> consumer, RoutingLog log, Consumer<?, ?> side, LongSupplier millis) {
     HoldingPoller<K, V> poller =
-        new HoldingPoller<>(consumer, new BarrierTracker(consumer, log, side, clock));
+        new HoldingPoller<>(consumer, new BarrierTracker(consumer, log, side, millis));
     return (Consumer<K, V>)
         Proxy.newProxyInstance(
             Consumer.class.getClassLoader(),
             new Class<?>[] {Consumer.class},
             (proxy, method, args) ->
                 switch (method.getName()) {
-                  case "poll" -> poller.poll((Duration) args[0]);
+                  case "poll" ->
+                      poller.poll(
+                          args[0] instanceof Long timeout
+                              ? Duration.ofMillis(timeout)
+                              : (Duration) args[0]);
                   case "paused" -> poller.pausedByApplication();
                   case "pause", "resume" -> {
                     poller.handOver((Collection<TopicPartition>) args[0]);

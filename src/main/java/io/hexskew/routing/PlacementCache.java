@@ -26,8 +26,16 @@ final class PlacementCache {
     this.partitions = partitions;
   }
 
-  TopicRoutes routes() {
-    return routes;
+  @SuppressWarnings("ReferenceEquality") // Asked for every record; new routes are a new object.
+  boolean isFor(TopicRoutes published, int count) {
+    return published == routes && count == partitions;
+  }
+
+  /** Most of a rollout's records change only its barriers. */
+  boolean placesAs(TopicRoutes published, int count) {
+    return count == partitions
+        && published.made() == routes.made()
+        && published.table().version().equals(routes.table().version());
   }
 
   int partition(byte[] key, byte @Nullable [] value) {

@@ -52,12 +52,6 @@ public final class RoutesFormat {
       }
       json.writeEndArray();
       json.writeNumberField("made", routes.made());
-      if (routes.pending() != null) {
-        json.writeObjectFieldStart("switch");
-        json.writeNumberField("at", routes.pending().at());
-        json.writeNumberField("made", routes.pending().made());
-        json.writeEndObject();
-      }
       json.writeArrayFieldStart("barriers");
       for (Barrier barrier : routes.barriers()) {
         write(json, barrier);
@@ -95,7 +89,6 @@ public final class RoutesFormat {
             .map(move -> new Move(partitions(move, "givers"), partitions(move, "takers")))
             .toList(),
         record.get("made") == null ? 0 : Math.toIntExact(number(record, "made")),
-        record.get("switch") == null ? null : pending(field(Map.class, record, "switch")),
         objects(record, "barriers").stream().map(RoutesFormat::barrier).toList(),
         record.get("rollout") instanceof Embedded rollout
             ? new String(rollout.json(), UTF_8)
@@ -104,7 +97,7 @@ public final class RoutesFormat {
 
   private static void write(JsonGenerator json, Barrier barrier) throws IOException {
     json.writeStartObject();
-    json.writeNumberField("settled_at", barrier.settledAt());
+    json.writeNumberField("fence_within_ms", barrier.fenceWithin());
     write(json, "holds", barrier.holds());
     write(json, "givers", barrier.givers());
     if (barrier.fence() != null) {
@@ -173,13 +166,9 @@ public final class RoutesFormat {
     return RoutingTable.parse(field(Embedded.class, record, name).json(), "in '" + name + "'");
   }
 
-  private static TopicRoutes.Switch pending(Map<?, ?> fields) {
-    return new TopicRoutes.Switch(number(fields, "at"), Math.toIntExact(number(fields, "made")));
-  }
-
   private static Barrier barrier(Map<?, ?> fields) {
     return new Barrier(
-        number(fields, "settled_at"),
+        number(fields, "fence_within_ms"),
         offsets(fields, "holds"),
         partitions(fields, "givers"),
         fields.get("fence") == null ? null : offsets(fields, "fence"));

@@ -46,9 +46,13 @@ public final class RoutingLog implements AutoCloseable {
 
   private long recordsRead;
 
+  /** Connects as a client with these settings would. {@code notes} hears of each note. */
+  public RoutingLog(Map<String, ?> configs, String topic, BiConsumer<String, byte[]> notes) {
+    this(consumerLike(configs, Duration.ZERO), topic, notes);
+  }
+
   /** Takes over the consumer, which must start at the earliest offset. */
-  public RoutingLog(
-      Consumer<String, byte[]> consumer, String topic, BiConsumer<String, byte[]> notes) {
+  RoutingLog(Consumer<String, byte[]> consumer, String topic, BiConsumer<String, byte[]> notes) {
     this.consumer = consumer;
     this.partition = new TopicPartition(topic, PARTITION);
     this.notes = notes;

@@ -127,7 +127,7 @@ public final class RoutingTable implements Serializable {
   }
 
   /** Whether the key's entry lists several partitions, so that a record's value may decide. */
-  boolean spreads(byte[] key) {
+  public boolean spreads(byte[] key) {
     int[] list = list(idOf(key));
     return list != null && list.length > 1;
   }

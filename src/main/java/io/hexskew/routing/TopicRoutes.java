@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param next the table that is being rolled out; null between rollouts
  * @param moves from {@code table} to {@code next}, in order
  * @param made how many of the moves are in force
- * @param pending a change of {@code made} that has been announced
  * @param barriers oldest first. They outlive their rollout, for groups that are behind
  * @param rollout what the rollout command needs to go on, as a JSON object
  */
@@ -19,27 +18,22 @@ public record TopicRoutes(
     @Nullable RoutingTable next,
     List<Move> moves,
     int made,
-    @Nullable Switch pending,
     List<Barrier> barriers,
     @Nullable String rollout) {
 
-  /** From {@code at}, in epoch milliseconds, {@code made} moves are in force. */
-  public record Switch(long at, int made) {}
-
   public TopicRoutes {
     int planned = next == null ? 0 : moves.size();
-    int soon = pending == null ? made : pending.made();
-    if (Math.min(made, soon) < 0 || Math.max(made, soon) > planned) {
+    if (made < 0 || made > planned) {
       throw new IllegalArgumentException("'made' is not 0 to " + planned);
     }
   }
 
   /** A table that is simply in force. */
   public static TopicRoutes of(RoutingTable table) {
-    return new TopicRoutes(table, null, List.of(), 0, null, List.of(), null);
+    return new TopicRoutes(table, null, List.of(), 0, List.of(), null);
   }
 
-  /** Where a record goes on a topic of so many partitions, leaving aside a pending switch. */
+  /** Where a record goes on a topic of so many partitions. */
   public int partition(byte[] key, byte @Nullable [] value, int partitions) {
     int giver = place(table, key, value, partitions);
     if (made == 0 || next == null) {
@@ -58,19 +52,16 @@ public record TopicRoutes(
     return table.spreads(key) || (next != null && next.spreads(key));
   }
 
-  /** The routes once the pending switch has happened. */
-  public TopicRoutes switched() {
-    return pending == null
-        ? this
-        : new TopicRoutes(table, next, moves, pending.made(), null, barriers, rollout);
+  public TopicRoutes withMade(int moved) {
+    return new TopicRoutes(table, next, moves, moved, barriers, rollout);
   }
 
-  public TopicRoutes with(@Nullable Switch announced, List<Barrier> standing) {
-    return new TopicRoutes(table, next, moves, made, announced, standing, rollout);
+  public TopicRoutes withBarriers(List<Barrier> standing) {
+    return new TopicRoutes(table, next, moves, made, standing, rollout);
   }
 
   public TopicRoutes withRollout(@Nullable String progress) {
-    return new TopicRoutes(table, next, moves, made, pending, barriers, progress);
+    return new TopicRoutes(table, next, moves, made, barriers, progress);
   }
 
   private static int place(RoutingTable by, byte[] key, byte @Nullable [] value, int partitions) {

@@ -50,7 +50,16 @@ class ReleaseIT {
                   .map(line -> line.substring(13, 32)))
           .as("the night and the stadium page nobody")
           .containsExactly("17:15:00Z  firing  ", "21:15:00Z  resolved");
-      assertThat(out).contains("Recommended: ", "predicted");
+      assertThat(out)
+          .containsSubsequence(
+              "Recommended: ",
+              "s  firing ",
+              "$ hexskew rollout",
+              "The skew is gone",
+              "s  resolved ",
+              ", 0 of them out of order",
+              "5 topics: 3 skewed",
+              "airport-shuttles");
       assertThat(demo.err()).doesNotContain("WARN", "ERROR", "Exception");
     }
     assertThat(RunFolder.open(work.resolve("hexskew-demo")).windows("rides"))

@@ -3,7 +3,6 @@ package io.hexskew.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.hexskew.rollout.RunProfile;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
@@ -57,7 +56,7 @@ class AustinPlanIT {
 
   private static double ratio(RunFolder run) {
     String topic = run.scope(null).topic();
-    return RunProfile.of(run, topic, run.windows(topic)).ratio();
+    return run.read(topic).overview().all().ratio();
   }
 
   private static double moved(RunFolder before, RunFolder after) {

@@ -161,7 +161,7 @@ public final class RunBuilder {
   }
 
   /** Counts records of a key that is no cell, where the Java client puts them. */
-  RunBuilder key(int window, String text, long events) {
+  public RunBuilder key(int window, String text, long events) {
     byte[] key = text.getBytes(UTF_8);
     long id = OpaqueKey.idOf(key);
     fnv1a.put(id, OpaqueKey.fnv1a(key));
@@ -171,7 +171,7 @@ public final class RunBuilder {
   }
 
   /** Counts so many records on each partition, of keys too light to be listed. */
-  RunBuilder lightKeys(int window, long each) {
+  public RunBuilder lightKeys(int window, long each) {
     Counted counted = counted(window);
     Arrays.setAll(counted.counts, p -> counted.counts[p] + each);
     Arrays.setAll(counted.bytes, p -> counted.bytes[p] + each * recordSize);

@@ -14,12 +14,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DiffTest {
-  private static final Guardrail GUARDRAIL =
-      new Guardrail(Guardrail.Measure.RATIO, 0.2, Duration.ofMinutes(15));
+  private static final Function<String, Guardrail> GUARDRAIL =
+      topic -> new Guardrail(Guardrail.Measure.RATIO, 0.2, Duration.ofMinutes(15));
 
   /** Stands for a window too thin to judge. */
   private static final double THIN = 0;
@@ -64,13 +65,28 @@ class DiffTest {
     assertThat(topic.before().ratio()).isEqualTo(1);
     assertThat(topic.after().ratio()).isEqualTo(3.7);
     assertThat(topic.after().breachingWindows()).isEqualTo(3);
-    assertThat(topic.before().histogram().get(0)).isEqualTo(new RunProfile.Bin(0.1, 4, 1));
+    assertThat(topic.before().histogram().get(0)).isEqualTo(new RunProfile.Bin(0.1, 4, false, 1));
     assertThat(topic.after().histogram())
-        .startsWith(new RunProfile.Bin(0.1, 1, 0.925), new RunProfile.Bin(0.01, 3, 0.075));
+        .startsWith(
+            new RunProfile.Bin(0.1, 1, false, 0.925), new RunProfile.Bin(0.01, 3, false, 0.075));
     assertThat(topic.summary())
         .isEqualTo(
             "Guardrail crossed: ratio was over 20% above its baseline of 1.00 for 15m from"
                 + " 1970-01-01T00:25:00Z, reaching 3.70; the limit is 15m.");
+  }
+
+  @Test
+  void countsKeysThatAreNoCellsAndSaysWhereSomeAreNotListed() {
+    RunBuilder tenants = new RunBuilder(folder.resolve("tenants"), 4);
+    for (int window = 0; window < 3; window++) {
+      tenants.key(window, "large", 500).key(window, "small", 20).lightKeys(window, 120);
+    }
+    RunFolder run = tenants.build();
+
+    assertThat(Diff.of(run, run, null, GUARDRAIL).topics().get(0).after().histogram())
+        .startsWith(
+            new RunProfile.Bin(0.1, 1, false, 0.5), new RunProfile.Bin(0.01, 1, false, 0.02))
+        .endsWith(new RunProfile.Bin(0, 0, true, 0.48));
   }
 
   @Test

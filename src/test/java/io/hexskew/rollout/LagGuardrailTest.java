@@ -14,7 +14,9 @@ import org.junit.jupiter.api.Test;
 class LagGuardrailTest {
   private final LagGuardrail guardrail =
       new LagGuardrail(
-          RolloutTest.config(false), Map.of(SimulatedTopic.GROUP, List.of(50.0, 1.0)), Set.of(0));
+          RolloutTest.config(Set.of(SimulatedTopic.GROUP), false),
+          Map.of(SimulatedTopic.GROUP, List.of(50.0, 1.0)),
+          Set.of(0));
 
   @Test
   void isCrossedOnlyByEnoughForLongEnough() {

@@ -29,6 +29,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real protocol, from the command's logic to both plug-ins, on a simulated cluster. */
 class RolloutTest {
@@ -48,6 +50,7 @@ class RolloutTest {
 
   private int compared;
   private boolean allowReorder;
+  private Set<String> named = Set.of(SimulatedTopic.GROUP);
 
   @Property(tries = 25, seed = "14", shrinking = ShrinkingMode.OFF)
   void keepsEveryKeyInOrderThroughCrashesRollbacksAndReverts(
@@ -79,6 +82,64 @@ class RolloutTest {
   }
 
   @Test
+  void theFenceWaitsForAProducerWhoseQueueIsLongerThanTheSettlingTime()
+      throws InterruptedException {
+    int giver = startWithOneKey();
+    fleet.queueing.put(giver, 6_000);
+    fleet.sleep(Duration.ofSeconds(20));
+
+    assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+
+    fleet.drain();
+    assertThat(fleet.order.overtaken()).isZero();
+  }
+
+  @Test
+  void theFenceDoesNotWaitForEverForAProducerThatDoesNotFollow() throws InterruptedException {
+    startWithOneKey();
+    fleet.producers.set(1, placing(RoutingTable.stock(2)));
+
+    assertThat(rollout().apply(table, false).summary())
+        .contains("some producers do not follow", "Rolled back");
+    assertThat(said).filteredOn(line -> line.contains("are not kept in order")).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100, 200, 300, 400})
+  void keepsOrderThoughTheCommandIsSuspendedBetweenTheHoldsAndTheSwitch(int phase)
+      throws InterruptedException {
+    int giver = startWithOneKey();
+    fleet.queueing.put(giver, 900);
+    topic.fatal =
+        routes -> {
+          if (!routes.barriers().isEmpty()) {
+            topic.fatal = later -> false;
+            fleet.sleep(Duration.ofMillis(30_000 + phase));
+          }
+          return false;
+        };
+
+    assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+
+    fleet.drain();
+    assertThat(fleet.order.overtaken()).isZero();
+  }
+
+  @Test
+  void waitsForAnUnnamedGroupWithoutMembersUnlessItIsAbandoned() throws InterruptedException {
+    start(1, 12, false, 60);
+    named = Set.of();
+    topic.hasMembers = false;
+    fleet.consuming = false;
+    assertThat(rollout().apply(table, false).summary()).contains("group billing has yet to read");
+
+    fleet.kafka.now += ReorderGate.ABANDONED.toMillis();
+    fleet.sleep(Duration.ofSeconds(20));
+    assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+    assertThat(said).anyMatch(line -> line.contains("It is not waited for"));
+  }
+
+  @Test
   void aGroupWithoutTheWrapperSeesDisorderOnlyWithTheFlag() throws InterruptedException {
     start(1, 12, false, 60);
     fleet.consuming = false;
@@ -101,7 +162,7 @@ class RolloutTest {
     start(1, 12, false, 60);
     topic.fatal =
         routes -> {
-          if (routes.made() == 0 && routes.pending() != null) {
+          if (routes.made() == 0 && routes.barriers().size() == 1) {
             List<Double> lag = topic.lag(Set.of()).get(0).seconds();
             assertThat(routes.moves().get(0).givers()).allMatch(giver -> lag.get(giver) < 5);
           }
@@ -224,6 +285,16 @@ class RolloutTest {
     assertThat(fleet.producers.get(0).applyAsInt(Cells.hex(child))).isEqualTo((home + 1) % 12);
   }
 
+  @Test
+  void awaitsFinerKeysAlsoWhileTheSplitCellIsIdle() throws InterruptedException {
+    start(1, 12, true, 0);
+    RoutingTable split =
+        new RoutingTable(table.header().nested(9), Map.of(Geo.cellAt(10, 10, 9), new int[] {0}));
+
+    assertThat(rollout().apply(split, false).summary()).contains("key by resolution 9");
+    assertThat(topic.read().table().size()).isZero();
+  }
+
   /** Traffic has run for two minutes, and the consumers have missed the last seconds of it. */
   private void start(long seed, int partitions, boolean ordered, int secondsBehind) {
     fleet = new SimulatedFleet(seed, partitions, ordered);
@@ -234,6 +305,17 @@ class RolloutTest {
     fleet.consuming = false;
     fleet.sleep(Duration.ofSeconds(secondsBehind));
     fleet.consuming = true;
+  }
+
+  /** The table moves it to the other of two partitions. Returns the one that it is on. */
+  private int startWithOneKey() {
+    start(1, 2, true, 0);
+    String key = Cells.hex(CELLS.get(0));
+    fleet.keys = random -> key;
+    fleet.sleep(Duration.ofSeconds(20));
+    int giver = fleet.producers.get(0).applyAsInt(key);
+    table = table.withEntries(Map.of(CELLS.get(0), new int[] {1 - giver}));
+    return giver;
   }
 
   private RoutingTable table(KnownPartitioner fallback, long seed) {
@@ -259,10 +341,10 @@ class RolloutTest {
             return comparison.apply(++compared);
           }
         };
-    return new Rollout(topic, topic, comparisons, config(allowReorder), fleet, said::add);
+    return new Rollout(topic, topic, comparisons, config(named, allowReorder), fleet, said::add);
   }
 
-  static RolloutConfig config(boolean allowReorder) {
+  static RolloutConfig config(Set<String> named, boolean allowReorder) {
     Duration second = Duration.ofSeconds(1);
     return new RolloutConfig(
         3,
@@ -270,9 +352,8 @@ class RolloutTest {
         second.multipliedBy(5),
         second,
         null,
-        Set.of(SimulatedTopic.GROUP),
+        named,
         second.multipliedBy(10),
-        second,
         second,
         second.multipliedBy(60),
         allowReorder);
@@ -311,6 +392,7 @@ class RolloutTest {
   }
 
   private static Optional<Diff.Topic> compared(boolean crossed, boolean endsWorse) {
-    return Optional.of(new Diff.Topic(null, null, 1, null, crossed, endsWorse, "Compared."));
+    return Optional.of(
+        new Diff.Topic(null, null, null, 1, null, crossed, endsWorse, "Compared.", false, ""));
   }
 }

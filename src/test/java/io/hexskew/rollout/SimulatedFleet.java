@@ -35,6 +35,9 @@ final class SimulatedFleet implements Pacer {
   boolean consuming = true;
   double crashesPerTick;
 
+  /** The first producer's records take this many milliseconds to reach each of these partitions. */
+  final Map<Integer, Integer> queueing = new HashMap<>();
+
   private final SplittableRandom random;
   private final boolean ordered;
   private final List<Member> members = new ArrayList<>();
@@ -47,8 +50,8 @@ final class SimulatedFleet implements Pacer {
     this.ordered = ordered;
     random = new SplittableRandom(seed);
     kafka = new SimulatedKafka(partitions);
-    producers.add(kafka.partitioner(partitions, 400));
-    producers.add(kafka.partitioner(partitions, -30_000));
+    producers.add(kafka.partitioner(partitions, 0));
+    producers.add(kafka.partitioner(partitions, 200));
     rebalance();
   }
 
@@ -93,7 +96,13 @@ final class SimulatedFleet implements Pacer {
     }
     batches.forEach(
         (route, batch) -> {
-          if (!batch.isEmpty() && kafka.now - batch.peek().time() >= random.nextInt(800)) {
+          int delay = route.get(0) == 0 ? queueing.getOrDefault(route.get(1), 0) : 0;
+          while (delay > 0 && !batch.isEmpty() && kafka.now - batch.peek().time() >= delay) {
+            kafka.log(route.get(1)).add(batch.remove());
+          }
+          if (delay == 0
+              && !batch.isEmpty()
+              && kafka.now - batch.peek().time() >= random.nextInt(800)) {
             kafka.log(route.get(1)).addAll(batch);
             kafka.log(route.get(1)).add(new SimulatedKafka.Entry(kafka.now, null, null));
             batch.clear();

@@ -28,6 +28,7 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
   Predicate<TopicRoutes> fatal = routes -> false;
 
   int published;
+  boolean hasMembers = true;
 
   private final SimulatedFleet fleet;
   private final SimulatedKafka kafka;
@@ -76,16 +77,17 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
     return each(p -> kafka.log(p).stream().takeWhile(e -> e.time() < time.toEpochMilli()).count());
   }
 
-  /** It misses most records, and so the rare keys. */
+  /** Of a long stretch it misses most records, and so the rare keys. */
   @Override
   public TrafficSample sample(Map<Integer, Long> from) {
     List<TrafficSample.Entry> entries = new ArrayList<>();
     from.forEach(
         (p, first) -> {
-          for (int at = first.intValue(); at < kafka.log(p).size(); at += 5) {
+          int step = kafka.log(p).size() - first < 100 ? 1 : 5;
+          for (int at = first.intValue(); at < kafka.log(p).size(); at += step) {
             SimulatedKafka.Entry entry = kafka.log(p).get(at);
             if (entry.key() != null) {
-              entries.add(new TrafficSample.Entry(p, entry.key().getBytes(UTF_8), null, 5));
+              entries.add(new TrafficSample.Entry(p, entry.key().getBytes(UTF_8), null, step));
             }
           }
         });
@@ -94,7 +96,7 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
 
   @Override
   public List<Reader> readers() {
-    return List.of(new Reader(GROUP, true, ordered));
+    return List.of(new Reader(GROUP, hasMembers, ordered));
   }
 
   @Override

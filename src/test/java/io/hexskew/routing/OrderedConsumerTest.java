@@ -21,6 +21,8 @@ import org.junit.jupiter.api.Test;
 class OrderedConsumerTest {
   private static final TopicPartition TAKER = new TopicPartition(SimulatedKafka.TOPIC, 1);
 
+  private static final long FENCE_WITHIN = 10_000;
+
   private final SimulatedKafka kafka = new SimulatedKafka(2);
   private final Consumer<String, byte[]> taker = kafka.member(true, 10, List.of(1));
 
@@ -52,11 +54,29 @@ class OrderedConsumerTest {
     assertThat(read(taker)).containsExactly("own");
     append(0, "old-3");
 
-    kafka.now += BarrierTracker.FENCE_OVERDUE;
+    kafka.now += FENCE_WITHIN;
     assertThat(read(taker)).isEmpty();
     kafka.commits.put(0, 3L);
     append(0, "after the fence");
     assertThat(read(taker)).containsExactly("moved");
+  }
+
+  @Test
+  void givesUpItsOwnFenceWhenTheRolloutIsBack() {
+    announce(null);
+    kafka.commits.put(0, 2L);
+    read(taker);
+    kafka.now += FENCE_WITHIN;
+    assertThat(read(taker)).containsExactly("moved");
+
+    announce(null);
+    append(0, "old-3");
+    append(1, "moved later");
+    assertThat(read(taker)).isEmpty();
+    announce(Map.of(0, 3L));
+    assertThat(read(taker)).isEmpty();
+    kafka.commits.put(0, 3L);
+    assertThat(read(taker)).containsExactly("moved later");
   }
 
   @Test
@@ -131,8 +151,8 @@ class OrderedConsumerTest {
   }
 
   private void announce(Map<Integer, Long> fence) {
-    Barrier barrier = new Barrier(kafka.now, Map.of(1, 1L), Set.of(0), fence);
-    kafka.publish(TopicRoutes.of(RoutingTable.stock(2)).with(null, List.of(barrier)));
+    Barrier barrier = new Barrier(FENCE_WITHIN, Map.of(1, 1L), Set.of(0), fence);
+    kafka.publish(TopicRoutes.of(RoutingTable.stock(2)).withBarriers(List.of(barrier)));
   }
 
   private void append(int partition, String... keys) {

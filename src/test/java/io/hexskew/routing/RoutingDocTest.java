@@ -7,7 +7,10 @@ import io.hexskew.key.grid.Cells;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,6 +67,35 @@ class RoutingDocTest {
             .as("%s in %s", known, row)
             .hasToString(row.get(2 + Arrays.asList(KnownPartitioner.values()).indexOf(known)));
       }
+    }
+  }
+
+  @Test
+  void theProtocolsVectorsHold() throws IOException {
+    String page = Files.readString(Path.of("docs", "routing-protocol.md"));
+    byte[] record = bytes(page.split("```json", 2)[1].split("```", 2)[0]);
+    TopicRoutes routes = RoutesFormat.read(record);
+
+    for (List<String> row : rows(page, "| key | made | old | new | partition |")) {
+      byte[] key = bytes(row.get(0));
+      assertThat(
+              List.of(
+                  routes.table().partition(key, null),
+                  routes.next().partition(key, null),
+                  routes.withMade(Integer.parseInt(row.get(1))).partition(key, null, 12)))
+          .hasToString(row.subList(2, 5).toString());
+    }
+    for (List<String> row :
+        rows(page, "| partition | committed on partition 1 | first offset held |")) {
+      SimulatedKafka kafka = new SimulatedKafka(12);
+      kafka.publish(SimulatedKafka.TOPIC, record);
+      kafka.commits.put(1, Long.parseLong(row.get(1)));
+      int partition = Integer.parseInt(row.get(0));
+      for (int p : new HashSet<>(List.of(1, partition))) {
+        kafka.log(p).addAll(Collections.nCopies(9_000, new SimulatedKafka.Entry(0, "key", null)));
+      }
+      assertThat(kafka.member(true, 9_000, List.of(partition)).poll(Duration.ZERO).count())
+          .hasToString(row.get(2).replace("none", "9000"));
     }
   }
 

@@ -9,16 +9,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RoutingLogTest {
-  /** The table moves this key from partition 1 to 3. */
-  private static final String KEY = "87489e346ffffff";
-
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final SimulatedKafka kafka = new SimulatedKafka(12);
@@ -29,7 +25,6 @@ class RoutingLogTest {
           RoutingTable.parse(RoutingTableTest.BY_HAND.getBytes(UTF_8), "by hand"),
           List.of(new Move(Set.of(1), Set.of(3))),
           0,
-          new TopicRoutes.Switch(kafka.now + 3_000, 1),
           List.of(
               new Barrier(5, Map.of(1, 0L), Set.of(2, 4), Map.of(2, 7L, 4, 1L << 40)),
               new Barrier(9, Map.of(3, 8L), Set.of(1), null)),
@@ -58,7 +53,7 @@ class RoutingLogTest {
           "partitions":12      | "partitions":0
           "takers":[3]         | "takers":[1]
           "takers":[3]         | "takers":[-3]
-          "made":1             | "made":2
+          "made":0             | "made":2
           "made":0             | "made":"0"
           "holds":{"3"         | "holds":{"x"
           "fence":{"2"         | "fence":{"5"
@@ -95,22 +90,5 @@ class RoutingLogTest {
 
     assertThatThrownBy(() -> log.start(PATIENCE))
         .hasMessage("Cannot read the routing topic routing: no leader");
-  }
-
-  @Test
-  void producersSwitchAtTheAnnouncedTimeAndNeverBack() {
-    ToIntFunction<String> right = kafka.partitioner(12, 0);
-    ToIntFunction<String> slow = kafka.partitioner(12, -60_000);
-    kafka.publish(routes);
-
-    kafka.now += 2_999;
-    assertThat(right.applyAsInt(KEY)).isEqualTo(1);
-    kafka.now += 1;
-    assertThat(right.applyAsInt(KEY)).isEqualTo(3);
-    assertThat(slow.applyAsInt(KEY)).isEqualTo(1);
-    kafka.now -= 1_000;
-    assertThat(right.applyAsInt(KEY)).isEqualTo(3);
-    kafka.publish(routes.switched());
-    assertThat(slow.applyAsInt(KEY)).isEqualTo(3);
   }
 }

@@ -2,11 +2,7 @@ package io.hexskew.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -68,20 +64,19 @@ public final class SimulatedKafka {
     return new RoutingLog(new Client(), ROUTING, (key, note) -> {});
   }
 
-  /** Where a producer whose clock is off by so many milliseconds puts a key. */
-  public ToIntFunction<String> partitioner(int partitions, long clockError) {
+  /** Where a producer that reads the routing topic only every so many milliseconds puts a key. */
+  public ToIntFunction<String> partitioner(int partitions, long readsEvery) {
     RoutingLog log = routingLog();
-    TopicRouter[] router = new TopicRouter[1];
+    long[] read = {0};
     return key -> {
-      log.poll(Duration.ZERO);
+      if (now - read[0] >= readsEvery) {
+        read[0] = now;
+        log.poll(Duration.ZERO);
+      }
       TopicRoutes routes = log.routes(TOPIC);
-      if (routes == null) {
-        return StockPartitioner.ofKey(key.getBytes(UTF_8), partitions);
-      }
-      if (router[0] == null || !router[0].isFor(routes, partitions)) {
-        router[0] = new TopicRouter(TOPIC, routes, partitions, clock(clockError));
-      }
-      return router[0].partition(key.getBytes(UTF_8), null);
+      return routes == null
+          ? StockPartitioner.ofKey(key.getBytes(UTF_8), partitions)
+          : routes.partition(key.getBytes(UTF_8), null, partitions);
     };
   }
 
@@ -97,12 +92,7 @@ public final class SimulatedKafka {
     Client side = new Client();
     RoutingLog log = new RoutingLog(side, ROUTING, (key, note) -> {});
     log.start(Duration.ofSeconds(30));
-    return OrderedConsumer.wrap(client, log, side, clock(0));
-  }
-
-  private Clock clock(long error) {
-    InstantSource source = () -> Instant.ofEpochMilli(now + error);
-    return source.withZone(ZoneOffset.UTC);
+    return OrderedConsumer.wrap(client, log, side, () -> now);
   }
 
   /** Kafka's own mock forgets records once polled, and the commits of others' partitions. */

@@ -1,7 +1,6 @@
 package io.hexskew.cli.text;
 
 import io.hexskew.model.Words;
-import io.hexskew.plan.OptionTable;
 import io.hexskew.rollout.Diff;
 import io.hexskew.rollout.RunProfile;
 import java.math.BigDecimal;
@@ -20,15 +19,22 @@ public final class DiffText {
   }
 
   public static List<String> lines(Diff.Topic topic) {
+    List<String> lines = new ArrayList<>(tables(topic));
+    lines.addAll(List.of(topic.summary(), topic.skew(), ""));
+    return lines;
+  }
+
+  /** The scores and the histograms, each followed by an empty line. */
+  public static List<String> tables(Diff.Topic topic) {
     DiffText text = new DiffText(topic);
     List<String> lines = new ArrayList<>(TextTable.of(text.scores()));
     lines.add("");
     if (text.before.histogram().isEmpty() || text.after.histogram().isEmpty()) {
-      lines.add("Cells are not compared, because a run has none.");
+      lines.add("Keys are not compared, because a run has none.");
     } else {
       lines.addAll(TextTable.of(text.histograms()));
     }
-    lines.addAll(List.of("", topic.summary(), ""));
+    lines.add("");
     return lines;
   }
 
@@ -44,6 +50,9 @@ public final class DiffText {
         row("ratio (max/mean)", run -> Words.decimal(run.ratio(), 2)),
         row("cov", run -> Words.decimal(run.cov(), 2)),
         row("gini", run -> Words.decimal(run.gini(), 2)),
+        row(
+            "ratio of bytes",
+            run -> run.bytesRatio() == null ? "" : Words.decimal(run.bytesRatio(), 2)),
         row("judged windows", run -> Words.number(run.judgedWindows())),
         row("breaching windows", run -> Words.number(run.breachingWindows())),
         row("alerts", run -> Words.number(run.alerts())));
@@ -52,8 +61,7 @@ public final class DiffText {
   private List<List<String>> histograms() {
     List<List<String>> rows = new ArrayList<>();
     rows.add(
-        List.of(
-            "a cell's share", "cells before", "cells after", "traffic before", "traffic after"));
+        List.of("a key's share", "keys before", "keys after", "traffic before", "traffic after"));
     for (int b = 0; b < before.histogram().size(); b++) {
       RunProfile.Bin was = before.histogram().get(b);
       RunProfile.Bin is = after.histogram().get(b);
@@ -62,12 +70,20 @@ public final class DiffText {
       rows.add(
           List.of(
               was.from() > 0 ? "from " + from + "%" : "less",
-              Words.number(was.cells()),
-              Words.number(is.cells()),
-              OptionTable.percent(was.traffic()),
-              OptionTable.percent(is.traffic())));
+              keys(was),
+              keys(is),
+              percent(was.traffic()),
+              percent(is.traffic())));
     }
     return rows;
+  }
+
+  private static String keys(RunProfile.Bin bin) {
+    return Words.number(bin.cells()) + (bin.cellsAtLeast() ? "+" : "");
+  }
+
+  private static String percent(double share) {
+    return Words.decimal(100 * share, 1) + "%";
   }
 
   private List<String> row(String label, Function<RunProfile, String> value) {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param changedAt when the last rollout that moved keys ended
  * @param attempt the unfinished rollout
  */
-record Progress(@Nullable String previous, @Nullable Instant changedAt, @Nullable Attempt attempt) {
+record RolloutState(
+    @Nullable String previous, @Nullable Instant changedAt, @Nullable Attempt attempt) {
 
   /**
    * @param passed how many stages have passed the guardrails
@@ -48,11 +49,11 @@ record Progress(@Nullable String previous, @Nullable Instant changedAt, @Nullabl
   record Baseline(
       Comparisons.Range range, Map<String, List<@Nullable Double>> lag, Set<Integer> relieved) {}
 
-  static Progress of(TopicRoutes routes) {
+  static RolloutState of(TopicRoutes routes) {
     try {
       return routes.rollout() == null
-          ? new Progress(null, null, null)
-          : Json.read(routes.rollout(), Progress.class);
+          ? new RolloutState(null, null, null)
+          : Json.read(routes.rollout(), RolloutState.class);
     } catch (UncheckedIOException e) {
       throw new InputException("The 'rollout' field of the topic's routing record is damaged.");
     }
@@ -62,8 +63,8 @@ record Progress(@Nullable String previous, @Nullable Instant changedAt, @Nullabl
     return previous == null ? null : RoutingTable.parse(previous.getBytes(UTF_8), "from before");
   }
 
-  Progress with(Attempt next) {
-    return new Progress(previous, changedAt, next);
+  RolloutState with(Attempt next) {
+    return new RolloutState(previous, changedAt, next);
   }
 
   String toJson() {

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class PlanAndDiffCommandsTest {
+class PlanCommandTest {
   @TempDir Path folder;
   private Path even;
   private Path skewed;
@@ -84,24 +84,6 @@ class PlanAndDiffCommandsTest {
           .contains("--capacity", "a number from");
     }
     assertThat(out).doesNotExist();
-    assertThat(Cli.run("diff", even, skewed, "--worse-by", 20).refused()).contains("such as 20%");
-    assertThat(Cli.run("diff", even, skewed, "--for", 15).refused()).contains("with a unit");
-    assertThat(Cli.run("diff", even, skewed, "--for", "1h").refused()).contains("needs 1h");
-    assertThat(Cli.run("diff", even, skewed, "--score", "max").refused()).contains("ratio or cov");
-  }
-
-  @Test
-  void diffExitsThreeOnlyWhenSkewWorsened() {
-    assertThat(Cli.run("diff", skewed, even).ok().out())
-        .contains("ratio (max/mean)", "from 10%", "from 0.01%", "Guardrail held");
-    assertThat(Cli.run("diff", even, skewed).status()).isEqualTo(3);
-    Cli.run("diff", even, skewed, "--worse-by", "1000%").ok();
-
-    Cli.Result json =
-        Cli.run("diff", even, skewed, "--json", "--worse-by", "0.5", "--score", "cov");
-    assertThat(json.status()).isEqualTo(3);
-    assertThat(Json.read(json.out(), JsonNode.class).at("/topics/0/longest_worse/lasted").asText())
-        .isEqualTo("PT30M");
   }
 
   private Path run(String name, int hot) {

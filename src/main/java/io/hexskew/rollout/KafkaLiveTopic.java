@@ -1,0 +1,178 @@
+package io.hexskew.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.lag.LagReader;
+import io.hexskew.lag.LagRule;
+import io.hexskew.lag.LagSample;
+import io.hexskew.lag.LagState;
+import io.hexskew.model.FailureException;
+import io.hexskew.model.GroupLag;
+import io.hexskew.model.InputException;
+import io.hexskew.model.Tumbling;
+import io.hexskew.routing.OrderedConsumer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** A topic on a real cluster. */
+public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
+  private static final int SAMPLED_RECORDS = 40_000;
+  private static final int SAMPLED_BYTES = 64 << 20;
+
+  /** A batch is one producer at one moment, so a sample takes several from each partition. */
+  private static final int STRETCHES = 8;
+
+  private static final int SHORTEST_STRETCH = 10;
+
+  private final KafkaAdmin admin;
+  private final String topic;
+  private final Duration lagThreshold;
+  private final Tumbling windows;
+  private final Consumer<String> sayOnce;
+  private final PartitionSampler sampler;
+  private final LagReader lagReader;
+  private LagState lagState = LagState.opening(0);
+
+  public KafkaLiveTopic(
+      KafkaAdmin admin,
+      String topic,
+      Duration lagThreshold,
+      Tumbling windows,
+      Consumer<String> say) {
+    this.admin = admin;
+    this.topic = topic;
+    this.lagThreshold = lagThreshold;
+    this.windows = windows;
+    Set<String> said = new HashSet<>();
+    sayOnce =
+        text -> {
+          if (said.add(text)) {
+            say.accept(text);
+          }
+        };
+    sampler = new PartitionSampler(admin.access());
+    lagReader = new LagReader(admin, Clock.systemUTC(), sayOnce);
+  }
+
+  @Override
+  public String name() {
+    return topic;
+  }
+
+  @Override
+  public Map<Integer, Long> starts() {
+    return admin.offsets(topic).earliest(partitions());
+  }
+
+  @Override
+  public Map<Integer, Long> ends() {
+    return admin.offsets(topic).latest(partitions());
+  }
+
+  @Override
+  public Map<Integer, Long> offsetsAt(Instant time) {
+    return admin.offsets(topic).at(partitions(), time.toEpochMilli());
+  }
+
+  @Override
+  public TrafficSample sample(Map<Integer, Long> from) {
+    Map<Integer, Long> ends = ends();
+    int length = Math.max(SHORTEST_STRETCH, SAMPLED_RECORDS / STRETCHES / ends.size());
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    boolean whole =
+        from.keySet().stream()
+            .allMatch(p -> ends.getOrDefault(p, 0L) - from.getOrDefault(p, 0L) <= length);
+    int parts = whole ? 1 : STRETCHES;
+    for (int part = 0; part < parts; part++) {
+      List<PartitionSampler.Stretch> stretches = new ArrayList<>();
+      for (int p : from.keySet()) {
+        long first = from.getOrDefault(p, 0L);
+        long offsets = ends.getOrDefault(p, first) - first;
+        long end = first + offsets * (part + 1) / parts;
+        long start = Math.max(first + offsets * part / parts, end - length);
+        stretches.add(new PartitionSampler.Stretch(p, start, end));
+      }
+      long[] room = {SAMPLED_BYTES / parts};
+      sampler.read(
+          topic,
+          stretches,
+          record -> records.add(record) && (room[0] -= record.serializedValueSize()) > 0);
+    }
+    Map<Integer, Integer> sampled = new HashMap<>();
+    records.forEach(record -> sampled.merge(record.partition(), 1, Integer::sum));
+    List<TrafficSample.Entry> entries = new ArrayList<>();
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      int p = record.partition();
+      double offsets = requireNonNull(ends.get(p)) - from.getOrDefault(p, 0L);
+      entries.add(
+          new TrafficSample.Entry(
+              p, record.key(), record.value(), offsets / requireNonNull(sampled.get(p))));
+    }
+    return new TrafficSample(ends.size(), entries);
+  }
+
+  @Override
+  public List<Reader> readers() {
+    Map<String, CompletableFuture<Map<String, Map<Integer, Long>>>> asked = new TreeMap<>();
+    admin.groups().forEach(group -> asked.put(group, admin.commits(group)));
+    List<Reader> readers = new ArrayList<>();
+    asked.forEach(
+        (group, commits) -> {
+          try {
+            if (admin.get(commits, "read the offsets of group " + group).containsKey(topic)) {
+              List<String> members = admin.clientIds(group);
+              boolean ordered =
+                  members.stream().allMatch(id -> id.endsWith(OrderedConsumer.CLIENT_ID_SUFFIX));
+              readers.add(new Reader(group, !members.isEmpty(), !members.isEmpty() && ordered));
+            }
+          } catch (InputException unauthorized) {
+            sayOnce.accept(
+                "Some groups may not be described. Any of them that reads %s is not waited for."
+                    .formatted(topic));
+          }
+        });
+    return readers;
+  }
+
+  @Override
+  public Map<Integer, Long> commits(String group) {
+    return admin
+        .get(admin.commits(group), "read the offsets of group " + group)
+        .getOrDefault(topic, Map.of());
+  }
+
+  @Override
+  public List<GroupLag> lag(Set<String> groups) {
+    LagSample sample = lagReader.sample(List.of(topic), lagReader.commits(groups)).get(topic);
+    if (sample == null) {
+      throw new FailureException("The offsets of topic " + topic + " cannot be read.");
+    }
+    LagRule rule = new LagRule(List.copyOf(groups), lagThreshold.toMillis(), windows);
+    LagState.Step step = lagState.after(sample, lagReader.stamps(topic), rule);
+    lagState = step.state();
+    return step.reports().stream().map(LagState.Report::lag).toList();
+  }
+
+  @Override
+  public void close() {
+    sampler.close();
+  }
+
+  private List<Integer> partitions() {
+    return IntStream.range(0, admin.describe(topic).partitions().size()).boxed().toList();
+  }
+}
