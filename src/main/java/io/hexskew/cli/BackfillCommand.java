@@ -27,6 +27,7 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.model.Words;
 import io.hexskew.report.Report;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
@@ -127,8 +128,9 @@ final class BackfillCommand implements Callable<Integer> {
                 + (settings.has(FileOptions.FILE) ? "files." : "a topic, only to --file."));
       }
     }
-    if (settings.has(FileOptions.FILE) && settings.get(CountOptions.COUNT) == CountMode.OFFSETS) {
-      throw new InputException("--count offsets does not apply to files.");
+    if (settings.has(FileOptions.FILE) && settings.get(CountOptions.COUNT) != CountMode.RECORDS) {
+      throw new InputException(
+          "--count " + Words.name(settings.get(CountOptions.COUNT)) + " does not apply to files.");
     }
   }
 

@@ -61,14 +61,14 @@ public record KeyTrials(List<String> paths, KnownPartitioner partitioner, int pa
       bytes = new long[moved.length][trials.partitions];
     }
 
-    void add(Outcome outcome, int today, int size) {
+    void add(Outcome outcome, int today, int size, long weight) {
       for (int trial = 0; trial < moved.length; trial++) {
         boolean lacks = outcome.partitions[trial] == MISSING;
         int partition = lacks ? today % trials.partitions : outcome.partitions[trial];
-        counts[trial][partition]++;
-        bytes[trial][partition] += size;
-        moved[trial] += partition == today ? 0 : 1;
-        missing[trial] += lacks ? 1 : 0;
+        counts[trial][partition] += weight;
+        bytes[trial][partition] += weight * size;
+        moved[trial] += partition == today ? 0 : weight;
+        missing[trial] += lacks ? weight : 0;
       }
     }
 

@@ -61,6 +61,7 @@ public final class LocalAggregator {
     private long unkeyed;
     private long opaque;
     private long late;
+    private @Nullable SampleStats sample;
 
     private Slot(Window window, int partition) {
       this.window = window;
@@ -70,23 +71,39 @@ public final class LocalAggregator {
 
     /** Counts a record whose key holds this cell, or with {@link Cells#NONE} one without a key. */
     public void record(long cell, int size) {
-      events++;
-      bytes += size;
-      if (cell == Cells.NONE) {
-        unkeyed++;
-      } else {
-        cellKeys = add(cellKeys, cell, 1, size);
-      }
+      record(cell, size, 1);
     }
 
     /** Counts a record whose key holds no cell. */
     public void record(OpaqueKey key, int size) {
-      events++;
-      bytes += size;
-      opaque++;
+      record(key, size, 1);
+    }
+
+    /** Adds what its value says about a record that has been counted. */
+    public void add(ValueFacts value, int size) {
+      add(value, size, 1);
+    }
+
+    /** A record of a sample stands for {@code weight} records. */
+    void record(long cell, int size, long weight) {
+      events += weight;
+      bytes += weight * size;
+      if (cell == Cells.NONE) {
+        unkeyed += weight;
+      } else {
+        cellKeys = add(cellKeys, cell, weight, weight * size);
+      }
+    }
+
+    void record(OpaqueKey key, int size, long weight) {
+      events += weight;
+      bytes += weight * size;
+      opaque += weight;
       opaqueKeys = opaqueKeys == null ? new KeyTable(partition) : opaqueKeys;
-      if (!opaqueKeys.addIfPresent(key.id(), 1, size)) {
-        long seen = window.opaqueRows < PartialCounts.EXACT_KEYS ? 1 : sightings(key.id());
+      if (!opaqueKeys.addIfPresent(key.id(), weight, weight * size)) {
+        // A sample's own size bounds its keys.
+        boolean room = weight > 1 || window.opaqueRows < PartialCounts.EXACT_KEYS;
+        long seen = room ? weight : sightings(key.id());
         if (seen > 0) {
           opaqueKeys.insert(key.id(), seen, seen * size, key);
           window.opaqueRows++;
@@ -95,13 +112,12 @@ public final class LocalAggregator {
       }
     }
 
-    /** Adds what its value says about a record that has been counted. */
-    public void add(ValueFacts value, int size) {
+    void add(ValueFacts value, int size, long weight) {
       if (value.place() != Cells.NONE) {
-        places = add(places, value.place(), 1, size);
+        places = add(places, value.place(), weight, weight * size);
       }
       if (value.finer() != Cells.NONE) {
-        finer = add(finer, value.finer(), value.weight(), (long) value.weight() * size);
+        finer = add(finer, value.finer(), weight * value.weight(), weight * value.weight() * size);
       }
       KeyTrials.Outcome outcome = value.tried();
       if (outcome != null) {
@@ -109,8 +125,13 @@ public final class LocalAggregator {
           window.tried = outcome.trials().sums();
           rows += outcome.partitions().length * outcome.trials().partitions();
         }
-        window.tried.add(outcome, partition, size);
+        window.tried.add(outcome, partition, size, weight);
       }
+    }
+
+    /** Says how the records that have been counted were estimated. */
+    void add(SampleStats stats) {
+      sample = sample == null ? stats : sample.plus(stats);
     }
 
     /** Counts records that were not read, of which nothing more is known. */
@@ -208,7 +229,10 @@ public final class LocalAggregator {
 
   private static PartitionLoad[] loads(Window window) {
     return window.slots.values().stream()
-        .map(s -> new PartitionLoad(s.partition, s.events, s.bytes, s.unkeyed, s.opaque, s.late))
+        .map(
+            s ->
+                new PartitionLoad(
+                    s.partition, s.events, s.bytes, s.unkeyed, s.opaque, s.late, s.sample))
         .sorted(Comparator.comparingInt(PartitionLoad::partition))
         .toArray(PartitionLoad[]::new);
   }

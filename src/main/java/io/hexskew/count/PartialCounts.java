@@ -57,6 +57,11 @@ public record PartialCounts(
     return cellKeys.size() + opaqueKeys.size() + places.size() + finer.size();
   }
 
+  /** A measure of the memory that it takes. */
+  public int rows() {
+    return loads.length + cellKeys.size() + opaqueKeys.size() + places.size() + finer.size();
+  }
+
   /** The sum of two counts of the same window and bucket. */
   public PartialCounts plus(PartialCounts other) {
     KeyCounts keys = opaqueKeys.plus(other.opaqueKeys);

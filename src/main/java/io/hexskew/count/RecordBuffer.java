@@ -47,6 +47,14 @@ public final class RecordBuffer {
     return offsets[0];
   }
 
+  /** Forgets all records uncounted. */
+  public void clear() {
+    size = 0;
+    opaque = new OpaqueKey[0];
+    values = new ValueFacts[0];
+    resize(LEAST_CAPACITY);
+  }
+
   /** How many of the records lie before this offset. */
   public int countBefore(long offset) {
     int found = Arrays.binarySearch(offsets, 0, size, offset);
@@ -101,20 +109,39 @@ public final class RecordBuffer {
       if (i > from && partitions[i] != partitions[i - 1]) {
         slot = into.slot(window, partitions[i]);
       }
-      OpaqueKey key = opaque.length == 0 ? null : opaque[i];
-      if (key == null) {
-        slot.record(keys[i], sizes[i]);
-      } else {
-        slot.record(key, sizes[i]);
-      }
-      if (late) {
-        slot.addLate(1);
-      }
-      ValueFacts value = values.length == 0 ? null : values[i];
-      if (value != null) {
-        slot.add(value, sizes[i]);
-      }
+      count(i, 1, late, slot);
     }
+  }
+
+  /** Counts one record as so many. */
+  void count(int i, long weight, boolean late, LocalAggregator.Slot slot) {
+    OpaqueKey key = opaque.length == 0 ? null : opaque[i];
+    if (key == null) {
+      slot.record(keys[i], sizes[i], weight);
+    } else {
+      slot.record(key, sizes[i], weight);
+    }
+    if (late) {
+      slot.addLate(weight);
+    }
+    ValueFacts value = values.length == 0 ? null : values[i];
+    if (value != null) {
+      slot.add(value, sizes[i], weight);
+    }
+  }
+
+  /** The id of a record's key, whether a cell or not. */
+  long id(int i) {
+    OpaqueKey key = opaque.length == 0 ? null : opaque[i];
+    return key == null ? keys[i] : key.id();
+  }
+
+  long timestamp(int i) {
+    return timestamps[i];
+  }
+
+  public int bytes(int i) {
+    return sizes[i];
   }
 
   private void resize(int capacity) {

@@ -71,6 +71,18 @@ public record WindowSummary(
     return Stream.of(loads).mapToLong(figure).sum();
   }
 
+  /** Of all partitions together. */
+  public SampleStats sample() {
+    return Stream.of(loads)
+        .map(PartitionLoad::sampleOrNone)
+        .reduce(SampleStats.NONE, SampleStats::plus);
+  }
+
+  /** Whether some of its records were not read. */
+  public boolean isEstimated() {
+    return Stream.of(loads).anyMatch(load -> load.sampleOrNone().keyVariance() > 0);
+  }
+
   /** Whether the keys are cells. Then one that holds none is broken, and counts as no key. */
   public boolean keyedByCells() {
     return KeySpace.areCells(cellKeys.total(KeySummary.Part::events), total(PartitionLoad::opaque));

@@ -62,10 +62,13 @@ public record TopicOffsets(KafkaAdmin admin, String topic, boolean inSeconds) {
    */
   public Map<Integer, ListOffsetsResultInfo> firstSince(
       Collection<Integer> partitions, IntToLongFunction time) {
+    return find(partitions, p -> since(time.applyAsLong(p)));
+  }
+
+  /** Asks for the first record stamped at this time or later. */
+  public OffsetSpec since(long time) {
     int unit = inSeconds ? 1000 : 1;
-    return find(
-        partitions,
-        p -> OffsetSpec.forTimestamp((Math.max(0, time.applyAsLong(p)) + unit - 1) / unit));
+    return OffsetSpec.forTimestamp((Math.max(0, time) + unit - 1) / unit);
   }
 
   /** The answers by partition. Offset and timestamp are -1 where no record fits. */

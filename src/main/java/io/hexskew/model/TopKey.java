@@ -1,9 +1,19 @@
 package io.hexskew.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A busy key that holds no cell: its busiest partition, its events and their share of the window.
  *
  * @param key text as it is and other bytes in hex, cut where long; or a fingerprint in its place
  * @param id what stands for the key in a run's {@code cells/} and in routing tables
+ * @param shareInterval present where the share is an estimate
  */
-public record TopKey(String key, String id, int partition, long events, double share, long bytes) {}
+public record TopKey(
+    String key,
+    String id,
+    int partition,
+    long events,
+    double share,
+    long bytes,
+    @Nullable Interval shareInterval) {}

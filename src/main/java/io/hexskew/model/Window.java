@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param topKeys present where keys are not cells; cells are then only positions
  * @param activeKeys present likewise, unless there are too many to count exactly
  * @param keyError present in its place then: the most records by which any key may be undercounted
+ * @param sample present where keys, cells and bytes are estimates
+ * @param markers about how many offsets held transaction markers, which the counts leave out
+ * @param markersUnchecked true where counts are offsets, and no record could be read to check them
  */
 public record Window(
     int schema,
@@ -41,7 +44,10 @@ public record Window(
     @Nullable List<TopCell> topCells,
     @Nullable List<TopKey> topKeys,
     @Nullable Diagnosis diagnosis,
-    @Nullable Map<String, GroupLag> lag) {
+    @Nullable Map<String, GroupLag> lag,
+    @Nullable Sample sample,
+    @Nullable Long markers,
+    @Nullable Boolean markersUnchecked) {
 
   /** Format 1 gives no reason for an incomplete window, and knows only this one. */
   public boolean lostRecords() {

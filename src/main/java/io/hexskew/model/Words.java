@@ -3,6 +3,7 @@ package io.hexskew.model;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers and spans of time, spelled for people. */
 public final class Words {
@@ -33,6 +34,14 @@ public final class Words {
       return "under 1%";
     }
     return share < 1 && share >= 0.995 ? "over 99%" : Math.round(share * 100) + "%";
+  }
+
+  /** With the interval of a share that is an estimate: "about 15% [13% to 17%]". */
+  public static String percent(double share, @Nullable Interval interval) {
+    return interval == null
+        ? percent(share)
+        : "about %s [%s to %s]"
+            .formatted(percent(share), percent(interval.low()), percent(interval.high()));
   }
 
   /** The same for a table, where small shares must be told apart: "9.3%", "<0.1%". */

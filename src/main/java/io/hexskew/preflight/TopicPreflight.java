@@ -221,7 +221,7 @@ final class TopicPreflight {
     }
     if (request.count() == CountMode.OFFSETS) {
       notes.add(
-          "Counted by offsets: transaction markers and aborted records inflate the counts, and cells, bytes and causes are unknown.");
+          "Counted by offsets: keys, bytes and causes are unknown, and transaction markers are taken out only where a partition looks hot and may be read.");
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 /** Sums a run's opaque keys. Only windows name them, and only {@code cells/} has them all. */
 final class KeyTotals {
   private final Map<String, Total> byId = new HashMap<>();
+  private final ShareIntervals intervals = ShareIntervals.ofKeys();
   private long events;
 
   private static final class Total {
@@ -31,6 +32,7 @@ final class KeyTotals {
   /** Takes every window, before any line. */
   void name(Window window) {
     events += window.events();
+    intervals.add(window);
     for (TopKey key : window.topKeys() == null ? List.<TopKey>of() : window.topKeys()) {
       Total total = byId.computeIfAbsent(key.id(), unused -> new Total(key));
       total.eventsOnTop += key.events();
@@ -71,6 +73,7 @@ final class KeyTotals {
         total.named.partition(),
         records,
         (double) records / events,
-        Math.max(total.bytes, total.bytesOnTop));
+        Math.max(total.bytes, total.bytesOnTop),
+        intervals.of(total.named.id(), (double) records / events));
   }
 }

@@ -6,6 +6,7 @@ import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
+import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,13 @@ record AlertText(String topic, Explanation why, Rule rule) {
             consumers(impact, groups),
             because(),
             nextStep());
+  }
+
+  /** What the reader must know where the counts may not be records. */
+  static String caveat(Window window) {
+    return window.markersUnchecked() == null
+        ? ""
+        : " These counts are offsets, and no record could be read to check them: transaction markers can double a partition's count, and wrong clocks can shift it.";
   }
 
   String ended(Alert.Reason reason, Duration lasted) {
@@ -89,8 +97,15 @@ record AlertText(String topic, Explanation why, Rule rule) {
     return top == null
         ? "its busiest key"
         : "key %s (%s of all %s)"
-            .formatted(
-                Shown.excerpt(top.key()), Words.percent(why.leadShare()), Words.name(why.basis()));
+            .formatted(Shown.excerpt(top.key()), leadShare(top), Words.name(why.basis()));
+  }
+
+  /** A sample gives an interval for a key's records, and none for its bytes. */
+  private String leadShare(TopKey top) {
+    if (why.basis() == Alert.Basis.RECORDS) {
+      return Words.percent(why.leadShare(), top.shareInterval());
+    }
+    return (top.shareInterval() == null ? "" : "roughly ") + Words.percent(why.leadShare());
   }
 
   private String cell() {
@@ -125,9 +140,14 @@ record AlertText(String topic, Explanation why, Rule rule) {
       case PARTITIONER -> "change the partitioner to one that hexskew plan finds even";
       case COLLISION -> "move a few " + units() + ", which hexskew plan picks" + remainder();
       case UNKNOWN ->
-          why.keys() == Explanation.Keys.UNREAD
-              ? "run hexskew backfill with --count records to find the keys and the cause"
-              : "their keys did not place these records, so check how the producer picks partitions";
+          switch (why.keys()) {
+            case UNREAD ->
+                "run hexskew backfill with --count records to find the keys and the cause";
+            case UNSETTLED ->
+                "the sample does not settle why, so run hexskew backfill with --count records";
+            default ->
+                "their keys did not place these records, so check how the producer picks partitions";
+          };
     };
   }
 

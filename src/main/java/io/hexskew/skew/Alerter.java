@@ -131,7 +131,7 @@ public record Alerter(
         impact,
         groups,
         change.reason() == null
-            ? text.open(change.kind(), impact, groups)
+            ? text.open(change.kind(), impact, groups) + AlertText.caveat(window)
             : text.ended(change.reason(), Duration.between(since, window.end())),
         window);
   }

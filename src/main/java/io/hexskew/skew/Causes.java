@@ -15,13 +15,25 @@ final class Causes {
   private Causes() {}
 
   /**
+   * The cause that {@link #fitting fits}, unless the counts are from a sample that leaves it open.
+   */
+  static Cause of(PooledCounts pool, int hot, Basis basis, Cause before, Rule rule) {
+    Cause cause = fitting(pool, hot, basis, before, rule);
+    return SampledCauses.isSettled(cause, pool, hot, basis, before, rule) ? cause : Cause.UNKNOWN;
+  }
+
+  static boolean keysPlaceRecords(PooledCounts pool) {
+    return pool.keys() > 0 && 2 * pool.strays() <= pool.keys();
+  }
+
+  /**
    * Whole cells, placed largest first on the emptiest partition, leave none with more than the
    * largest cell or two fair shares. So moving cells works exactly where no cell is too large.
    *
    * @param before the cause so far. A cell that was too large stays so until it is calm, so that
    *     one near the limit does not change the advice again and again
    */
-  static Cause of(PooledCounts pool, int hot, Basis basis, Cause before, Rule rule) {
+  static Cause fitting(PooledCounts pool, int hot, Basis basis, Cause before, Rule rule) {
     if (basis == Basis.BYTES
         && PartitionLoads.sizeFactor(pool.events(), pool.bytes(), hot) >= WindowLoad.LARGE) {
       return Cause.LARGE_RECORDS;
@@ -32,7 +44,7 @@ final class Causes {
     if (pool.partOf(hot, PartitionLoads.at(pool.nullIsland(), hot)) > 0.5) {
       return Cause.NULL_ISLAND;
     }
-    if (pool.keys() == 0 || 2 * pool.strays() > pool.keys()) {
+    if (!keysPlaceRecords(pool)) {
       return Cause.UNKNOWN;
     }
     Cause one = pool.ofCells() ? Cause.HOT_CELL : Cause.HOT_KEY;

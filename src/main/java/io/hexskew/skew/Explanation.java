@@ -55,6 +55,8 @@ public record Explanation(
   /** What the hot partition's records have for keys. */
   public enum Keys {
     UNREAD,
+    /** A sample of them leaves the cause open. */
+    UNSETTLED,
     CELLS,
     OPAQUE,
     /** On a topic of cells, keys that hold none. */
@@ -67,6 +69,9 @@ public record Explanation(
     NONE_SPREAD;
 
     static Keys on(PooledCounts pool, int partition, Cause cause) {
+      if (cause == Cause.UNKNOWN && !pool.errors().isExact() && Causes.keysPlaceRecords(pool)) {
+        return UNSETTLED;
+      }
       if (cause != Cause.UNKEYED) {
         return pool.keys() == 0 ? UNREAD : pool.ofCells() ? CELLS : OPAQUE;
       }
@@ -98,9 +103,12 @@ public record Explanation(
         PartitionLoads.share(pool.loads(basis), partition),
         about
             .filter(key -> key.id() > 0)
-            .map(cell -> Scorer.located(cell, pool.total()))
+            .map(cell -> Scorer.located(cell, pool.total(), pool.interval(cell)))
             .orElse(null),
-        about.filter(key -> key.id() < 0).map(key -> Scorer.named(key, pool.total())).orElse(null),
+        about
+            .filter(key -> key.id() < 0)
+            .map(key -> Scorer.named(key, pool.total(), pool.interval(key)))
+            .orElse(null),
         Keys.on(pool, partition, cause),
         (double) about.map(basis == Basis.BYTES ? Busy::bytes : Busy::events).orElse(0L)
             / Math.max(1, PartitionLoads.total(pool.loads(basis))),

@@ -9,6 +9,7 @@ import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
+import io.hexskew.model.Interval;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The counts of some windows together, as far as causes need them. Arrays are by partition. A key
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
  * @param parts how many windows or blocks went in
  * @param keyless the records with a null or empty key
  * @param unkeyed those, and on a topic of cells the records whose key holds none
- * @param distinct the most keys that a partition had in one window
+ * @param distinct the most keys that a partition had in one window, or in an even sample of it
  * @param busy the busiest keys, busiest first, each by its records on one partition
  * @param heavy the same by bytes
  * @param finer the busiest cells of each finer resolution that is known
@@ -48,7 +50,8 @@ public record PooledCounts(
     List<Busy> finer,
     long byPlace,
     long strays,
-    long keys) {
+    long keys,
+    SampleErrors errors) {
   private static final int BUSY = 48;
   private static final int HEAVY = 4;
 
@@ -82,13 +85,14 @@ public record PooledCounts(
         window.each(partitions, PartitionLoad::unkeyed),
         window.each(partitions, window.unkeyed()),
         keys.each(partitions, Part::nullIsland),
-        distinct,
+        window.isEstimated() ? distinctInSample(window, partitions) : distinct,
         busy.stream().sorted(Busy.BUSIEST_FIRST).toList(),
         heaviest(Stream.of(keys.parts()).map(Part::heaviest)),
         finerThanKeys(window),
         byPlace(window.places()),
         strays,
-        PartitionLoads.total(distinct) - strays);
+        PartitionLoads.total(distinct) - strays,
+        SampleErrors.of(window, partitions));
   }
 
   /**
@@ -115,7 +119,8 @@ public record PooledCounts(
         List.of(WindowSummary.busiestOfEachResolution(merged(kept.finer, next.finer))),
         kept.byPlace + next.byPlace,
         kept.strays + next.strays,
-        kept.keys + next.keys);
+        kept.keys + next.keys,
+        kept.errors.plus(next.errors));
   }
 
   /** The same shares at another weight. */
@@ -134,7 +139,8 @@ public record PooledCounts(
         scaled(finer, weight),
         Math.round(byPlace * weight),
         Math.round(strays * weight),
-        Math.round(keys * weight));
+        Math.round(keys * weight),
+        errors.scaled(weight));
   }
 
   /** Halved once it has so many parts, so that the past fades. */
@@ -152,6 +158,15 @@ public record PooledCounts(
 
   Optional<Busy> busiestOn(int partition) {
     return busy.stream().filter(key -> key.partition() == partition).findFirst();
+  }
+
+  /** Of a key's share of all records; null where that is exact. */
+  @Nullable Interval interval(Busy key) {
+    ShareBounds bounds =
+        errors.bounds(key.partition(), key.events(), PartitionLoads.at(events, key.partition()));
+    return errors.isExact()
+        ? null
+        : Interval.rounded(bounds.low() / total(), bounds.high() / total());
   }
 
   /** So many records as a multiple of one partition's fair share. */
@@ -180,6 +195,11 @@ public record PooledCounts(
     return Stream.of(window.finer())
         .filter(cell -> Cells.resolution(cell.id()) > resolution)
         .toList();
+  }
+
+  private static long[] distinctInSample(WindowSummary window, int partitions) {
+    boolean comparable = SampleErrors.isOneSample(window);
+    return window.each(partitions, load -> comparable ? load.sampleOrNone().keys() : 0);
   }
 
   private static List<Busy> heaviest(Stream<Busy> keys) {

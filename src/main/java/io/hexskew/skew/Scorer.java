@@ -2,6 +2,7 @@ package io.hexskew.skew;
 
 import io.hexskew.count.Busy;
 import io.hexskew.count.PartitionLoad;
+import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
@@ -11,6 +12,7 @@ import io.hexskew.model.CountMode;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Incompleteness;
+import io.hexskew.model.Interval;
 import io.hexskew.model.Json;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
@@ -40,10 +42,17 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     SkewScores events = new SkewScores(counts);
     SkewScores volume = new SkewScores(bytes);
     Verdict verdict = incomplete != null ? Verdict.INCOMPLETE : events.verdict(rule);
+    SampleIntervals intervals = new SampleIntervals(summary, partitions);
+    SampleStats sample = summary.sample();
+    boolean read = count != CountMode.OFFSETS && sample.unread() == 0;
     List<TopCell> top =
-        Stream.of(summary.cells().top()).map(busy -> located(busy, events.total())).toList();
+        Stream.of(summary.cells().top())
+            .map(cell -> located(cell, events.total(), intervals.of(cell, summary.cells())))
+            .toList();
     Busy[] keys = summary.keys().top();
-    boolean opaque = !summary.keyedByCells() && summary.total(PartitionLoad::opaque) > 0;
+    boolean opaque = read && !summary.keyedByCells() && summary.total(PartitionLoad::opaque) > 0;
+    // Distinct keys cannot be scaled up from a sample.
+    boolean whole = read && !summary.isEstimated();
     boolean exact = summary.keyError() == 0;
     return new Window(
         Json.SCHEMA,
@@ -52,27 +61,34 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         Instant.ofEpochMilli(windows.end(summary.window())),
         events.total(),
         counts,
-        ifRead(bytes),
+        known(read, bytes),
         events.cov(),
         SkewScores.gini(counts),
         events.ratio(),
         events.band(),
         events.disparity(),
-        ifRead(volume.cov()),
-        ifRead(volume.ratio()),
-        ifRead(top.isEmpty() ? 0.0 : top.get(0).share()),
-        ifRead(keys.length == 0 ? 0.0 : (double) keys[0].events() / events.total()),
-        ifRead(summary.cells().distinct()),
-        opaque && exact ? summary.keys().distinct() : null,
-        opaque && !exact ? summary.keyError() : null,
-        ifRead(summary.total(summary.unkeyed())),
-        ifRead(summary.total(PartitionLoad::late)),
+        known(read, volume.cov()),
+        known(read, volume.ratio()),
+        known(read, top.isEmpty() ? 0.0 : top.get(0).share()),
+        known(read, keys.length == 0 ? 0.0 : (double) keys[0].events() / events.total()),
+        known(whole, summary.cells().distinct()),
+        opaque && whole && exact ? summary.keys().distinct() : null,
+        opaque && whole && !exact ? summary.keyError() : null,
+        known(read, summary.total(summary.unkeyed())),
+        known(read, summary.total(PartitionLoad::late)),
         verdict,
         incomplete,
-        ifRead(top),
-        opaque ? Stream.of(keys).map(key -> named(key, events.total())).toList() : null,
+        known(read, top),
+        opaque
+            ? Stream.of(keys)
+                .map(key -> named(key, events.total(), intervals.of(key, summary.keys())))
+                .toList()
+            : null,
         verdict == Verdict.BREACH ? diagnose(summary, partitions, events) : null,
-        lag.isEmpty() ? null : lag);
+        lag.isEmpty() ? null : lag,
+        read ? intervals.sample() : null,
+        sample.markers() > 0 ? sample.markers() : null,
+        sample.unchecked() > 0 ? true : null);
   }
 
   private Diagnosis diagnose(WindowSummary summary, int partitions, SkewScores events) {
@@ -85,26 +101,27 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     return new Diagnosis(
         Causes.of(pool, hot, Alert.Basis.RECORDS, Cause.UNKNOWN, rule),
         hot,
-        key != null && pool.ofCells() ? located(key, events.total()) : null,
-        key != null && !pool.ofCells() ? named(key, events.total()) : null);
+        key != null && pool.ofCells() ? located(key, events.total(), pool.interval(key)) : null,
+        key != null && !pool.ofCells() ? named(key, events.total(), pool.interval(key)) : null);
   }
 
   /** What only the records themselves can tell is absent, not 0, where none were read. */
-  private <T> @Nullable T ifRead(T value) {
-    return count == CountMode.RECORDS ? value : null;
+  private static <T> @Nullable T known(boolean read, T value) {
+    return read ? value : null;
   }
 
-  static TopKey named(Busy key, long ofEvents) {
+  static TopKey named(Busy key, long ofEvents, @Nullable Interval interval) {
     return new TopKey(
         key.text(),
         Cells.hex(key.id()),
         key.partition(),
         key.events(),
         (double) key.events() / ofEvents,
-        key.bytes());
+        key.bytes(),
+        interval);
   }
 
-  static TopCell located(Busy cell, long ofEvents) {
+  static TopCell located(Busy cell, long ofEvents, @Nullable Interval interval) {
     Geo.Point centre = Geo.centre(cell.id());
     return new TopCell(
         Cells.text(cell.id()),
@@ -112,7 +129,8 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
         cell.events(),
         (double) cell.events() / ofEvents,
         degrees(centre.lat()),
-        degrees(centre.lng()));
+        degrees(centre.lng()),
+        interval);
   }
 
   /** Four places are about ten metres. */

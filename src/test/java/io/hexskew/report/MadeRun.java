@@ -84,6 +84,9 @@ public final class MadeRun {
         null,
         null,
         null,
+        null,
+        null,
+        null,
         null);
   }
 

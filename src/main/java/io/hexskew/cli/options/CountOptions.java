@@ -34,8 +34,17 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "`offsets` fetches a few records only to check timestamps, so it knows no cells, bytes or cause, and transaction markers inflate its counts.")
+                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
               .orElse("records"));
+
+  public static final Option<Long> SAMPLE_BYTES_PER_SECOND =
+      GROUP.add(
+          Option.of("sample-bytes-per-second", "SIZE", Parsers::size)
+              .takenBy(WATCH, BACKFILL)
+              .describedAs(
+                  "The most that the whole job fetches of topics that it does not count by `records`.")
+              .orElse("50MB"));
+
   public static final Option<Instant> FROM =
       GROUP.add(
           Option.of("from", "TIME", Parsers::time)

@@ -13,10 +13,13 @@ import io.hexskew.model.InputException;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,18 +56,27 @@ public final class JobSpecs {
         job.find(CountOptions.FROM),
         job.find(CountOptions.TO),
         job.routing(),
-        job.host().parallelism());
+        job.host().parallelism(),
+        job.get(CountOptions.SAMPLE_BYTES_PER_SECOND));
   }
 
   public OptionsByTopic options() {
-    OptionsByTopic options =
-        new OptionsByTopic(
-            spec(job),
-            job.overrides().stream()
-                .map(
-                    override ->
-                        new OptionsByTopic.Matching(override.topics(), spec(override.settings())))
-                .toList());
+    // A shadow run must see every record, to count it elsewhere.
+    boolean finds = job.has(KafkaOptions.TOPIC_PATTERN) && !job.has(FileOptions.ROUTING);
+    CountMode unnamed = finds ? CountMode.SAMPLE : CountMode.RECORDS;
+    List<OptionsByTopic.Matching> overrides = new ArrayList<>();
+    if (finds) {
+      for (String named : job.all(KafkaOptions.TOPIC)) {
+        overrides.add(
+            new OptionsByTopic.Matching(
+                Pattern.compile(Pattern.quote(named)), spec(settingsOf(named), CountMode.RECORDS)));
+      }
+    }
+    for (Settings.TopicOverride override : job.overrides()) {
+      overrides.add(
+          new OptionsByTopic.Matching(override.topics(), spec(override.settings(), unnamed)));
+    }
+    OptionsByTopic options = new OptionsByTopic(spec(job, unnamed), List.copyOf(overrides));
     if (options.all().stream().anyMatch(spec -> spec.scoring().rule().requireLag())
         && options.all().stream().allMatch(spec -> spec.groups().isEmpty())) {
       throw new InputException(
@@ -93,13 +105,27 @@ public final class JobSpecs {
         Set.copyOf(outputs));
   }
 
-  private TopicSpec spec(Settings settings) {
+  private Settings settingsOf(String topic) {
+    return job.overrides().stream()
+        .filter(override -> override.topics().matcher(topic).matches())
+        .map(Settings.TopicOverride::settings)
+        .findFirst()
+        .orElse(job);
+  }
+
+  private TopicSpec spec(Settings settings, CountMode unlessGiven) {
+    CountMode count =
+        settings.has(CountOptions.COUNT) ? settings.get(CountOptions.COUNT) : unlessGiven;
+    if (count == CountMode.SAMPLE && job.has(FileOptions.ROUTING)) {
+      throw new InputException(
+          "--routing counts each record on another partition, so it needs --count records.");
+    }
     NavigableMap<Instant, Integer> partitionsAt = new TreeMap<>();
     settings
         .all(CountOptions.PARTITIONS_AT)
         .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
     return new TopicSpec(
-        scoring(settings),
+        scoring(settings, count),
         decoding(settings),
         partitionsAt,
         new GroupSubscription(
@@ -108,14 +134,14 @@ public final class JobSpecs {
             settings.get(LagOptions.LAG_THRESHOLD)));
   }
 
-  private ScoringConfig scoring(Settings settings) {
+  private ScoringConfig scoring(Settings settings, CountMode count) {
     Duration grace = settings.get(CountOptions.GRACE);
     return new ScoringConfig(
         settings.windows(),
         grace,
         settings.rule(),
         settings.get(OutputOptions.TOP_CELLS),
-        settings.get(CountOptions.COUNT),
+        count,
         launch == null
             ? null
             : Instant.ofEpochMilli(settings.windows().start(launch.minus(grace).toEpochMilli())),

@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.MemorySize;
 
 /** Reads option values. Each parser's complaint completes the sentence "--option takes ...". */
 final class Parsers {
@@ -80,6 +81,17 @@ final class Parsers {
     } catch (DateTimeException | IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "an ISO time or date, such as 2026-03-02T08:00:00Z, or an age, such as 7d", e);
+    }
+  }
+
+  /** Bytes, in Flink's notation, where a kilobyte is 1,024. */
+  static Long size(String text) {
+    String expected = "a size of at least 1KB, such as 20MB";
+    try {
+      long bytes = MemorySize.parseBytes(text);
+      return check(bytes, bytes >= 1 << 10, expected);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(expected, e);
     }
   }
 

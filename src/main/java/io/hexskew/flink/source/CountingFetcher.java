@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.flink.message.Message;
+import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
-import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ final class CountingFetcher implements AutoCloseable {
   private final KafkaInput input;
   private final Clock clock;
   private final EndOffsetsProbe probe;
+  private final FetchBudget budget;
   private final RecordCounter records;
   private final OffsetCounter offsets;
   private final Map<String, TopicReader> topics = new LinkedHashMap<>();
@@ -53,20 +55,23 @@ final class CountingFetcher implements AutoCloseable {
       KafkaInput input,
       KafkaAdmin admin,
       RecordCounter.Consumers consumers,
+      LongConsumer fetched,
       Clock clock) {
     this.reader = reader;
     this.input = input;
     this.clock = clock;
     probe = new EndOffsetsProbe(admin, clock);
-    records = new RecordCounter(input, admin, consumers, clock);
-    offsets = new OffsetCounter(admin);
+    budget = new FetchBudget((double) input.sampleBytesPerSecond() / input.parallelism(), clock);
+    records = new RecordCounter(input, admin, consumers, new SharedFetches(budget, fetched), clock);
+    offsets = new OffsetCounter(admin, budget, fetched, clock);
   }
 
   void add(List<PartitionSplit> splits) {
     for (PartitionSplit split : splits) {
       if (input.topics().includes(split.topicName())) {
         topics
-            .computeIfAbsent(split.topicName(), unused -> new TopicReader(split.topic(), input))
+            .computeIfAbsent(
+                split.topicName(), unused -> new TopicReader(split.topic(), input, budget))
             .add(split);
       } else if (!next.dropped().contains(split.topicName())) {
         drop(split.topicName());
@@ -130,7 +135,7 @@ final class CountingFetcher implements AutoCloseable {
         due.put(topic.topic(), topic.owned());
       }
       if (topic.isReadable() && !topic.isFinished()) {
-        (topic.options().scoring().count() == CountMode.OFFSETS ? byOffsets : byRecords).add(topic);
+        (topic.readsRecords() ? byRecords : byOffsets).add(topic);
       }
       until = topic.isProbing() || topic.hasAdvanced() ? now : Math.min(until, topic.nextProbe());
     }
@@ -149,12 +154,12 @@ final class CountingFetcher implements AutoCloseable {
     boolean finished = true;
     long rows = 0;
     for (TopicReader topic : topics.values()) {
-      if (topic.hasNotices()) {
+      if (topic.wantsHandover()) {
         return true;
       }
       advanced |= topic.hasAdvanced();
       finished &= topic.isFinished();
-      rows += topic.counts().rows();
+      rows += topic.rows();
     }
     wait = advanced ? ROUND : wait;
     return rows >= LocalAggregator.FULL
@@ -165,9 +170,11 @@ final class CountingFetcher implements AutoCloseable {
 
   private Handover handOver(long now) {
     Handover handover = next;
-    topics.values().forEach(topic -> topic.handOver(reader, handover));
+    topics.values().forEach(topic -> topic.handOver(reader, now, handover));
     next = new Handover();
     handedAt = now;
+    // A topic may have changed its way of counting.
+    roundAt = 0;
     return handover;
   }
 }

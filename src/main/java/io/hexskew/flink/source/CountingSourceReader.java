@@ -17,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,6 +26,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
       new AtomicReference<>(new CompletableFuture<>());
   private final Map<String, PartitionSplit> splits = new HashMap<>();
 
+  private final LongAdder fetched = new LongAdder();
   private boolean finished;
   private volatile @Nullable Throwable failure;
 
@@ -67,7 +70,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
             () -> {
               try (KafkaAdmin admin = admins.get();
                   CountingFetcher fetcher =
-                      new CountingFetcher(reader, input, admin, consumers, clock)) {
+                      new CountingFetcher(reader, input, admin, consumers, fetched::add, clock)) {
                 run(fetcher);
               } catch (Throwable e) {
                 failure = e;
@@ -80,6 +83,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
 
   @Override
   public void start() {
+    context.metricGroup().gauge("h3_partition_skew_fetched_bytes", (Gauge<Long>) fetched::sum);
     thread.start();
   }
 

@@ -3,41 +3,44 @@ package io.hexskew.flink.source;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.PartitionClock;
-import io.hexskew.count.Tolerance;
+import io.hexskew.flink.source.TopicLookup.Task;
 import io.hexskew.flink.source.WindowLookup.Closed;
 import io.hexskew.flink.source.WindowLookup.Open;
+import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.key.format.SchemaCache;
+import io.hexskew.model.CountMode;
 import io.hexskew.model.Tumbling;
 import io.hexskew.skew.ScoringConfig;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.time.Clock;
 import java.util.Collection;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.LongConsumer;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts a reader's topics by offsets. Live, a window holds what lies between the partitions' ends
- * at its two boundaries, whatever the timestamps. The past takes a {@link WindowLookup}, on another
- * thread.
+ * Counts a reader's topics by their offsets, with or without a sample of their records. All of them
+ * share one more thread and one consumer, in turns. A position moves only with a whole window's
+ * counts, so nothing here needs state of its own.
  */
 final class OffsetCounter implements AutoCloseable {
-  private static final int LOOKUPS_AT_ONCE = 4;
+  /** The partitions of one turn, which bounds the records that it holds. */
+  private static final int PARTITIONS_A_TURN = 1024;
 
-  /** How long one topic's look-ups go on before they are handed in and another's have a turn. */
-  private static final long TURN = Duration.ofMillis(200).toNanos();
+  /** A skewed window's sample may take as much as so many more partitions. */
+  private static final int PARTITIONS_A_SAMPLE = 32;
 
   /**
    * Ends this soon after a boundary, or within a quarter of a window, show where the log stood at
@@ -45,44 +48,72 @@ final class OffsetCounter implements AutoCloseable {
    */
   private static final long NEAR = 2_000;
 
-  private record Turn(CompletableFuture<List<Closed>> result, PartitionSampler sampler) {}
-
   private final KafkaAdmin admin;
+  private final PartitionSampler sampler;
+  private final SchemaCache schemas;
   private final Map<TopicReader, Topic> topics = new HashMap<>();
-  private final List<Turn> turns = new ArrayList<>();
-  private final Deque<PartitionSampler> samplers = new ArrayDeque<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(new ExecutorThreadFactory("hexskew look-ups"));
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(new ExecutorThreadFactory("hexskew look-ups"));
+  private @Nullable CompletableFuture<?> turn;
+  private long turns;
 
-  OffsetCounter(KafkaAdmin admin) {
+  OffsetCounter(KafkaAdmin admin, FetchBudget budget, LongConsumer fetched, Clock clock) {
     this.admin = admin;
+    sampler = new PartitionSampler(admin.access(), budget, fetched);
+    schemas = new SchemaCache(clock);
   }
 
   /** Closes what can be closed of these topics. Returns whether look-ups are under way. */
   boolean follow(Collection<TopicReader> readers, long now) {
-    turns.removeIf(turn -> turn.result().isDone() && samplers.add(turn.sampler()));
     Set<TopicReader> followed = Set.copyOf(readers);
     topics
         .values()
         .removeIf(topic -> !followed.contains(topic.reader) || topic.epoch != topic.reader.epoch());
-    for (TopicReader reader : readers) {
-      topics.computeIfAbsent(reader, Topic::new).step(now);
+    readers.forEach(reader -> topics.computeIfAbsent(reader, Topic::new).noteBoundary());
+    if (turn != null) {
+      if (!turn.isDone()) {
+        return true;
+      }
+      turn.join();
+      turn = null;
+      topics.values().forEach(topic -> topic.takeResults(now));
     }
-    if (turns.isEmpty()) {
-      samplers.forEach(PartitionSampler::close);
+    Map<TopicLookup, Task> tasks = nextTurn(now);
+    if (!tasks.isEmpty()) {
+      turn = CompletableFuture.runAsync(new LookupTurn(admin, sampler, tasks), thread);
     }
-    return !turns.isEmpty();
+    return turn != null || topics.values().stream().anyMatch(Topic::isWaiting);
   }
 
   @Override
   public void close() {
-    threads.shutdownNow();
-    samplers.forEach(PartitionSampler::close);
-    turns.forEach(
-        turn -> {
-          CompletableFuture<?> unused =
-              turn.result().whenComplete((result, failure) -> turn.sampler().close());
-        });
+    thread.shutdownNow();
+    if (turn == null) {
+      sampler.close();
+    } else {
+      CompletableFuture<?> unused = turn.whenComplete((result, failure) -> sampler.close());
+    }
+  }
+
+  /** Those that have waited longest come first. */
+  private Map<TopicLookup, Task> nextTurn(long now) {
+    Map<TopicLookup, Task> tasks = new LinkedHashMap<>();
+    int room = PARTITIONS_A_TURN;
+    turns++;
+    for (Topic topic :
+        topics.values().stream().sorted(Comparator.comparingLong(t -> t.lastTurn)).toList()) {
+      Task task = room > 0 ? topic.task(now) : null;
+      if (task != null) {
+        tasks.put(topic.lookup, task);
+        topic.lastTurn = turns;
+        int partitions = topic.cursors.size();
+        room -=
+            topic.config.count() == CountMode.SAMPLE
+                ? partitions + PARTITIONS_A_SAMPLE
+                : 1 + partitions / 4;
+      }
+    }
+    return tasks;
   }
 
   private final class Topic {
@@ -91,130 +122,98 @@ final class OffsetCounter implements AutoCloseable {
     final ScoringConfig config;
     final Tumbling windows;
     final PartitionClock.Range range;
-    final WindowLookup lookup;
+    final TopicLookup lookup;
     final Map<Integer, PartitionCursor> cursors = new HashMap<>();
 
     /** The first ends after each boundary that is not closed yet. */
     final NavigableMap<Long, EndOffsets> atBoundary = new TreeMap<>();
 
-    @Nullable CompletableFuture<List<Closed>> lookingUp;
+    SchemaCache.@Nullable Pending schema;
+    long lastTurn;
 
     Topic(TopicReader reader) {
       this.reader = reader;
       epoch = reader.epoch();
       config = reader.options().scoring();
       windows = config.windows();
-      range = reader.splits().range();
+      AssignedSplits splits = reader.splits();
+      range = splits.range();
+      Map<Integer, Open> open = new HashMap<>();
+      for (PartitionCursor cursor : splits.cursors()) {
+        cursors.put(cursor.partition().partition(), cursor);
+        open.put(cursor.partition().partition(), open(cursor));
+      }
       lookup =
-          new WindowLookup(
-              admin.offsets(reader.topic()).inSeconds(reader.splits().topic().inSeconds()),
-              windows,
-              Tolerance.of(windows, config.grace()));
-      reader
-          .splits()
-          .cursors()
-          .forEach(cursor -> cursors.put(cursor.partition().partition(), cursor));
+          new TopicLookup(
+              admin.offsets(reader.topic()).inSeconds(splits.topic().inSeconds()),
+              config,
+              range.from(),
+              open,
+              new ReadPolicy(config, open.size(), splits.ids().size() == splits.topic().splits()),
+              RecordDecoder.ofSample(reader.options().decoding(), schemas, splits.topic().scope()));
     }
 
-    void step(long now) {
+    void noteBoundary() {
       EndOffsets proof = reader.proof();
-      if (proof == null) {
-        return;
-      }
-      long boundary = windows.start(proof.time());
-      if (config.live() && proof.answered() - boundary < Math.min(NEAR, windows.size() / 4)) {
-        atBoundary.putIfAbsent(boundary, proof);
-      }
-      if (lookingUp != null) {
-        if (!lookingUp.isDone()) {
-          return;
-        }
-        try {
-          lookingUp.join().forEach(this::apply);
-        } catch (CompletionException e) {
-          reader.stall(e, now);
-          return;
-        } finally {
-          lookingUp = null;
+      if (proof != null && config.live()) {
+        long boundary = windows.start(proof.time());
+        if (proof.answered() - boundary < Math.min(NEAR, windows.size() / 4)) {
+          atBoundary.putIfAbsent(boundary, proof);
         }
       }
-      closeDue(
-          proof, Math.min(range.to(), windows.start(proof.time() - config.grace().toMillis())));
     }
 
-    private void closeDue(EndOffsets proof, long closable) {
-      long limit = reader.limit();
-      Map<Integer, Open> due = new HashMap<>();
-      cursors.forEach(
-          (p, cursor) -> {
-            for (EndOffsets ends;
-                open(cursor).window() < closable && (ends = endsAfter(cursor)) != null; ) {
-              Open at = open(cursor);
-              Open next =
-                  new Open(at.window() + windows.size(), Math.max(at.offset(), ends.end(p)));
-              apply(
-                  new Closed(
-                      p,
-                      at.window(),
-                      next.offset() - at.offset(),
-                      next,
-                      WindowLookup.NOTHING_LOST,
-                      null));
-            }
-            if (open(cursor).window() >= closable) {
-              cursor.clock().closeBefore(closable);
-            } else if (cursor.clock().oldestOpen() <= limit) {
-              due.put(p, open(cursor));
-            }
-          });
+    boolean isWaiting() {
+      return !lookup.awaited().isDone() || (schema != null && !schema.isOver());
+    }
+
+    /** Null where there is nothing to do at present. */
+    @Nullable Task task(long now) {
+      EndOffsets proof = reader.proof();
+      if (proof == null || epoch != reader.epoch() || isWaiting()) {
+        return null;
+      }
+      long closable = Math.min(range.to(), windows.start(proof.time() - config.grace().toMillis()));
+      for (PartitionCursor cursor : cursors.values()) {
+        if (open(cursor).window() >= closable) {
+          cursor.clock().closeBefore(closable);
+        }
+      }
       atBoundary.headMap(reader.splits().oldestOpen()).clear();
-      if (!due.isEmpty() && turns.size() < LOOKUPS_AT_ONCE) {
-        PartitionSampler sampler =
-            samplers.isEmpty() ? new PartitionSampler(admin.access()) : samplers.remove();
-        long until = Math.min(closable, limit + 1);
-        CompletableFuture<List<Closed>> result =
-            CompletableFuture.supplyAsync(
-                () -> lookUp(due, proof, closable, until, sampler), threads);
-        lookingUp = result;
-        turns.add(new Turn(result, sampler));
+      Task task =
+          new Task(
+              proof,
+              closable,
+              Math.min(closable, reader.limit() + 1),
+              Map.copyOf(atBoundary),
+              reader.overdueBefore(now));
+      return lookup.hasWork(task) ? task : null;
+    }
+
+    void takeResults(long now) {
+      List<TopicLookup.Counted> windows = lookup.takeCounted();
+      for (TopicLookup.Counted window : windows) {
+        reader.add(window.counts());
+        window.doubts().forEach(reader::notice);
+        window.partitions().forEach(this::move);
+      }
+      RuntimeException failure = lookup.takeFailure();
+      if (failure instanceof SchemaCache.Pending pending) {
+        schema = pending;
+      } else if (failure != null) {
+        reader.stall(failure, now);
+      } else if (lookup.isSmall()) {
+        reader.readWhole();
       }
     }
 
-    private List<Closed> lookUp(
-        Map<Integer, Open> due,
-        EndOffsets proof,
-        long closable,
-        long until,
-        PartitionSampler sampler) {
-      List<Closed> all = new ArrayList<>();
-      long began = System.nanoTime();
-      do {
-        for (Closed closed : lookup.close(Map.copyOf(due), proof, closable, sampler)) {
-          all.add(closed);
-          due.put(closed.partition(), closed.next());
-        }
-        due.values().removeIf(open -> open.window() >= until);
-      } while (!due.isEmpty() && System.nanoTime() - began < TURN);
-      return all;
-    }
-
-    private void apply(Closed closed) {
+    private void move(Closed closed) {
       PartitionCursor cursor = requireNonNull(cursors.get(closed.partition()));
-      if (closed.events() > 0 && closed.window() >= range.from()) {
-        reader.counts().slot(closed.window(), closed.partition()).addUnread(closed.events());
-      }
       if (closed.lostUntil() != WindowLookup.NOTHING_LOST) {
         cursor.clock().reportLoss(closed.lostUntil());
       }
-      if (closed.doubt() != null) {
-        reader.notice(closed.doubt());
-      }
       cursor.moveTo(closed.next().offset());
       cursor.clock().closeBefore(closed.next().window());
-    }
-
-    private @Nullable EndOffsets endsAfter(PartitionCursor cursor) {
-      return atBoundary.get(open(cursor).window() + windows.size());
     }
 
     /**

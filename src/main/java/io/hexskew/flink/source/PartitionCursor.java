@@ -61,6 +61,12 @@ final class PartitionCursor {
     offset = next;
   }
 
+  /** Goes back to the first record that is not counted yet, as a restore would. */
+  void rewind() {
+    offset = position().offset();
+    buffer.clear();
+  }
+
   /** Counts all buffered records but the newest {@code lookAhead}. */
   void release(int lookAhead, long now) {
     buffer.release(buffer.size() - lookAhead, now, clock, counts);

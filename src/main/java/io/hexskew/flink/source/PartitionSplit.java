@@ -1,6 +1,7 @@
 package io.hexskew.flink.source;
 
 import io.hexskew.count.PartitionClock;
+import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
@@ -51,11 +52,18 @@ public record PartitionSplit(
   /** {@code offset} is that of the first record not yet counted. */
   public record Position(int partition, long offset, PartitionClock.State clock) {}
 
-  static List<PartitionSplit> opening(TopicStart start, Tumbling windows) {
+  /**
+   * A topic that is not read in full is one split, so that its reader sees which partition is hot.
+   */
+  static List<PartitionSplit> opening(TopicStart start, Tumbling windows, CountMode count) {
     long[] offsets = start.offsets();
     Scope scope = start.scope();
     Topic topic =
-        new Topic(scope, Math.min(offsets.length, MOST_SPLITS), start.lead(), start.inSeconds());
+        new Topic(
+            scope,
+            count == CountMode.RECORDS ? Math.min(offsets.length, MOST_SPLITS) : 1,
+            start.lead(),
+            start.inSeconds());
     long from = scope.from().toEpochMilli();
     long floor =
         scope.openStart() ? windows.start(from - BEFORE_FIRST_RECORD.toMillis()) : Long.MIN_VALUE;

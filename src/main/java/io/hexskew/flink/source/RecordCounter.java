@@ -3,8 +3,10 @@ package io.hexskew.flink.source;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.RecordBuffer;
+import io.hexskew.kafka.IncomingBytes;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.KafkaErrors;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
@@ -19,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,7 +29,6 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -84,6 +84,7 @@ final class RecordCounter implements AutoCloseable {
   private final KafkaInput input;
   private final KafkaAdmin admin;
   private final Consumers consumers;
+  private final SharedFetches fetches;
   private final Clock clock;
   private final SchemaCache schemas;
   private final OpenTransactions transactions;
@@ -94,9 +95,13 @@ final class RecordCounter implements AutoCloseable {
 
   private @Nullable Consumer<ByteBuffer, ByteBuffer> consumer;
   private int remakesWithoutId;
+  private @Nullable IncomingBytes incoming;
+  private boolean overLimit;
   private int lookAhead = MOST_LOOK_AHEAD;
 
-  RecordCounter(KafkaInput input, KafkaAdmin admin, Consumers consumers, Clock clock) {
+  RecordCounter(
+      KafkaInput input, KafkaAdmin admin, Consumers consumers, SharedFetches fetches, Clock clock) {
+    this.fetches = fetches;
     this.input = input;
     this.admin = admin;
     this.consumers = consumers;
@@ -107,6 +112,8 @@ final class RecordCounter implements AutoCloseable {
 
   /** Reads these topics from now on, closes what their ends prove, and paces their partitions. */
   void follow(Collection<TopicReader> topics) {
+    account();
+    overLimit = fetches.isOverLimit();
     Map<TopicReader, Integer> wanted = new HashMap<>();
     topics.forEach(topic -> wanted.put(topic, topic.epoch()));
     try {
@@ -144,11 +151,19 @@ final class RecordCounter implements AutoCloseable {
   @Override
   public void close() {
     if (consumer != null) {
+      account();
       KafkaAccess.close(consumer);
       consumer = null;
+      incoming = null;
     }
     partitions.clear();
     epochs.clear();
+  }
+
+  private void account() {
+    if (incoming != null) {
+      fetches.arrived(incoming.take());
+    }
   }
 
   private void assign(Map<TopicReader, Integer> wanted) {
@@ -189,6 +204,7 @@ final class RecordCounter implements AutoCloseable {
     }
     if (consumer == null) {
       consumer = consumers.apply(partitions.size());
+      incoming = new IncomingBytes(consumer);
     }
     consumer.assign(List.copyOf(partitions.keySet()));
     consumer.resume(added.keySet());
@@ -249,10 +265,12 @@ final class RecordCounter implements AutoCloseable {
     }
     PartitionCursor cursor = partition.cursor;
     RecordBuffer buffer = cursor.buffer();
+    long bytes = 0;
     try {
       for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
         cursor.moveTo(record.offset());
         partition.decoder.decode(record, buffer);
+        bytes += buffer.bytes(buffer.size() - 1);
         // By count and not by poll, so that every run decides on the same records.
         if (buffer.size() >= 2 * lookAhead) {
           cursor.release(lookAhead, now);
@@ -268,6 +286,8 @@ final class RecordCounter implements AutoCloseable {
       return;
     }
     cursor.moveTo(next);
+    partition.topic.decoded(records.size(), bytes);
+    fetches.decoded(records.size() + bytes, partition.topic.isLimited());
     pace(partition);
   }
 
@@ -276,7 +296,9 @@ final class RecordCounter implements AutoCloseable {
       partition.awaited = null;
     }
     boolean wait =
-        partition.awaited != null || partition.cursor.clock().oldestOpen() > partition.limit;
+        partition.awaited != null
+            || (overLimit && partition.topic.isLimited())
+            || partition.cursor.clock().oldestOpen() > partition.limit;
     if (wait && !partition.paused) {
       requireNonNull(consumer).pause(List.of(partition.cursor.partition()));
     } else if (!wait && partition.paused) {
@@ -312,20 +334,11 @@ final class RecordCounter implements AutoCloseable {
       throw failure;
     }
     List<TopicReader> named =
-        topics.stream().filter(topic -> names(failure, topic.topic())).toList();
+        topics.stream().filter(topic -> KafkaErrors.names(failure, topic.topic())).toList();
     if (named.isEmpty()) {
       close();
     }
     (named.isEmpty() ? topics : named).forEach(topic -> topic.stall(failure, clock.millis()));
-  }
-
-  /** Of a corrupt batch, the consumer gives the partition only in its message. */
-  private static boolean names(KafkaException failure, String topic) {
-    return failure instanceof TopicAuthorizationException refusal
-        ? refusal.unauthorizedTopics().contains(topic)
-        : Pattern.compile(" " + Pattern.quote(topic) + "-\\d+(?![\\w-])")
-            .matcher(String.valueOf(failure.getMessage()))
-            .find();
   }
 
   private Assigned assigned(TopicPartition partition) {

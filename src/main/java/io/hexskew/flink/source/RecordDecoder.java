@@ -36,6 +36,15 @@ final class RecordDecoder {
 
   RecordDecoder(
       DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, Scope scope) {
+    this(config, schemas, routing, scope, scope.finerSample());
+  }
+
+  private RecordDecoder(
+      DecodingConfig config,
+      SchemaCache schemas,
+      @Nullable RoutingTable routing,
+      Scope scope,
+      int finerSample) {
     this.config = config;
     this.routing = routing;
     keys = config.keys();
@@ -46,11 +55,16 @@ final class RecordDecoder {
             ? KnownPartitioner.named(keying.partitioner())
             : KnownPartitioner.MURMUR2;
     trials = new KeyTrials(config.tryKeys(), partitioner, scope.partitions());
-    finerSample = scope.finerSample();
+    this.finerSample = finerSample;
     ofCells = keying != null && !keying.form().equals(Scope.Keying.OPAQUE);
     needsEveryValue =
         !config.tryKeys().isEmpty()
             || (routing != null && routing.keyResolution() > routing.resolution());
+  }
+
+  /** A sample is small enough for all of it to be counted in finer cells too. */
+  static RecordDecoder ofSample(DecodingConfig config, SchemaCache schemas, Scope scope) {
+    return new RecordDecoder(config, schemas, null, scope, Math.min(1, scope.finerSample()));
   }
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */

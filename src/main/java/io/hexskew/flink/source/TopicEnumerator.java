@@ -177,7 +177,8 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
     String topic = start.scope().topic();
     ScoringConfig scoring = input.options().of(topic).scoring();
     if (!topics.containsKey(topic)) {
-      List<PartitionSplit> splits = PartitionSplit.opening(start, scoring.windows());
+      List<PartitionSplit> splits =
+          PartitionSplit.opening(start, scoring.windows(), scoring.count());
       topics.put(topic, Counting.of(scoring, splits.get(0).topic().range().to()));
       waiting.remove(topic);
       unassigned.addAll(splits);

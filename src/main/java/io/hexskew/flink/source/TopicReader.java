@@ -1,18 +1,23 @@
 package io.hexskew.flink.source;
 
 import io.hexskew.count.LocalAggregator;
+import io.hexskew.count.PartialCounts;
 import io.hexskew.flink.message.Message;
 import io.hexskew.flink.message.Progress;
 import io.hexskew.flink.message.TopicWatermark;
+import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaErrors;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicSpec;
+import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Tumbling;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,12 +46,21 @@ final class TopicReader {
 
   private final String topic;
   private final KafkaInput input;
+  private final FetchBudget budget;
   private final TopicSpec options;
   private final Tumbling windows;
   private final long grace;
   private final LocalAggregator counts = new LocalAggregator();
   private final List<Notice> notices = new ArrayList<>();
   private final AssignedSplits splits;
+
+  /** Counts that came ready-made, and are not in {@code counts}. */
+  private final List<PartialCounts> packed = new ArrayList<>();
+
+  /** Present while a sampled topic's windows are so small that all their records are read. */
+  private @Nullable WholeReading whole;
+
+  private @Nullable EndOffsets latest;
 
   private @Nullable CompletableFuture<EndOffsets> probing;
   private long nextProbe;
@@ -66,8 +80,9 @@ final class TopicReader {
   private long slowestReader = TopicWatermark.NONE;
   private @Nullable Progress handed;
 
-  TopicReader(PartitionSplit.Topic start, KafkaInput input) {
+  TopicReader(PartitionSplit.Topic start, KafkaInput input, FetchBudget budget) {
     this.input = input;
+    this.budget = budget;
     topic = start.scope().topic();
     options = input.options().of(topic);
     windows = options.scoring().windows();
@@ -102,6 +117,49 @@ final class TopicReader {
 
   LocalAggregator counts() {
     return counts;
+  }
+
+  void add(List<PartialCounts> ready) {
+    packed.addAll(ready);
+  }
+
+  /** About how many rows of counts the next handover has. */
+  long rows() {
+    return counts.rows() + packed.stream().mapToLong(PartialCounts::rows).sum();
+  }
+
+  /** Whether every record is read at present, rather than offsets and a sample. */
+  boolean readsRecords() {
+    return options.scoring().count() == CountMode.RECORDS || whole != null;
+  }
+
+  /** Whether the limit on bytes a second applies. */
+  boolean isLimited() {
+    return options.scoring().count() != CountMode.RECORDS;
+  }
+
+  void readWhole() {
+    whole = new WholeReading(splits.cursors().size());
+    epoch++;
+  }
+
+  void decoded(int records, long bytes) {
+    if (whole != null) {
+      whole.decoded(records, bytes);
+    }
+  }
+
+  /**
+   * The windows before this time are overdue, and the limit on bytes is why. History that a live
+   * job was asked to catch up on is never overdue.
+   */
+  long overdueBefore(long now) {
+    Instant launched = options.scoring().launched();
+    boolean applies =
+        launched != null
+            && splits.oldestOpen() >= launched.toEpochMilli()
+            && budget.wasExhaustedSince(now - windows.size());
+    return applies ? now - grace - 2 * windows.size() : Long.MIN_VALUE;
   }
 
   void notice(Notice notice) {
@@ -209,8 +267,8 @@ final class TopicReader {
     }
   }
 
-  boolean hasNotices() {
-    return !notices.isEmpty();
+  boolean wantsHandover() {
+    return !notices.isEmpty() || (whole != null && whole.wantsCounts());
   }
 
   boolean hasAdvanced() {
@@ -221,10 +279,14 @@ final class TopicReader {
    * Moves all that is new into a handover: notices first, as they bear on the windows that then
    * close.
    */
-  void handOver(int reader, Handover into) {
+  void handOver(int reader, long now, Handover into) {
     notices.forEach(notice -> into.messages().add(new Message.Noticed(topic, notice)));
     notices.clear();
-    counts.drain().forEach(rows -> into.messages().add(new Message.Counted(topic, rows)));
+    List<PartialCounts> drained = counts.drain();
+    sampleIfOutgrown(drained, now);
+    packed.addAll(drained);
+    packed.forEach(rows -> into.messages().add(new Message.Counted(topic, rows)));
+    packed.clear();
     Progress progress = splits.progress(reader);
     if (!progress.equals(handed)) {
       handed = progress;
@@ -237,6 +299,28 @@ final class TopicReader {
       }
     }
     into.splits().addAll(splits.snapshot());
+  }
+
+  private void sampleIfOutgrown(List<PartialCounts> drained, long now) {
+    if (whole == null) {
+      return;
+    }
+    boolean outgrown =
+        whole.isOutgrownBy(drained, splits.oldestOpen())
+            && (input.live() || !whole.isSmallBacklog(backlog()));
+    if (outgrown || splits.oldestOpen() < overdueBefore(now)) {
+      splits.cursors().forEach(PartitionCursor::rewind);
+      whole = null;
+      epoch++;
+    }
+  }
+
+  /** The offsets that were unread at the last probe. */
+  private long backlog() {
+    Map<Integer, Long> ends = latest == null ? Map.of() : latest.ends();
+    return splits.cursors().stream()
+        .mapToLong(c -> Math.max(0, ends.getOrDefault(c.partition().partition(), 0L) - c.offset()))
+        .sum();
   }
 
   private void follow(EndOffsets ends) {
@@ -254,6 +338,13 @@ final class TopicReader {
     }
     if (proves) {
       proof = ends;
+    }
+    boolean first = latest == null;
+    latest = ends;
+    if (first
+        && options.scoring().count() == CountMode.SAMPLE
+        && new WholeReading(ends.partitions()).isSmallBacklog(backlog())) {
+      readWhole();
     }
     setReadable(true);
   }

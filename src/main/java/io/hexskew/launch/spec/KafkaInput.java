@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param routing for a shadow run: records count where this table would have put them
  * @param trimsRange a topic that no longer reaches back to {@code from} starts later, and is not
  *     refused
+ * @param sampleBytesPerSecond what all readers together may fetch of topics that are not counted by
+ *     records
  */
 public record KafkaInput(
     KafkaAccess access,
@@ -21,6 +23,7 @@ public record KafkaInput(
     @Nullable Instant to,
     @Nullable RoutingTable routing,
     int parallelism,
+    long sampleBytesPerSecond,
     boolean trimsRange)
     implements Serializable {
 
@@ -31,12 +34,12 @@ public record KafkaInput(
       @Nullable Instant from,
       @Nullable Instant to,
       @Nullable RoutingTable routing,
-      int parallelism) {
-    this(access, topics, options, from, to, routing, parallelism, false);
+      int parallelism, long sampleBytesPerSecond) {
+    this(access, topics, options, from, to, routing, parallelism, sampleBytesPerSecond, false);
   }
 
   public KafkaInput trimmingRange() {
-    return new KafkaInput(access, topics, options, from, to, routing, parallelism, true);
+    return new KafkaInput(access, topics, options, from, to, routing, parallelism, sampleBytesPerSecond, true);
   }
 
   public boolean live() {

@@ -8,6 +8,7 @@ import io.hexskew.flink.message.Message;
 import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Tumbling;
 import io.hexskew.testing.History;
@@ -58,7 +59,8 @@ class CountingFetcherTest {
     List<PartitionSplit> splits = new ArrayList<>();
     for (String topic : List.of("a", "b")) {
       splits.addAll(
-          PartitionSplit.opening(Starts.live(topic, create(topic, 2), 2), new Tumbling(60_000)));
+          PartitionSplit.opening(
+              Starts.live(topic, create(topic, 2), 2), new Tumbling(60_000), CountMode.RECORDS));
     }
     start(splits, "--topic", "a", "--topic", "b");
   }
@@ -197,6 +199,7 @@ class CountingFetcherTest {
             input,
             new KafkaAdmin(admin, input.access()),
             partitions -> consumer = new LogConsumer(),
+            bytes -> {},
             clock);
     fetcher.add(splits);
   }

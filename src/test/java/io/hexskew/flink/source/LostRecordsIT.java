@@ -4,6 +4,7 @@ import static io.hexskew.testing.History.minute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
@@ -70,13 +71,20 @@ class LostRecordsIT {
 
   /** Reads under an old probe until the loss is met, and then under fresh ones. */
   private void read(KafkaAdmin admin, KafkaInput input, TopicStart start, int probedAt) {
-    PartitionSplit split = PartitionSplit.opening(start, new Tumbling(60_000)).get(0);
-    TopicReader reader = new TopicReader(split.topic(), input);
+    PartitionSplit split =
+        PartitionSplit.opening(start, new Tumbling(60_000), CountMode.RECORDS).get(0);
+    FetchBudget budget = FetchBudget.unlimited();
+    TopicReader reader = new TopicReader(split.topic(), input, budget);
     reader.add(split);
     boolean byRecords = reader.options().scoring().count() == CountMode.RECORDS;
     try (RecordCounter records =
-            new RecordCounter(input, admin, RecordCounter.Consumers.of(input), Clock.systemUTC());
-        OffsetCounter offsets = new OffsetCounter(admin)) {
+            new RecordCounter(
+                input,
+                admin,
+                RecordCounter.Consumers.of(input),
+                new SharedFetches(budget, bytes -> {}),
+                Clock.systemUTC());
+        OffsetCounter offsets = new OffsetCounter(admin, budget, bytes -> {}, Clock.systemUTC())) {
       await()
           .atMost(Kafka.PATIENCE)
           .pollInSameThread()
@@ -99,7 +107,7 @@ class LostRecordsIT {
               });
     }
     Handover handover = new Handover();
-    reader.handOver(0, handover);
+    reader.handOver(0, System.currentTimeMillis(), handover);
     handed.add(handover);
   }
 

@@ -1,0 +1,69 @@
+package io.hexskew.count;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Counts a window by its offsets, less the transaction markers that a few stretches show. It reads
+ * the busiest partition, and the others only where there are markers.
+ */
+public final class MarkerCheck implements WindowReading {
+  private static final int FIRST_STRETCHES = 2;
+
+  /** Producers may differ in the size of their transactions, so one stretch does not do. */
+  static final int STRETCHES_WITH_MARKERS = 4;
+
+  /** How much to read. */
+  public enum Extent {
+    NOTHING,
+    /** Nothing, though the counts look skewed, because reading is not allowed. */
+    REFUSED,
+    BUSIEST_FIRST,
+    EVERY_PARTITION
+  }
+
+  private final long window;
+  private final List<PartitionSample> samples;
+  private final Extent extent;
+
+  public MarkerCheck(WindowOffsets offsets, Extent extent) {
+    window = offsets.window();
+    samples = offsets.samples();
+    this.extent = extent;
+  }
+
+  @Override
+  public List<SampledStretch> next() {
+    List<SampledStretch> next = new ArrayList<>();
+    if (extent == Extent.EVERY_PARTITION || foundMarkers()) {
+      samples.forEach(s -> next.addAll(s.extendTo(s.markers() > 0 ? STRETCHES_WITH_MARKERS : 1)));
+    } else if (extent == Extent.BUSIEST_FIRST) {
+      samples.stream()
+          .max(Comparator.comparingLong(PartitionSample::events))
+          .ifPresent(busiest -> next.addAll(busiest.extendTo(FIRST_STRETCHES)));
+    }
+    return next;
+  }
+
+  @Override
+  public boolean foundMarkers() {
+    return samples.stream().anyMatch(sample -> sample.markers() > 0);
+  }
+
+  @Override
+  public List<PartialCounts> counts() {
+    LocalAggregator counts = new LocalAggregator();
+    for (PartitionSample sample : samples) {
+      LocalAggregator.Slot slot = counts.slot(window, sample.partition());
+      slot.addUnread(sample.events());
+      slot.add(
+          SampleStats.unread(
+              sample.events(),
+              extent == Extent.REFUSED,
+              sample.markers(),
+              sample.eventsVariance()));
+    }
+    return counts.drain();
+  }
+}

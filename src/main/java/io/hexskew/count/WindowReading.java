@@ -1,0 +1,14 @@
+package io.hexskew.count;
+
+import java.util.List;
+
+/** What is read of a window whose offsets are known, in passes that each build on the last. */
+public interface WindowReading {
+  /** The stretches to read next, once the last ones have been; none when it is done. */
+  List<SampledStretch> next();
+
+  boolean foundMarkers();
+
+  /** The window's counts by what has been read. */
+  List<PartialCounts> counts();
+}

@@ -1,0 +1,144 @@
+package io.hexskew.skew;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.count.LocalAggregator;
+import io.hexskew.count.PartialCounts;
+import io.hexskew.count.SampledStretch;
+import io.hexskew.count.WindowOffsets;
+import io.hexskew.count.WindowReading;
+import io.hexskew.count.WindowSample;
+import io.hexskew.count.WindowSummary;
+import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.CountMode;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Tumbling;
+import io.hexskew.model.Window;
+import io.hexskew.testing.History;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One window of a topic in memory, which can be counted whole or sampled with any seed. */
+final class SampledLog {
+  static final int NO_KEY = -1;
+  static final int MARKER = -2;
+  private static final int TOP = 10;
+
+  private final List<IntArrayList> partitions;
+  private final Map<Integer, OpaqueKey> opaque = new HashMap<>();
+  private long[] cells = new long[0];
+  private IntUnaryOperator sizes = key -> 100;
+
+  SampledLog(int partitions) {
+    this.partitions = Stream.generate(IntArrayList::new).limit(partitions).toList();
+  }
+
+  /** Its first so many keys are cells, and it has no others. */
+  SampledLog ofCells(int count, IntToLongFunction cell) {
+    cells = IntStream.range(0, count).mapToLong(cell).toArray();
+    return this;
+  }
+
+  SampledLog ofCells(int count) {
+    return ofCells(count, History::cell);
+  }
+
+  SampledLog sized(IntUnaryOperator bytesOfKey) {
+    sizes = bytesOfKey;
+    return this;
+  }
+
+  void add(int partition, int key, int records) {
+    for (int i = 0; i < records; i++) {
+      partitions.get(partition).add(key);
+    }
+  }
+
+  WindowSummary whole() {
+    LocalAggregator counts = new LocalAggregator();
+    for (int p = 0; p < partitions.size(); p++) {
+      LocalAggregator.Slot slot = counts.slot(0, p);
+      for (int key : partitions.get(p)) {
+        if (key >= cells.length) {
+          slot.record(opaque(key), sizes.applyAsInt(key));
+        } else if (key != MARKER) {
+          slot.record(cell(key), sizes.applyAsInt(key));
+        }
+      }
+    }
+    return summary(counts.drain());
+  }
+
+  WindowSummary sampled(int seed) {
+    return read(
+        new WindowSample(
+            offsets(seed),
+            new WindowSample.Judging(
+                Rule.DEFAULT.calmRatio(),
+                counts -> new SkewScores(counts).breaches(Rule.DEFAULT),
+                window -> SampledCauses.isInDoubt(window, partitions.size(), Rule.DEFAULT),
+                TOP,
+                time -> false)));
+  }
+
+  WindowOffsets offsets(int seed) {
+    List<WindowOffsets.Range> ranges =
+        IntStream.range(0, partitions.size())
+            .filter(p -> !partitions.get(p).isEmpty())
+            .mapToObj(p -> new WindowOffsets.Range(p, 0, partitions.get(p).size()))
+            .toList();
+    return new WindowOffsets("topic-" + seed, 0, ranges, partitions.size());
+  }
+
+  WindowSummary read(WindowReading reading) {
+    for (List<SampledStretch> next; !(next = reading.next()).isEmpty(); ) {
+      next.forEach(this::fill);
+    }
+    return summary(reading.counts());
+  }
+
+  Window scored(WindowSummary summary) {
+    return new Scorer("t", new Tumbling(60_000), Rule.DEFAULT, CountMode.SAMPLE)
+        .score(summary, partitions.size(), null, Map.of());
+  }
+
+  PooledCounts pooled(WindowSummary summary) {
+    return PooledCounts.of(summary, partitions.size());
+  }
+
+  private void fill(SampledStretch stretch) {
+    for (long offset = stretch.from(); offset < stretch.to(); offset++) {
+      int key = partitions.get(stretch.partition()).getInt((int) offset);
+      if (key != MARKER) {
+        stretch.records().add(offset, 0, cell(key), sizes.applyAsInt(key), stretch.partition());
+        if (key >= cells.length) {
+          stretch.records().keyLast(opaque(key));
+        }
+        if (!stretch.added(offset)) {
+          return;
+        }
+      }
+    }
+  }
+
+  private long cell(int key) {
+    return key >= 0 && key < cells.length ? cells[key] : Cells.NONE;
+  }
+
+  private OpaqueKey opaque(int key) {
+    return opaque.computeIfAbsent(key, k -> new OpaqueKey(("key-" + k).getBytes(UTF_8), false));
+  }
+
+  private static WindowSummary summary(List<PartialCounts> buckets) {
+    return buckets.stream()
+        .map(bucket -> WindowSummary.of(bucket, TOP))
+        .reduce(WindowSummary.empty(0), (some, more) -> some.plus(more, TOP));
+  }
+}
