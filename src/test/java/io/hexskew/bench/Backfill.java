@@ -38,15 +38,8 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
     return new Backfill(flags, null);
   }
 
-  @Override
-  public Callable<Digest> count(Topic topic) throws IOException {
-    return count(topic, HEAP_MEGABYTES, run -> {});
-  }
-
-  /** The same in another heap, with a further check of the results. */
-  Callable<Digest> count(Topic topic, int heapMegabytes, Consumer<RunFolder> check)
-      throws IOException {
-    Path folder = Files.createTempDirectory("hexskew-run");
+  /** Leaves the run in {@code folder}. */
+  RunFolder run(Topic topic, Path folder, int heapMegabytes) throws IOException {
     Path out = folder.resolve("run");
     List<String> command =
         Cli.words(
@@ -67,8 +60,20 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
         process.ended().ok();
       }
     }
+    return RunFolder.open(out);
+  }
+
+  @Override
+  public Callable<Digest> count(Topic topic) throws IOException {
+    return count(topic, HEAP_MEGABYTES, run -> {});
+  }
+
+  /** The same in another heap, with a further check of the results. */
+  Callable<Digest> count(Topic topic, int heapMegabytes, Consumer<RunFolder> check)
+      throws IOException {
+    Path folder = Files.createTempDirectory("hexskew-run");
+    RunFolder run = run(topic, folder, heapMegabytes);
     return () -> {
-      RunFolder run = RunFolder.open(out);
       AtomicLong checksum = new AtomicLong(Digest.UNKNOWN);
       run.forEachCells(topic.name(), line -> checksum.addAndGet(checksum(line)));
       long events = Results.events(run.windows(topic.name()));

@@ -20,6 +20,7 @@ public final class Bench {
 
   private enum Part {
     KEYED,
+    SAMPLE,
     JSON,
     SKEW,
     CELLS,
@@ -37,13 +38,15 @@ public final class Bench {
   }
 
   private final Path folder;
+  private final BrokerProcess broker;
   private final String servers;
   private final Map<Workload, Topic> loaded = new HashMap<>();
   private double peak;
 
-  private Bench(Path folder, String servers) {
+  private Bench(Path folder, BrokerProcess broker) {
     this.folder = folder;
-    this.servers = servers;
+    this.broker = broker;
+    servers = broker.servers();
   }
 
   /** Takes the names of parts; none stands for all. */
@@ -60,7 +63,7 @@ public final class Bench {
         Runtime.getRuntime().maxMemory() >> 20);
     Path folder = Files.createTempDirectory("hexskew-bench");
     try (BrokerProcess broker = new BrokerProcess(folder.resolve("broker"))) {
-      Bench bench = new Bench(folder, broker.servers());
+      Bench bench = new Bench(folder, broker);
       for (Part part : Part.values()) {
         if (args.length == 0 || List.of(args).contains(Words.name(part))) {
           say("%n%s", Words.name(part));
@@ -77,6 +80,7 @@ public final class Bench {
   private void run(Part part) throws Exception {
     switch (part) {
       case KEYED -> keyed();
+      case SAMPLE -> new SampleBench(broker, folder.resolve("sample")).run(small(), large());
       case JSON -> json();
       case SKEW -> skew();
       case CELLS -> cells();

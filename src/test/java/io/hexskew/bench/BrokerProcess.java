@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.demo.Broker;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -39,6 +40,14 @@ public final class BrokerProcess implements AutoCloseable {
 
   String servers() {
     return servers;
+  }
+
+  /** What it has written so far, to sockets and files alike, as Linux counts it. */
+  long bytesWritten() throws IOException {
+    return Files.readAllLines(Path.of("/proc", String.valueOf(process.pid()), "io")).stream()
+        .filter(line -> line.startsWith("wchar: "))
+        .mapToLong(line -> Long.parseLong(line.substring("wchar: ".length())))
+        .sum();
   }
 
   @Override

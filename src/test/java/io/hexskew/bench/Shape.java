@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 enum Shape {
   /** Zipf 1.1, placed by murmur2. */
   ZIPF,
+  /** The same, in runs of one cell that are about as long as a batch. */
+  ZIPF_IN_RUNS,
   /** 90% in one cell and the rest even, placed by murmur2. */
   ONE_CELL,
   /** The partition counts of {@link #ONE_CELL}, with each partition's records even on its cells. */
@@ -17,6 +19,7 @@ enum Shape {
   /** Every cell in turn, placed by murmur2. */
   EVERY_CELL;
 
+  private static final int RUN = 2_000;
   private static final int TABLE = 1 << 20;
 
   /** Draws the cell of each next record, as an index into {@code homes}, the cells' partitions. */
@@ -27,6 +30,15 @@ enum Shape {
       case ZIPF -> {
         int[] table = zipf(cells);
         yield () -> table[random.nextInt(TABLE)];
+      }
+      case ZIPF_IN_RUNS -> {
+        IntSupplier zipf = ZIPF.draws(homes);
+        AtomicInteger drawn = new AtomicInteger();
+        AtomicInteger cell = new AtomicInteger();
+        yield () ->
+            drawn.getAndIncrement() % RUN == 0
+                ? cell.updateAndGet(old -> zipf.getAsInt())
+                : cell.get();
       }
       case ONE_CELL -> () -> random.nextInt(10) > 0 ? 0 : 1 + random.nextInt(cells - 1);
       case SPREAD -> {

@@ -9,6 +9,7 @@ import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.Node;
 
 /** A loaded topic, and what was written to it. */
 record Topic(String servers, String name, int partitions, Digest written) {
@@ -25,6 +26,20 @@ record Topic(String servers, String name, int partitions, Digest written) {
               .toList();
       Kafka.done(admin.createTopics(topics).all());
       names.forEach(name -> Kafka.awaitLeaders(admin, name, partitions));
+    }
+  }
+
+  /** Its size on the broker's disk. */
+  long storedBytes() {
+    try (Admin admin = admin(servers)) {
+      List<Integer> brokers =
+          Kafka.done(admin.describeCluster().nodes()).stream().map(Node::id).toList();
+      return Kafka.done(admin.describeLogDirs(brokers).allDescriptions()).values().stream()
+          .flatMap(folders -> folders.values().stream())
+          .flatMap(folder -> folder.replicaInfos().entrySet().stream())
+          .filter(replica -> replica.getKey().topic().equals(name))
+          .mapToLong(replica -> replica.getValue().size())
+          .sum();
     }
   }
 

@@ -34,12 +34,14 @@ public record KafkaInput(
       @Nullable Instant from,
       @Nullable Instant to,
       @Nullable RoutingTable routing,
-      int parallelism, long sampleBytesPerSecond) {
+      int parallelism,
+      long sampleBytesPerSecond) {
     this(access, topics, options, from, to, routing, parallelism, sampleBytesPerSecond, false);
   }
 
   public KafkaInput trimmingRange() {
-    return new KafkaInput(access, topics, options, from, to, routing, parallelism, sampleBytesPerSecond, true);
+    return new KafkaInput(
+        access, topics, options, from, to, routing, parallelism, sampleBytesPerSecond, true);
   }
 
   public boolean live() {
