@@ -81,12 +81,16 @@ public record TopicOffsets(KafkaAdmin admin, String topic, boolean inSeconds) {
     partitions.forEach(p -> request.put(new TopicPartition(topic, p), wanted.apply(p)));
     CompletableFuture<Map<Integer, ListOffsetsResultInfo>> answer =
         admin.listOffsets(request, IsolationLevel.READ_UNCOMMITTED).get(topic);
+    return await(requireNonNull(answer), request.values());
+  }
+
+  /** Waits for the answer to these questions, and explains a failure. */
+  public Map<Integer, ListOffsetsResultInfo> await(
+      CompletableFuture<Map<Integer, ListOffsetsResultInfo>> answer, Collection<OffsetSpec> asked) {
     try {
-      return admin.get(requireNonNull(answer), "look up the offsets of topic " + topic);
+      return admin.get(answer, "look up the offsets of topic " + topic);
     } catch (UnreachableException e) {
-      throw KafkaAdmin.isLookUp(request.values())
-          ? KafkaErrors.slowLookUp(admin.access(), topic)
-          : e;
+      throw KafkaAdmin.isLookUp(asked) ? KafkaErrors.slowLookUp(admin.access(), topic) : e;
     }
   }
 

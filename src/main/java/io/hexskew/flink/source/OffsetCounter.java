@@ -56,6 +56,7 @@ final class OffsetCounter implements AutoCloseable {
       Executors.newSingleThreadExecutor(new ExecutorThreadFactory("hexskew look-ups"));
   private @Nullable CompletableFuture<?> turn;
   private long turns;
+  private int remakesWithoutId;
 
   OffsetCounter(KafkaAdmin admin, FetchBudget budget, LongConsumer fetched, Clock clock) {
     this.admin = admin;
@@ -77,6 +78,12 @@ final class OffsetCounter implements AutoCloseable {
       turn.join();
       turn = null;
       topics.values().forEach(topic -> topic.takeResults(now));
+    }
+    // A consumer would take the leader epochs of such a topic for stale ones, and never fetch.
+    int remakes = readers.stream().mapToInt(topic -> topic.splits().remakesWithoutId()).sum();
+    if (remakes != remakesWithoutId) {
+      remakesWithoutId = remakes;
+      sampler.close();
     }
     Map<TopicLookup, Task> tasks = nextTurn(now);
     if (!tasks.isEmpty()) {

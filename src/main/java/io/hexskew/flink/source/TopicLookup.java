@@ -65,11 +65,15 @@ final class TopicLookup {
 
   /** A round of look-ups before it has all its answers. */
   private record Asking(
-      Map<Integer, Open> open, Task task, @Nullable Map<Integer, ListOffsetsResultInfo> ends) {}
+      Map<Integer, Open> open,
+      Task task,
+      Map<Integer, OffsetSpec> questions,
+      @Nullable Map<Integer, ListOffsetsResultInfo> ends) {}
 
   private record Reading(WindowOffsets offsets, WindowReading plan) {}
 
   private final String topic;
+  private final TopicOffsets offsets;
   private final ScoringConfig config;
   private final long from;
   private final WindowLookup lookup;
@@ -101,6 +105,7 @@ final class TopicLookup {
       Map<Integer, Open> open,
       ReadPolicy policy,
       RecordDecoder decoder) {
+    this.offsets = offsets;
     this.config = config;
     this.from = from;
     this.policy = policy;
@@ -212,9 +217,9 @@ final class TopicLookup {
     if (due.isEmpty()) {
       return new Step.Rest(false);
     }
-    asking = new Asking(due, task, null);
     Map<Integer, OffsetSpec> questions = new HashMap<>();
     due.forEach((p, open) -> questions.put(p, lookup.question(open)));
+    asking = new Asking(due, task, questions, null);
     return new Step.Ask(questions);
   }
 
@@ -239,12 +244,13 @@ final class TopicLookup {
 
   /** The logs' starts are asked for last, so that they show any loss that the look-ups met. */
   private @Nullable Step takeAnswer(Asking asked) {
-    Map<Integer, ListOffsetsResultInfo> answers = requireNonNull(answer).join();
+    Map<Integer, ListOffsetsResultInfo> answers =
+        offsets.await(requireNonNull(answer), asked.questions().values());
     answer = null;
     if (asked.ends() == null) {
-      asking = new Asking(asked.open(), asked.task(), answers);
       Map<Integer, OffsetSpec> starts = new HashMap<>();
       asked.open().keySet().forEach(p -> starts.put(p, OffsetSpec.earliest()));
+      asking = new Asking(asked.open(), asked.task(), starts, answers);
       return new Step.Ask(starts);
     }
     Task task = asked.task();
@@ -283,8 +289,8 @@ final class TopicLookup {
                         closed.next().offset() - closed.offsets(),
                         closed.next().offset()))
             .toList();
-    WindowOffsets offsets = new WindowOffsets(topic, window, ranges, unbounded.size());
-    reading = new Reading(offsets, policy.begin(offsets, mayRead, window < task.hurryBefore()));
+    WindowOffsets found = new WindowOffsets(topic, window, ranges, unbounded.size());
+    reading = new Reading(found, policy.begin(found, mayRead, window < task.hurryBefore()));
     return reading;
   }
 
