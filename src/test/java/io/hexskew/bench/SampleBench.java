@@ -155,7 +155,8 @@ final class SampleBench {
     return new Runs(
         topic.name(),
         sample(topic),
-        Backfill.KEYED.run(topic, Files.createTempDirectory(folder, "records"), Contender.HEAP_MEGABYTES));
+        Backfill.KEYED.run(
+            topic, Files.createTempDirectory(folder, "records"), Contender.HEAP_MEGABYTES));
   }
 
   private RunFolder sample(Topic topic) throws IOException {

@@ -267,7 +267,8 @@ public final class RunBuilder {
         row.getKey().partition(),
         load[0],
         (double) load[0] / total,
-        load[1]);
+        load[1],
+        null);
   }
 
   private void writeCells(Instant start, Counted counted) {

@@ -52,7 +52,8 @@ class SampledCausesTest {
         .isGreaterThan(3 * clear.sampled(1).sample().stretches());
     assertThat(causeOf(borderline, sample, Cause.HOT_KEY)).isEqualTo(Cause.UNKNOWN);
     Explanation why = Explanation.of(borderline.pooled(sample), 0, Basis.RECORDS, Cause.UNKNOWN);
-    assertThat(new AlertText("t", why).open(Alert.Kind.ACUTE, Impact.UNKNOWN, List.of()))
+    assertThat(
+            new AlertText("t", why, Rule.DEFAULT).open(Alert.Kind.ACUTE, Impact.UNKNOWN, List.of()))
         .contains("the sample does not settle why");
   }
 

@@ -182,8 +182,10 @@ final class OffsetCounter implements AutoCloseable {
       }
       long closable = Math.min(range.to(), windows.start(proof.time() - config.grace().toMillis()));
       for (PartitionCursor cursor : cursors.values()) {
-        if (open(cursor).window() >= closable) {
-          cursor.clock().closeBefore(closable);
+        // No look-up puts a record in a window before the first.
+        long empty = Math.min(closable, open(cursor).window());
+        if (empty > cursor.clock().state().floor()) {
+          cursor.clock().closeBefore(empty);
         }
       }
       atBoundary.headMap(reader.splits().oldestOpen()).clear();
