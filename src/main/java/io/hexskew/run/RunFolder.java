@@ -92,10 +92,15 @@ public final class RunFolder {
   /** Null unless the run is a scan's. */
   public @Nullable ClusterView cluster() {
     Path file = folder.resolve(RunLayout.CLUSTER);
+    if (!Files.exists(file)) {
+      return null;
+    }
     try {
-      return Files.exists(file)
-          ? Json.MAPPER.readerFor(ClusterView.class).readValue(file.toFile())
-          : null;
+      ClusterView cluster = Json.MAPPER.readValue(file.toFile(), ClusterView.class);
+      if (cluster == null) {
+        throw damaged(RunLayout.CLUSTER + " holds nothing");
+      }
+      return cluster;
     } catch (JsonProcessingException e) {
       throw RunFormat.damaged(file.toString(), e);
     } catch (IOException e) {

@@ -35,32 +35,39 @@ public final class Settings {
           KeyOptions.LAT_FIELD, List.of(KeyOptions.CELL_FIELD));
 
   private final Map<Option<?>, List<?>> given;
-  private final Configuration flink;
+
+  /** As text: a command that runs no job need not load Flink, and its logging. */
+  private final Map<String, String> flink;
+
   private final List<TopicOverride> overrides;
 
   private Settings(
-      Map<Option<?>, List<?>> given, Configuration flink, List<TopicOverride> overrides) {
+      Map<Option<?>, List<?>> given, Map<String, String> flink, List<TopicOverride> overrides) {
     this.given = given;
     this.flink = flink;
     this.overrides = overrides;
   }
 
   public static Settings of(CommandSpec command) {
-    return of(
-        command, Verb.of(command).takesJobFile() ? FlinkHost.configuration() : new Configuration());
+    return Verb.of(command).takesJobFile()
+        ? of(command, FlinkHost.configuration())
+        : of(command, new JobFile(Map.of(), List.of(), Map.of()));
   }
 
   public static Settings of(CommandSpec command, ReadableConfig cluster) {
+    return of(command, JobFile.of(cluster));
+  }
+
+  private static Settings of(CommandSpec command, JobFile cluster) {
     Verb verb = Verb.of(command);
-    JobFile file = JobFile.of(cluster);
+    JobFile file = cluster;
     Path path = verb.takesJobFile() ? command.findOption(Flags.CONFIG).getValue() : null;
     if (path != null) {
       file = JobFile.read(path).over(file);
     }
     Map<String, List<String>> texts = new HashMap<>(file.options());
     texts.putAll(Flags.given(command));
-    Settings job =
-        new Settings(Map.of(), Configuration.fromMap(file.flink()), List.of()).with(verb, texts);
+    Settings job = new Settings(Map.of(), file.flink(), List.of()).with(verb, texts);
     return new Settings(
         job.given,
         job.flink,
@@ -128,11 +135,11 @@ public final class Settings {
 
   /** The job file's settings for Flink itself. */
   public Configuration flink() {
-    return new Configuration(flink);
+    return Configuration.fromMap(flink);
   }
 
   public FlinkHost host() {
-    return new FlinkHost(flink, find(HostOptions.PARALLELISM));
+    return new FlinkHost(flink(), find(HostOptions.PARALLELISM));
   }
 
   public Tumbling windows() {
