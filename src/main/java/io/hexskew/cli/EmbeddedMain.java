@@ -2,6 +2,7 @@ package io.hexskew.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.key.format.SchemaCache;
 import java.io.PrintWriter;
 import java.util.Set;
 
@@ -10,7 +11,9 @@ import java.util.Set;
  * runs no job does not load Flink to find that out.
  */
 public final class EmbeddedMain {
-  /** These log nothing unless asked, and setting up Log4j would take a fifth of their time. */
+  private static final String SIMPLE_LOG = "org.apache.logging.log4j.simplelog.";
+
+  /** These log nothing but a missing schema, and setting up Log4j would take a fifth of their time. */
   private static final Set<String> SILENT = Set.of("inspect", "report", "plan", "diff");
 
   private EmbeddedMain() {}
@@ -20,7 +23,8 @@ public final class EmbeddedMain {
       System.setProperty(
           "log4j2.loggerContextFactory",
           "org.apache.logging.log4j.simple.SimpleLoggerContextFactory");
-      System.setProperty("org.apache.logging.log4j.simplelog.level", "OFF");
+      System.setProperty(SIMPLE_LOG + "level", "OFF");
+      System.setProperty(SIMPLE_LOG + SchemaCache.class.getName() + ".level", "WARN");
     }
     System.exit(
         Main.run(

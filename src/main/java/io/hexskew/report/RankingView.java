@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RankingView(
     String headline,
+    String range,
     @Nullable Rows top,
     List<Fold> folds,
     @Nullable Brokers load,
@@ -39,6 +40,7 @@ record RankingView(
         RankingTable.of(ranking, topic -> sections.size() == ranking.topics().size());
     return new RankingView(
         table.headline(),
+ table.range(),
         table.rows().isEmpty() ? null : rows(table.rows(), ranking.cluster() != null, numbers),
         table.folds().stream()
             .map(

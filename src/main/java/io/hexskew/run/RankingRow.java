@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A ranked topic in words, for the terminal and the report. What is not known is empty.
  *
+ * @param cause or why there is no verdict
  * @param consumers a sentence or two on each group that lags on the hot partition or holds it
  */
 public record RankingRow(
@@ -33,6 +34,7 @@ public record RankingRow(
 
   static RankingRow of(RankedTopic topic, Ranking ranking) {
     RankedTopic.Hot hot = topic.hot();
+    NoVerdict reason = topic.findings().noVerdict();
     List<Consumption> groups = ranking.consumption(topic);
     return new RankingRow(
         topic.topic(),
@@ -42,7 +44,7 @@ public record RankingRow(
         times(topic.ratio()),
         times(topic.bytesRatio()),
         hot == null ? "" : hot.partition() + " of " + topic.scope().partitions(),
-        hot == null || !topic.skewed() ? "" : Words.name(hot.cause()),
+        reason != null ? reason.kind().label() : hot == null ? "" : Words.name(hot.cause()),
         key(topic.topKey()),
         lagging(groups.stream().filter(Consumption::lagging).toList()),
         topic.summary(),

@@ -17,12 +17,14 @@ import java.util.regex.Pattern;
 /**
  * A ranking in words, for the terminal and the report.
  *
+ * @param range a sentence; empty where all of history was read
  * @param rows the topics that stand out
  * @param folds all others, by what they have in common; the calm ones last
  * @param problems what could not be looked up
  */
 public record RankingTable(
     String headline,
+    String range,
     List<RankingRow> rows,
     List<Fold> folds,
     List<Broker> brokers,
@@ -65,7 +67,8 @@ public record RankingTable(
     Instant to = read.stream().map(RankingTable::end).max(Instant::compareTo).orElse(from);
     boolean closed = !read.isEmpty() && read.stream().noneMatch(Scope::openStart);
     return new RankingTable(
-        headline(ranking.topics()) + (closed ? ", from " + from + " to " + to : "") + ".",
+        headline(ranking.topics()) + ".",
+ closed ? "From " + from + " to " + to + "." : "",
         rows,
         folded.entrySet().stream()
             .map(fold -> new Fold(fold.getKey().title, fold.getKey().reason, fold.getValue()))
@@ -116,7 +119,7 @@ public record RankingTable(
     double seconds = Math.max(1, range.toSeconds());
     BrokerLoad.Led busiest = load.busiest();
     return new Broker(
-        load.id() + " " + load.address(),
+        load.id() + " at " + load.address(),
         Words.number(load.partitions()),
         rate(load.records() / seconds),
         Words.times(load.ratio()),

@@ -205,7 +205,7 @@ class ScanIT {
         .containsPattern("orders +Skewed +6\\.\\d× +\\S+ +\\d+ of 12 +hot_key +.*whale.*billing 1h")
         .containsPattern("Not read \\(2\\): secret-a, secret-b\\. Cannot read the topic .*ACL")
         .containsPattern("No alert \\(2\\): \\w+, \\w+\\.")
-        .containsPattern("1 " + kafka.servers() + " .* 1\\.0× .* uploads \\d+, ")
+        .containsPattern("1 at " + kafka.servers() + " .* 1\\.0× .* uploads \\d+, ")
         .contains("Its consumer billing-1 on 127.0.0.1 holds the partition", "; single 0.")
         .doesNotContain("\u001b");
   }
