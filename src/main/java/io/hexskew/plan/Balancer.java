@@ -1,6 +1,7 @@
 package io.hexskew.plan;
 
 import io.hexskew.plan.Pieces.Piece;
+import it.unimi.dsi.fastutil.ints.Int2DoubleOpenHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,12 @@ final class Balancer {
 
   /** A piece above this share of a partition's fair load is placed before all others. */
   private static final double LARGE = 0.1;
+
+  /** A partition with this share of its fair load from one spread cell or key takes no more. */
+  private static final double OF_ONE_KEY = 0.4;
+
+  /** Dealing out stops once it has moved this share of the traffic that could have stayed. */
+  private static final double DEALT = 0.04;
 
   private final Pieces pieces;
   private final double fair;
@@ -49,6 +56,36 @@ final class Balancer {
     balancer.partLargePieces();
     balancer.level(MOST_MOVES, /* hurry= */ false);
     PeakLeveller.level(pieces);
+  }
+
+  /**
+   * Deals out the pieces of spread cells or keys, hottest first. They rise and fall together, so a
+   * partition that held mostly those of one would follow it from day to day.
+   */
+  static void dealOut(Pieces pieces) {
+    Balancer balancer = new Balancer(pieces);
+    double budget = DEALT * balancer.fair * pieces.partitions();
+    for (List<Piece> siblings : pieces.spread()) {
+      if (budget > 0) {
+        budget -= balancer.dealOut(siblings);
+      }
+    }
+  }
+
+  /** Returns the load that it moved beyond what levelling would have had to. */
+  private double dealOut(List<Piece> siblings) {
+    double total = siblings.stream().mapToDouble(Piece::size).sum();
+    double most = Math.max(fair * OF_ONE_KEY, total / pieces.partitions());
+    Int2DoubleOpenHashMap held = new Int2DoubleOpenHashMap();
+    for (Piece piece : siblings) {
+      int to = pieces.home(piece);
+      if (held.get(to) >= most) {
+        to = open.stream().filter(p -> held.get((int) p) < most).findFirst().orElse(to);
+        move(piece, to);
+      }
+      held.addTo(to, piece.size());
+    }
+    return Math.max(0, Math.min(total, fair) - most);
   }
 
   /**

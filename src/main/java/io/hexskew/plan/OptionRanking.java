@@ -20,6 +20,9 @@ final class OptionRanking {
   /** A difference in ratio of less than this share is not worth paying for. */
   private static final double WORTHWHILE = 0.1;
 
+  /** New keys or lost order that do not even end the skew must gain this share. */
+  private static final double WORTH_ORDER = 0.25;
+
   /** Their ratios fall without any partition carrying less. */
   private static final Set<String> NO_CURES = Set.of(Candidates.CONSUMERS, TableCandidates.FEWER);
 
@@ -85,6 +88,7 @@ final class OptionRanking {
                   .filter(option -> option.score() != null && !NO_CURES.contains(option.id()))
                   .filter(option -> Cost.of(option) == cost && eligible.test(option))
                   .filter(option -> beats(score(option), held))
+                  .filter(option -> cost == Cost.MOVES || isWorthOrder(score(option), held))
                   .toList());
       best = pick == null ? best : pick;
       if (best != null && cures(score(best))) {
@@ -129,6 +133,10 @@ final class OptionRanking {
             && other.alerts() > 0
             && (steadily || 4 * score.breachingWindows() < other.breachingWindows());
     return lower || quieter;
+  }
+
+  private boolean isWorthOrder(Plan.Score score, Plan.Score other) {
+    return cures(score) || score.worseRatio() <= other.worseRatio() * (1 - WORTH_ORDER);
   }
 
   /** Another hash is one setting, but not cheap beside a table that moves a fraction as much. */

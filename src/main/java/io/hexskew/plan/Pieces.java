@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The movable parts of a load, and the partition on which each lies while a table is fitted. */
 final class Pieces {
@@ -54,8 +55,7 @@ final class Pieces {
       int[] list = start.apply(unit).clone();
       lists[unit] = list;
       for (int entry = 0; entry < list.length; entry++) {
-        double size = profile.load(unit, TOTAL) / list.length;
-        put(new Piece(size, profile.id(unit), unit, entry), list[entry]);
+        put(piece(unit, entry), list[entry]);
       }
     }
   }
@@ -91,6 +91,18 @@ final class Pieces {
     return held.get(partition);
   }
 
+  /** The pieces of each unit that has several, the heaviest unit's first. */
+  List<List<Piece>> spread() {
+    return IntStream.range(0, lists.length)
+        .filter(unit -> lists[unit].length > 1 && profile.load(unit, TOTAL) > 0)
+        .boxed()
+        .sorted(
+            Comparator.comparingDouble((Integer unit) -> -profile.load(unit, TOTAL))
+                .thenComparingLong(profile::id))
+        .map(unit -> IntStream.range(0, lists[unit].length).mapToObj(e -> piece(unit, e)).toList())
+        .toList();
+  }
+
   int home(Piece piece) {
     return lists[piece.unit()][piece.entry()];
   }
@@ -108,6 +120,10 @@ final class Pieces {
     return Arrays.stream(list).allMatch(p -> p == list[0]) && list.length > 1
         ? new int[] {list[0]}
         : list;
+  }
+
+  private Piece piece(int unit, int entry) {
+    return new Piece(profile.load(unit, TOTAL) / lists[unit].length, profile.id(unit), unit, entry);
   }
 
   private void put(Piece piece, int partition) {

@@ -72,7 +72,9 @@ final class TableFitter {
           int times = load > HOT * fair ? (int) Math.ceil(load / (PIECE * fair) / list.length) : 1;
           return IntStream.range(0, list.length * times).map(i -> list[i % list.length]).toArray();
         };
-    return even(profile, new Pieces(profile, base.partitions(), cut)).applyTo(base, producer);
+    Pieces pieces = new Pieces(profile, base.partitions(), cut);
+    Balancer.dealOut(pieces);
+    return even(profile, pieces).applyTo(base, producer);
   }
 
   /** Routes hot cells by their descendants, each as coarse as it can be. */

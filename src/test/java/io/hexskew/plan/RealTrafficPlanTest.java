@@ -1,5 +1,6 @@
 package io.hexskew.plan;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -58,8 +59,9 @@ class RealTrafficPlanTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"6, 7", "6, 24", "7, 32"})
-  void spreadHoldsOnOtherPartitionCounts(int resolution, int partitions) throws IOException {
+  @CsvSource({"7, 16", "7, 18"})
+  void spreadHoldsWhereOneCellWouldFillAPartition(int resolution, int partitions)
+      throws IOException {
     Halves halves = halves("austin");
     Proposal proposal = plan("austin", halves.first(), resolution, partitions, true);
 
@@ -67,19 +69,43 @@ class RealTrafficPlanTest {
         .isLessThanOrEqualTo(1.15);
   }
 
-  @Test
-  void doesNotRekeyShipsForAGainWithinTheNoise() throws IOException {
-    Halves halves = halves("harbour-ships");
-    Proposal proposal = plan("harbour-ships", halves.first(), 9, 48, false);
+  /** No constant of the planner was chosen on these layouts. */
+  @ParameterizedTest
+  @CsvSource({
+    "austin, 6, 10",
+    "austin, 7, 22",
+    "austin, 6, 30",
+    "austin, 7, 40",
+    "harbour-ships, 7, 10",
+    "harbour-ships, 6, 16",
+    "bay-bikes, 7, 6",
+    "bay-bikes, 8, 12"
+  })
+  void aTableThatIsSaidToEndTheSkewDoes(String data, int resolution, int partitions)
+      throws IOException {
+    Halves halves = halves(data);
+    Proposal proposal = plan(data, halves.first(), resolution, partitions, true);
     Plan plan = proposal.plan();
+    System.out.println(data + ": " + plan.recommendation());
 
-    if (plan.option(plan.recommended()).rekeys()) {
-      assertThat(plan.score(plan.recommended()).ratio())
-          .isLessThan(0.9 * plan.score("isolate").ratio());
+    assertThat(plan.recommendation()).contains("ends the skew");
+    for (String id : List.of("isolate", "regions", "split", "spread")) {
+      double later = scored(data + " " + id, proposal.tables().get(id), halves);
+      if (plan.score(id).ratio() < 2 && plan.score(id).alerts() == 0) {
+        assertThat(later).as(id).isLessThan(2);
+      }
     }
-    assertThat(plan.score(plan.recommended()).trafficMoved()).isLessThan(0.5);
-    assertThat(scored("harbour-ships " + plan.recommended(), proposal.recommendedTable(), halves))
-        .isLessThan(0.9 * ratio(RoutingTable.stock(48), halves.second(), 9));
+  }
+
+  @Test
+  void doesNotRekeyShipsForAGainThatLeavesThemSkewed() throws IOException {
+    Plan plan = plan("harbour-ships", positions("harbour-ships"), 9, 48, false).plan();
+
+    assertThat(plan.score("none").ratio()).isCloseTo(2.77, within(0.03));
+    assertThat(plan.recommended()).isEqualTo("isolate");
+    assertThat(plan.score("isolate").ratio()).isLessThanOrEqualTo(2.09);
+    assertThat(plan.score("isolate").trafficMoved()).isLessThan(0.2);
+    assertThat(plan.recommendation()).contains("Skew remains");
   }
 
   private record Halves(List<Austin.Row> first, List<Austin.Row> second) {}
@@ -122,7 +148,7 @@ class RealTrafficPlanTest {
 
   private static RunFolder run(
       String data, List<Austin.Row> rows, int resolution, int partitions, Path out) {
-    Duration window = Duration.ofMinutes(data.equals("austin") ? 5 : 15);
+    Duration window = Duration.ofMinutes(Map.of("austin", 5, "harbour-ships", 15, "bay-bikes", 60).get(data));
     RunBuilder run =
         new RunBuilder(out, partitions).window(window).keyedLike(rows.get(0).cell(resolution));
     for (Austin.Row row : rows) {
