@@ -3,6 +3,7 @@ package io.hexskew.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,10 @@ record Advice(String option, String sentences) {
             option -> situation.repair() == null || option.order() == Plan.Order.PER_FIELD);
     if (best != null) {
       Plan.Score score = requireNonNull(best.score());
-      String remains = ranking.cures(score) ? "" : " " + remains(score, situation);
+      String remains =
+          ranking.cures(score)
+              ? staysOpen(score, ranking, situation)
+              : " " + remains(score, situation);
       return new Advice(best.id(), predict(best, ranking, situation) + remains);
     }
     if (situation.repair() != null) {
@@ -107,6 +111,14 @@ record Advice(String option, String sentences) {
       case PER_FIELD -> "order by today's key is lost: it holds only where that field is the same";
       case LOST_IN_HOT_CELLS -> "the spread " + noun + "s lose their order";
     };
+  }
+
+  private static String staysOpen(Plan.Score score, OptionRanking ranking, Situation situation) {
+    Rule rule = ranking.rule();
+    return situation.firing() && rule.testsLasting() && score.worseRatio() > rule.calmRatio()
+        ? " A lasting incident that is open resolves only once its partition is at %s or under."
+            .formatted(Words.times(rule.calmRatio()))
+        : "";
   }
 
   private static String remains(Plan.Score score, Situation situation) {

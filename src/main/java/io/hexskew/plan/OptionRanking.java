@@ -59,6 +59,10 @@ final class OptionRanking {
     return ratio <= against * (1 - WORTHWHILE);
   }
 
+  Rule rule() {
+    return rule;
+  }
+
   Plan.Score today() {
     return score(options.get(0));
   }

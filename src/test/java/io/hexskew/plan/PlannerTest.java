@@ -224,6 +224,15 @@ class PlannerTest {
   }
 
   @Test
+  void saysThatAnOpenIncidentNeedsMoreThanToGetUnderTwo() {
+    RunBuilder run = collide(background(run(12)), 0, WINDOWS);
+    IntStream.range(0, WINDOWS).forEach(w -> run.add(w, HOT, 1600));
+
+    assertThat(plan(run, PlanOptions.DEFAULT).recommendation())
+        .contains("to 1.7×", "ends the skew", "resolves only once its partition is at 1.5×");
+  }
+
+  @Test
   void judgesAQuietNightAgainstTheDayBeforeItAsTheJobDoes() {
     RunBuilder run = run(12).window(Duration.ofHours(1));
     for (int w = 0; w < 12; w++) {

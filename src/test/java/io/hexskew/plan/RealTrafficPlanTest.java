@@ -1,6 +1,5 @@
 package io.hexskew.plan;
 
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -21,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -86,14 +86,13 @@ class RealTrafficPlanTest {
     Halves halves = halves(data);
     Proposal proposal = plan(data, halves.first(), resolution, partitions, true);
     Plan plan = proposal.plan();
-    System.out.println(data + ": " + plan.recommendation());
 
     assertThat(plan.recommendation()).contains("ends the skew");
-    for (String id : List.of("isolate", "regions", "split", "spread")) {
-      double later = scored(data + " " + id, proposal.tables().get(id), halves);
-      if (plan.score(id).ratio() < 2 && plan.score(id).alerts() == 0) {
-        assertThat(later).as(id).isLessThan(2);
-      }
+    assertThat(scored(data + " " + plan.recommended(), proposal.recommendedTable(), halves))
+        .isLessThan(2)
+        .isCloseTo(plan.score(plan.recommended()).ratio(), within(0.25));
+    for (String id : List.of("split", "spread")) {
+      assertThat(scored(data + " " + id, proposal.tables().get(id), halves)).isLessThan(1.5);
     }
   }
 
@@ -148,7 +147,8 @@ class RealTrafficPlanTest {
 
   private static RunFolder run(
       String data, List<Austin.Row> rows, int resolution, int partitions, Path out) {
-    Duration window = Duration.ofMinutes(Map.of("austin", 5, "harbour-ships", 15, "bay-bikes", 60).get(data));
+    Duration window =
+        Duration.ofMinutes(Map.of("austin", 5, "harbour-ships", 15, "bay-bikes", 60).get(data));
     RunBuilder run =
         new RunBuilder(out, partitions).window(window).keyedLike(rows.get(0).cell(resolution));
     for (Austin.Row row : rows) {
