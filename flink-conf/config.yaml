@@ -34,6 +34,8 @@ metrics.reporter.prom.factory.class: org.apache.flink.metrics.prometheus.Prometh
 metrics.reporter.prom.port: 9249-9252
 # Otherwise the topic rides.eu-west is labelled rides_eu_west. Flink ignores it without the quotes.
 metrics.reporter.prom.filterLabelValueCharacters: "false"
+# Flink repeats these on every series, and neither people nor the rules need them.
+metrics.reporter.prom.scope.variables.excludes: host;tm_id;task_id;operator_id;task_attempt_num
 
 # --- What Flink itself needs on Java 17. A file that replaces Flink's own must keep this list.
 env.java.opts.all: >-

@@ -1,4 +1,5 @@
-# A Prometheus for hexskew, 2.42 or later: prometheus --config.file=monitoring/prometheus.yaml
+# A Prometheus for hexskew, 2.42 or later. The second flag serves the runbook that alerts link to:
+#   prometheus --config.file=monitoring/prometheus.yaml --web.user-assets=docs
 global:
   scrape_interval: 15s
   evaluation_interval: 15s
@@ -6,6 +7,11 @@ global:
 rule_files:
   - recording-rules.yaml
   - alert-rules.yaml
+
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: [localhost:9093]
 
 scrape_configs:
   - job_name: hexskew

@@ -26,6 +26,8 @@ groups:
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_bytes_ratio and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_top_cell_share
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_top_cell_share and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_top_key_share
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_top_key_share and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_events
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_events and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_active_cells
@@ -50,12 +52,40 @@ groups:
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_critical and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_lagging
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_lagging and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_lasting_ratio
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_lasting_ratio and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_lasting_bytes_ratio
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_lasting_bytes_ratio and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_stalled
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_stalled and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_last_window_end_seconds
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_last_window_end_seconds and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_loss_noticed_seconds
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_loss_noticed_seconds)
+      - record: h3_partition_skew_fetched_bytes
+        expr: sum by (kafka_cluster, job_id) (flink_taskmanager_job_task_operator_h3_partition_skew_fetched_bytes)
+
+      # The open incident.
+      - record: h3_partition_skew_incident_since_seconds
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_since_seconds and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_partition
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_partition and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_share
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_share and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_ratio
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_ratio and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_lagging
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_lagging and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_lat
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_lat and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_lng
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_lng and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_cause
+        expr: max by (kafka_cluster, topic, kind, basis, cause, reason, step) (flink_taskmanager_job_task_operator_topic_kind_basis_cause_reason_step_h3_partition_skew_incident_cause and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_place
+        expr: max by (kafka_cluster, topic, place) (flink_taskmanager_job_task_operator_topic_place_h3_partition_skew_incident_place and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_group
+        expr: max by (kafka_cluster, topic, group) (flink_taskmanager_job_task_operator_topic_group_h3_partition_skew_incident_group and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
 
       # Partitions.
       - record: h3_partition_skew_partition_rate
@@ -92,8 +122,30 @@ groups:
         expr: max by (kafka_cluster, topic, group, partition) (flink_taskmanager_job_task_operator_topic_group_partition_h3_partition_skew_lag_straggling and on (topic, job_id) hexskew:newest_attempt)
 
       # The last verdict that was known. "x >= 0" drops NaN. While the monitor is stalled the verdict
-      # is carried on; while it is absent, the alerts look back a day for it.
+      # is carried on; while it is absent, the alerts look back a day for it. Even "stalled" is NaN,
+      # and so differs from itself, once a topic is deleted or no longer watched.
+      - record: hexskew:retired
+        expr: count by (kafka_cluster, topic) (h3_partition_skew_stalled != h3_partition_skew_stalled)
       - record: hexskew:firing_known
-        expr: h3_partition_skew_firing >= 0 or (last_over_time(hexskew:firing_known[1d]) and h3_partition_skew_stalled)
+        expr: h3_partition_skew_firing >= 0 or 0 * hexskew:retired or (last_over_time(hexskew:firing_known[1d]) and h3_partition_skew_stalled)
       - record: hexskew:critical_known
-        expr: h3_partition_skew_critical >= 0 or (last_over_time(hexskew:critical_known[1d]) and h3_partition_skew_stalled)
+        expr: h3_partition_skew_critical >= 0 or 0 * hexskew:retired or (last_over_time(hexskew:critical_known[1d]) and h3_partition_skew_stalled)
+
+      # For the dashboard: 3 critical, 2 warning, 1 no verdict, 0 no alert.
+      - record: hexskew:state
+        expr: |
+          3 * (hexskew:critical_known == 1)
+            or 2 * (hexskew:firing_known == 1)
+            or h3_partition_skew_stalled == 1
+            or h3_partition_skew_incomplete == 1
+            or (h3_partition_skew_thin == 1 unless h3_partition_skew_lasting_ratio >= 0)
+            or h3_partition_skew_stalled == 0
+      # Worst first is by state, then by ratio. A thin window's ratio is chance.
+      - record: hexskew:order
+        expr: |
+          1e6 * hexskew:state + (
+            h3_partition_skew_incident_ratio >= 0
+              or (h3_partition_skew_ratio >= 0 and h3_partition_skew_thin == 0)
+              or h3_partition_skew_lasting_ratio >= 0
+              or 0 * hexskew:state
+          )

@@ -36,14 +36,16 @@ function varints(numbers) {
   return Buffer.from(bytes);
 }
 
-/** The count; then, from south to north, a column each of latitude, longitude, size and name. */
+/** The count; then, from south to north, a column each of latitude, longitude, size, country and name. */
 function gazetteer(cities) {
   const places = cities
     .filter((city) => !GONE.includes(city.featureCode))
-    .map(({ name, loc, population, featureCode }) => ({
+    .map(({ name, loc, population, featureCode, country }) => ({
       name: Buffer.from(name),
       lng: units(loc.coordinates[0]),
       lat: units(loc.coordinates[1]),
+      // Its two ISO letters, as one number in base 36.
+      country: parseInt(country, 36),
       // Two steps for each doubling of the population. A part of a city has a negative size.
       size: Math.round(2 * Math.log2(Math.max(500, population))) * (featureCode === DISTRICT ? -1 : 1),
     }))
@@ -53,6 +55,7 @@ function gazetteer(cities) {
     varints(steps(places.map((place) => place.lat))),
     varints(steps(places.map((place) => place.lng))),
     varints(places.map((place) => place.size)),
+    varints(places.map((place) => place.country)),
     varints(places.map((place) => place.name.length)),
     ...places.map((place) => place.name),
   ]);

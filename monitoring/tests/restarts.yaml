@@ -78,7 +78,7 @@ tests:
         eval_time: 1m
         exp_samples: []
       - expr: count by (alertname, topic) (ALERTS{alertstate="firing"})
-        eval_time: 2m
+        eval_time: 3m
         exp_samples:
           - {labels: '{alertname="PartitionSkew", topic="rides"}', value: 1}
       - expr: count by (alertname, topic) (ALERTS{alertstate="firing"})
@@ -95,10 +95,10 @@ tests:
         eval_time: 69m
         exp_samples:
           - {labels: '{alertname="PartitionSkew", topic="rides"}', value: 1}
-      - expr: count_over_time(ALERTS{alertname="PartitionSkew"}[2h])
+      - expr: count_over_time(ALERTS{alertname="PartitionSkew", alertstate="firing"}[2h])
         eval_time: 69m
         exp_samples:
-          - {labels: '{alertname="PartitionSkew", alertstate="firing", severity="warning", topic="rides"}', value: 68}
+          - {labels: '{alertname="PartitionSkew", alertstate="firing", severity="warning", topic="rides"}', value: 67}
       - expr: count by (alertname, topic) (ALERTS{alertstate="firing"})
         eval_time: 73m
         exp_samples: []

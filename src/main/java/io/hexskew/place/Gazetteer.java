@@ -8,6 +8,7 @@ public final class Gazetteer {
   private final int[] lats;
   private final int[] lngs;
   private final byte[] sizes;
+  private final short[] countries;
   private final int[] nameEnds;
   private final Varints names;
 
@@ -19,10 +20,12 @@ public final class Gazetteer {
   /**
    * A populated place.
    *
+   * @param country its ISO 3166 code
    * @param population within a fifth of the true one
    * @param district it is a part of a city
    */
-  public record Town(String name, double lat, double lng, double population, boolean district) {}
+  public record Town(
+      String name, String country, double lat, double lng, double population, boolean district) {}
 
   private Gazetteer() {
     Varints in = new Varints(Varints.resource("gazetteer.bin.gz"));
@@ -32,6 +35,10 @@ public final class Gazetteer {
     sizes = new byte[count];
     for (int i = 0; i < count; i++) {
       sizes[i] = (byte) in.next();
+    }
+    countries = new short[count];
+    for (int i = 0; i < count; i++) {
+      countries[i] = (short) in.next();
     }
     nameEnds = in.sums(count);
     names = in;
@@ -51,7 +58,14 @@ public final class Gazetteer {
       double lng = lngs[i] / Varints.PER_DEGREE;
       if (size >= leastSize && box.holds(lat, lng)) {
         String name = names.text(i == 0 ? 0 : nameEnds[i - 1], nameEnds[i]);
-        towns.add(new Town(name, lat, lng, Math.pow(2, size / 2.0), sizes[i] < 0));
+        towns.add(
+            new Town(
+                name,
+                Integer.toString(countries[i], 36),
+                lat,
+                lng,
+                Math.pow(2, size / 2.0),
+                sizes[i] < 0));
       }
     }
     return towns;

@@ -10,9 +10,10 @@ import io.hexskew.place.Gazetteer.Town;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Says where something is: "in Lisbon", "near Sintra", "140 km west of Peniche". */
+/** Says where something is: "in Lisbon", "near Sintra", "140 km west of Peniche, Portugal". */
 public final class Places {
   private static final double KM_PER_DEGREE = 111.195;
 
@@ -47,8 +48,16 @@ public final class Places {
             .max(Comparator.comparingDouble(Town::population))
             .orElse(null);
     return largest != null && reach > Math.max(NEAR_KM, radius(largest))
-        ? "around " + largest.name()
+        ? "around " + (largest.population() < CITY ? withCountry(largest) : largest.name())
         : at(centre.lat(), centre.lng());
+  }
+
+  /** The same with the cell's centre: "in Lisbon (38.7139, -9.1394)". */
+  public static String withPosition(long cell) {
+    Geo.Point centre = Geo.centre(cell);
+    String position = Words.decimal(centre.lat(), 4) + ", " + Words.decimal(centre.lng(), 4);
+    String place = of(cell);
+    return place == null ? "at " + position : place + " (" + position + ")";
   }
 
   /** Where a position is. */
@@ -68,7 +77,7 @@ public final class Places {
     return km <= radius(nearest) + NEAR_KM
         ? "near " + nearest.name()
         : "%s km %s of %s"
-            .formatted(Words.number(rounded(km)), direction(nearest, point), nearest.name());
+            .formatted(Words.number(rounded(km)), direction(nearest, point), withCountry(nearest));
   }
 
   /** Of towns that overlap, the one that the point is deepest in. A suburb goes by its city. */
@@ -90,6 +99,11 @@ public final class Places {
   /** GeoNames has no outlines. This gives a village 1.5 km, and a million people 11. */
   private static double radius(Town town) {
     return Math.max(1.5, 0.045 * Math.pow(town.population(), 0.4));
+  }
+
+  private static String withCountry(Town town) {
+    Locale country = new Locale.Builder().setRegion(town.country()).build();
+    return town.name() + ", " + country.getDisplayCountry(Locale.ENGLISH);
   }
 
   private static long rounded(double km) {

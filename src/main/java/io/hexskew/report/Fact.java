@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One figure under the verdict. What was not measured has none. */
 record Fact(String name, String value) {
-  static List<Fact> of(TopicRun run, long bytes, @Nullable String routing) {
+  static List<Fact> of(TopicRun run, PeriodLoad load, @Nullable String routing) {
     List<WindowDigest> windows = run.windows();
     if (windows.isEmpty()) {
       return List.of();
@@ -27,8 +27,8 @@ record Fact(String name, String value) {
         new Fact(
             run.options().count() == CountMode.OFFSETS ? "records, by offsets" : "records",
             Words.number(windows.stream().mapToLong(WindowDigest::events).sum())));
-    if (bytes > 0) {
-      facts.add(new Fact("keys and values", size(bytes)));
+    if (load.bytes() > 0) {
+      facts.add(new Fact("keys and values", (load.sampled() ? "about " : "") + size(load.bytes())));
     }
     facts.add(new Fact("partitions", partitions(windows)));
     facts.add(

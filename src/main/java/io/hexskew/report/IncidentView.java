@@ -28,6 +28,9 @@ record IncidentView(boolean open, String when, String saidAt, String summary, Li
     List<Fact> facts = new ArrayList<>();
     facts.add(new Fact("hot partition", String.valueOf(alert.hotPartition())));
     facts.add(new Fact("cause", Words.name(alert.cause())));
+    if (alert.place() != null) {
+      facts.add(new Fact("place", alert.place()));
+    }
     facts.add(new Fact("test", Words.name(alert.kind()) + ", on " + Words.name(alert.basis())));
     if (alert.impact() != Impact.UNKNOWN) {
       facts.add(new Fact("consumers", consumers(alert, incident.open())));

@@ -19,6 +19,7 @@ final class PeriodLoad {
   private final LoadByKey cellBytes = new LoadByKey();
 
   private final LoadByKey keyBytes = new LoadByKey();
+  private final SampleErrors errors = new SampleErrors();
   private final Basis basis;
   private long[] counts = new long[0];
   private long[] bytes = new long[0];
@@ -26,10 +27,12 @@ final class PeriodLoad {
   /**
    * What the page's scripts get. A part is absent where nothing is known of it.
    *
+   * @param sampled all but {@code counts} are estimates
    * @param counts records by partition, those without a cell or key included
    */
   record Drawing(
       String name,
+      boolean sampled,
       long[] counts,
       long @Nullable [] bytes,
       @Nullable Atlas atlas,
@@ -41,6 +44,7 @@ final class PeriodLoad {
   }
 
   void add(Window window) {
+    errors.add(window);
     counts = PartitionLoads.of(counts, window.counts());
     if (window.bytes() != null) {
       bytes = PartitionLoads.of(bytes, window.bytes());
@@ -59,6 +63,10 @@ final class PeriodLoad {
         keyBytes.add(others.ids(), others.partitions(), others.bytes());
       }
     }
+  }
+
+  boolean sampled() {
+    return errors.sampled();
   }
 
   long records() {
@@ -80,10 +88,11 @@ final class PeriodLoad {
     }
     return new Drawing(
         name,
+        errors.sampled(),
         counts,
         bytes() == 0 ? null : bytes,
         atlas,
-        atlas == null ? null : TopList.of(cells, cellBytes, Cells::text, budget),
-        keyNames == null || keys.isEmpty() ? null : TopList.of(keys, keyBytes, keyNames, budget));
+        atlas == null ? null : TopList.of(cells, cellBytes, Cells::text, errors, budget),
+        keyNames == null || keys.isEmpty() ? null : TopList.of(keys, keyBytes, keyNames, errors, budget));
   }
 }

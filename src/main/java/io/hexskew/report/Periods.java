@@ -91,6 +91,10 @@ final class Periods {
 
   List<Histogram> histograms() {
     List<Histogram> histograms = new ArrayList<>();
+    if (whole.sampled()) {
+      // A sample misses most of the small keys, and makes the others that it meets look large.
+      return histograms;
+    }
     if (!keyTexts.isEmpty() && !whole.keys.isEmpty()) {
       histograms.add(Histogram.of("key", whole.keys.totals().values(), whole.records()));
     }

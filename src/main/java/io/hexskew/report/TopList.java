@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.model.Interval;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.place.Places;
@@ -24,6 +25,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
 
   /**
    * @param partition the one that holds most of the load meant
+   * @param interval that of {@code events}, where they are an estimate
    * @param bytes present where the list is in their order
    * @param at a cell's centre
    */
@@ -31,12 +33,13 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       String name,
       int partition,
       long events,
+      @Nullable Interval interval,
       @Nullable Long bytes,
       Geo.@Nullable Point at,
       @Nullable String place) {}
 
   /** In the order of {@code bytes}, or of {@code records} where that is empty. */
-  static TopList of(LoadByKey records, LoadByKey bytes, LongFunction<String> names, Budget budget) {
+  static TopList of(LoadByKey records, LoadByKey bytes, LongFunction<String> names, SampleErrors errors, Budget budget) {
     boolean byBytes = !bytes.isEmpty();
     LoadByKey ranked = byBytes ? bytes : records;
     List<Entry> all = new ArrayList<>();
@@ -45,7 +48,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
           Collections.max(
               ranked.byPartition().keySet(), Comparator.comparingLong(p -> ranked.on(p).get(id)));
       Long size = byBytes ? bytes.total(id) : null;
-      all.add(entry(id, names, partition, records.total(id), size, true));
+      all.add(entry(id, names.apply(id), errors, partition, records.total(id), size, true));
     }
     int partitions = ranked.byPartition().size();
     int each = Math.max(1, Math.min(LENGTH, budget.listed() / partitions));
@@ -55,7 +58,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       for (long id : busiest(ranked.on(p), each)) {
         Long size = byBytes ? bytes.on(p).get(id) : null;
         boolean placed = entries.size() < MOST_PLACES / partitions;
-        entries.add(entry(id, names, p, records.on(p).get(id), size, placed));
+        entries.add(entry(id, names.apply(id), errors, p, records.on(p).get(id), size, placed));
       }
       byPartition.put(p, entries);
     }
@@ -77,16 +80,18 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
 
   private static Entry entry(
       long id,
-      LongFunction<String> names,
+      String name,
+      SampleErrors errors,
       int partition,
       long events,
       @Nullable Long bytes,
       boolean placed) {
     boolean cell = id > Cells.NONE;
     return new Entry(
-        names.apply(id),
+        name,
         partition,
         events,
+        errors.around(id, events),
         bytes,
         cell ? Geo.centre(id) : null,
         cell && placed ? Places.of(id) : null);

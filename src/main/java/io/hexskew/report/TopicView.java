@@ -46,16 +46,16 @@ record TopicView(
     Timeline timeline =
         windows.isEmpty() ? null : Timeline.of(windows, inFull, focus, rule, budget);
     run.forEachCells(name, periods::add);
-    List<Histogram> histograms = periods.histograms();
+    List<PeriodLoad.Drawing> drawn = periods.drawings(base, budget);
     return new TopicView(
         run.topics().indexOf(name) + 1,
         name,
         Standing.of(topic, findings, episodes, rhythm),
-        Fact.of(topic, periods.whole().bytes(), run.manifest().routing()),
+        Fact.of(topic, periods.whole(), run.manifest().routing()),
         BreachTable.of(episodes, rhythm),
         whatIfs(findings, windows, rule),
-        histograms,
-        histograms.isEmpty() ? whyNoKeys(topic.options().count()) : "",
+        periods.histograms(),
+        drawn.stream().allMatch(period -> period.cells() == null && period.keys() == null) ? whyNoKeys(topic.options().count()) : "",
         new Drawings(
             rule.threshold(),
             rule.ratioThreshold(),
@@ -63,7 +63,7 @@ record TopicView(
             focus.basis(),
             findings.incidents().stream().map(Drawings.Span::of).toList(),
             timeline,
-            periods.drawings(base, budget)));
+            drawn));
   }
 
   /** Without a verdict, tables of zeros would read as good news. */

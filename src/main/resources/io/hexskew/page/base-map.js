@@ -84,11 +84,11 @@ function drawTowns(context, view, taken) {
   for (const { name, lat, lng } of DATA.base_map.towns) {
     const [x, y] = [view.x(wrap(lng, view.lng)), view.y(lat)];
     if (x < 0 || x > view.width || y < 0 || y > view.height) continue;
-    const first = named.length === 0;
+    const first = named.length === 0 && view.height / view.zoom < 5;
     context.font = first ? font(14, 700) : font(11.5, 500);
     const width = context.measureText(name).width;
     const sides = [[6, 0], [-6 - width, 0], [-width / 2, -12], [-width / 2, 13]];
-    // The largest town says most about where this is, so it may stand farther off.
+    // On a close map the largest town says most about where this is, so it may stand farther off.
     if (first) sides.push(...[2, 3, 4, 5].flatMap((far) => [[9 * far, 0], [-width / 2, -12 * far]]));
     const box = sides
       .map(([dx, dy]) => ({ left: x + dx, right: x + dx + width, top: y + dy - 7, bottom: y + dy + 7 }))

@@ -71,7 +71,7 @@ class Load {
           partition === null || partitions === 1
             ? ""
             : `, ${number(load(shape))} of them on partition ${partition}`;
-        return `${count(shape.total, "record")} on ${where}${here}`;
+        return `${this.period.sampled ? "about " : ""}${count(shape.total, "record")} on ${where}${here}`;
       },
       marks: this.top("cells").map(({ at }, rank) => {
         const shape = map.under(at);
@@ -89,6 +89,7 @@ class Load {
       partition === null
         ? count(records, "record")
         : `Partition ${partition}: ${count(records, "record")} (${percent(records / sum(period.counts))})`;
+    if (period.sampled) return `${load}. Keys, cells and bytes are estimates from a sample; intervals are at 95%.`;
     if (!period.atlas) return `${load}.`;
     const loads = [...this.map.loads.values()];
     const unplaced = records - sum(loads);
@@ -127,10 +128,16 @@ class Load {
     box.hidden = entries.length === 0;
     const byBytes = entries[0]?.bytes !== undefined;
     const [records, bytes] = [this.period.counts, this.period.bytes ?? []].map((loads) => this.chosen(loads));
+    const about = this.period.sampled ? "about " : "";
     const figure = (tag) => (text) => element(tag, { className: "figure" }, text);
     const rows = entries.map((entry, rank) => {
-      const figures = [entry.partition, number(entry.events), percent(entry.events / records)];
-      if (byBytes) figures.push(percent(entry.bytes / bytes));
+      const share = element("span", {}, about + percent(entry.events / records));
+      if (entry.interval) {
+        const [low, high] = [entry.interval.low, entry.interval.high].map((n) => percent(Math.min(1, n / records)));
+        share.append(element("small", { className: "interval" }, `${low} to ${high}`));
+      }
+      const figures = [entry.partition, (about ? compact : number)(entry.events), share];
+      if (byBytes) figures.push(about + percent(entry.bytes / bytes));
       return element("tr", {}, figure("td")(rank + 1), this.nameOf(entry), ...figures.map(figure("td")));
     });
     const headings = ["partition", "records", "share", ...(byBytes ? ["of bytes"] : [])].map(figure("th"));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Words;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Needs;
 import io.hexskew.testing.Program;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,7 +46,7 @@ class MonitoringRulesIT {
   }
 
   @Test
-  void everyAlertHasATestAndASectionOfTheRunbook() throws IOException {
+  void everyAlertHasATestAndEveryAlertAndCauseASectionOfTheRunbook() throws IOException {
     JsonNode rules = new YAMLMapper().readTree(MONITORING.resolve("alert-rules.yaml").toFile());
     StringBuilder tests = new StringBuilder();
     for (Path file : ruleTests()) {
@@ -58,5 +61,14 @@ class MonitoringRulesIT {
               assertThat(tests).contains("alertname=\"" + alert + "\"");
               assertThat(runbook).contains("### " + alert);
             });
+    assertThat(Cause.values())
+        .allSatisfy(cause -> assertThat(runbook).contains("### " + Words.name(cause)));
+    for (JsonNode rule : rules.findParents("alert")) {
+      String alert = rule.get("alert").asText();
+      if (!alert.startsWith("PartitionSkew")) {
+        assertThat(rule.at("/annotations/runbook_url").asText())
+            .endsWith("runbook.md#" + alert.toLowerCase(Locale.ROOT));
+      }
+    }
   }
 }

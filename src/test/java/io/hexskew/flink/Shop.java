@@ -15,16 +15,19 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 
 /** A topic with live traffic and a real consumer, whose pace on the hot partition can be set. */
-final class Shop implements AutoCloseable {
+public final class Shop implements AutoCloseable {
   static final int PARTITIONS = 4;
-  static final int HOT = 2;
+  public static final int HOT = 2;
 
-  private static final String CELL = "87489e346ffffff";
+  /** One in Austin for each partition. */
+  private static final List<String> CELLS =
+      List.of("87489e342ffffff", "87489e35affffff", "87489e346ffffff", "87489e35cffffff");
+
   private static final Duration BEAT = Duration.ofMillis(50);
   private static final long SECOND = 1_000_000_000;
 
-  final String topic;
-  final String group = Kafka.name("shop");
+  public final String topic;
+  public final String group = Kafka.name("shop");
   private final Kafka kafka;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> work;
@@ -34,7 +37,7 @@ final class Shop implements AutoCloseable {
   private volatile boolean open = true;
 
   /** Every partition gets twenty records a second, and the consumer keeps up. */
-  Shop(Kafka kafka) {
+  public Shop(Kafka kafka) {
     this.kafka = kafka;
     topic = kafka.topic("shop", PARTITIONS);
     work =
@@ -43,7 +46,7 @@ final class Shop implements AutoCloseable {
             CompletableFuture.runAsync(this::consume, threads));
   }
 
-  void skew() {
+  public void skew() {
     hotPerBeat = 20;
   }
 
@@ -52,10 +55,10 @@ final class Shop implements AutoCloseable {
     hotPerBeat = 0;
     kafka.produce(
         IntStream.range(0, records)
-            .mapToObj(i -> Kafka.record(topic, HOT, System.currentTimeMillis(), CELL)));
+            .mapToObj(i -> Kafka.record(topic, HOT, System.currentTimeMillis(), CELLS.get(HOT))));
   }
 
-  void readHotAt(int perSecond) {
+  public void readHotAt(int perSecond) {
     nanosPerHotRecord = SECOND / perSecond;
   }
 
@@ -78,7 +81,9 @@ final class Shop implements AutoCloseable {
         IntStream.range(0, PARTITIONS)
             .boxed()
             .flatMap(p -> Collections.nCopies(p == HOT ? hotPerBeat : 1, p).stream())
-            .map(p -> producer.send(Kafka.record(topic, p, System.currentTimeMillis(), CELL)))
+            .map(
+                p ->
+                    producer.send(Kafka.record(topic, p, System.currentTimeMillis(), CELLS.get(p))))
             .toList()
             .forEach(Kafka::done);
         LockSupport.parkNanos(BEAT.toNanos());

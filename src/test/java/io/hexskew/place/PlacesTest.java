@@ -26,10 +26,10 @@ class PlacesTest {
           -23.5505 | -46.6333  | in São Paulo
           35.6812  | 139.7671  | in Tokyo
           40.7357  | -74.1724  | in Newark
-          39.36    | -11       | 140 km west of Peniche
+          39.36    | -11       | 140 km west of Peniche, Portugal
           37.0     | -8.99     | near Sagres
-          -16.8    | -179.9    | 88 km south-east of Labasa
-          90       | 0         | 1,310 km north of Longyearbyen
+          -16.8    | -179.9    | 88 km south-east of Labasa, Fiji
+          90       | 0         | 1,310 km north of Longyearbyen, Svalbard & Jan Mayen
           """)
   void namesAPosition(double lat, double lng, String place) {
     assertThat(Places.at(lat, lng)).isEqualTo(place);

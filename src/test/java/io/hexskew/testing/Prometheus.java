@@ -1,12 +1,15 @@
 package io.hexskew.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.hexskew.demo.Broker;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +27,12 @@ public final class Prometheus implements AutoCloseable {
   private final int port = Broker.freePort();
   private final Process process;
 
+  /** One whose alerts go nowhere. */
   public Prometheus(Path folder, int target) throws IOException {
+    this(folder, target, List.of());
+  }
+
+  public Prometheus(Path folder, int target, List<Alertmanager> alertmanagers) throws IOException {
     Path program = Needs.program("prometheus");
     YAMLMapper yaml = new YAMLMapper();
     ObjectNode config = (ObjectNode) yaml.readTree(SHIPPED.toFile());
@@ -33,9 +41,23 @@ public final class Prometheus implements AutoCloseable {
         .withObject("/scrape_configs/0/static_configs/0")
         .putArray("targets")
         .add("127.0.0.1:" + target);
+    ArrayNode alerted =
+        config
+            .withObject("/alerting/alertmanagers/0/static_configs/0")
+            .withArrayProperty("targets");
+    assertThat(alerted).as("the shipped Alertmanager").isNotEmpty();
+    alerted.removeAll();
+    alertmanagers.forEach(alertmanager -> alerted.add("127.0.0.1:" + alertmanager.port()));
     Files.createDirectories(folder);
     for (JsonNode rules : config.get("rule_files")) {
-      Files.copy(SHIPPED.resolveSibling(rules.asText()), folder.resolve(rules.asText()));
+      // The first wait is one scrape. The second would hold up a test of notifications.
+      Files.writeString(
+          folder.resolve(rules.asText()),
+          Files.readString(SHIPPED.resolveSibling(rules.asText()))
+              .replace(" for: 15s", " for: 1s")
+              .replace(
+                  "keep_firing_for: 1m",
+                  "keep_firing_for: " + (alertmanagers.isEmpty() ? "1m" : "3s")));
     }
     Path file = folder.resolve("prometheus.yaml");
     yaml.writeValue(file.toFile(), config);
@@ -45,6 +67,9 @@ public final class Prometheus implements AutoCloseable {
                 program.toString(),
                 "--config.file=" + file,
                 "--storage.tsdb.path=" + folder.resolve("data"),
+                "--rules.alert.resend-delay=1s",
+                "--web.user-assets=docs",
+                "--web.external-url=http://127.0.0.1:" + port,
                 "--web.listen-address=127.0.0.1:" + port),
             folder.resolve("prometheus.log"));
   }
@@ -68,6 +93,12 @@ public final class Prometheus implements AutoCloseable {
 
   public List<Double> values(String promql) {
     return query(promql).stream().map(Sample::value).toList();
+  }
+
+  /** What a link to this Prometheus leads to. */
+  public String follow(String link) {
+    assertThat(link).startsWith("http://127.0.0.1:" + port + "/");
+    return Http.text(Http.to(port, URI.create(link).getPath()));
   }
 
   /** Why rules failed at their last evaluation. */

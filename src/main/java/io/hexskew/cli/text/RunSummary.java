@@ -2,10 +2,10 @@ package io.hexskew.cli.text;
 
 import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Words;
+import io.hexskew.place.Places;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
 import io.hexskew.run.PartitionTotals;
@@ -136,12 +136,9 @@ final class RunSummary {
     return hottest(run.cellTotals(topic))
         .map(
             cell -> {
-              Geo.Point centre = Geo.centre(cell.getLongKey());
               return Cells.text(cell.getLongKey())
-                  + " near "
-                  + Words.decimal(centre.lat(), 4)
-                  + ", "
-                  + Words.decimal(centre.lng(), 4)
+                  + " "
+                  + Places.withPosition(cell.getLongKey())
                   + " takes "
                   + Words.percent((double) cell.getLongValue() / events);
             });

@@ -213,7 +213,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     if (shown != null && next.scorer().missing() && !subscription.isNamed(topic)) {
       shown.retire();
     } else if (shown != null) {
-      shown.show(evaluator.lastWindow(), evaluator.rule());
+      shown.show(evaluator);
     }
   }
 

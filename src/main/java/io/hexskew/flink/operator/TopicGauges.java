@@ -1,13 +1,16 @@
 package io.hexskew.flink.operator;
 
 import io.hexskew.lag.Impacts;
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.GroupLag;
+import io.hexskew.model.Impact;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.SkewScores;
+import io.hexskew.skew.WindowEvaluator;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +32,7 @@ final class TopicGauges {
   private static final long MOST_SLACK = 60_000;
 
   private final MetricGroup group;
+  private final IncidentGauges incident;
   private final Clock clock;
   private final long windowMillis;
   private final long freshFor;
@@ -39,10 +43,12 @@ final class TopicGauges {
   private volatile @Nullable Shown shown;
   private volatile double lossNoticed = Double.NaN;
 
-  private record Shown(Window window, AlertRule.State rule) {}
+  private record Shown(
+      Window window, AlertRule.State rule, double lastingRatio, double lastingBytesRatio) {}
 
   TopicGauges(MetricGroup operator, String topic, ScoringConfig judging, Clock clock) {
     this.group = operator.addGroup("topic", topic);
+    incident = new IncidentGauges(group);
     this.clock = clock;
     windowMillis = judging.windows().size();
     // The next window is due one window and the grace after the last one's end.
@@ -74,11 +80,14 @@ final class TopicGauges {
   /** The topic is no longer judged. Flink cannot remove its gauges, so all read NaN. */
   void retire() {
     shown = null;
+    incident.showNone();
     retired = true;
     lossNoticed = Double.NaN;
   }
 
-  void show(@Nullable Window window, AlertRule.State rule) {
+  void show(WindowEvaluator evaluator) {
+    Window window = evaluator.lastWindow();
+    incident.show(evaluator);
     retired = false;
     // Most of a topic's series are these, and most topics of a cluster have no cells.
     if (!hasCellGauges
@@ -88,7 +97,14 @@ final class TopicGauges {
       hasCellGauges = true;
       IntStream.rangeClosed(1, topCells).forEach(this::registerTopCell);
     }
-    shown = window == null ? null : new Shown(window, rule);
+    shown =
+        window == null
+            ? null
+            : new Shown(
+                window,
+                evaluator.rule(),
+                evaluator.lastingRatio(Basis.RECORDS),
+                evaluator.lastingRatio(Basis.BYTES));
     // Flink cannot remove a gauge, so those of partitions that no longer exist read NaN.
     for (; window != null && partitionGauges < window.counts().length; partitionGauges++) {
       int p = partitionGauges;
@@ -110,6 +126,7 @@ final class TopicGauges {
     ofWindow("bytes_cov", Window::bytesCov);
     ofWindow("bytes_ratio", Window::bytesRatio);
     ofWindow("top_cell_share", Window::topCellShare);
+    ofWindow("top_key_share", Window::topKeyShare);
     ofWindow("events", Window::events);
     ofWindow("active_cells", Window::activeCells);
     ofWindow("unkeyed", Window::unkeyed);
@@ -123,7 +140,9 @@ final class TopicGauges {
     register(group, "streak", s -> s.rule.rows().breach());
     register(group, "firing", s -> s.rule.firing() ? 1 : 0);
     register(group, "critical", s -> s.rule.critical() ? 1 : 0);
-    ofWindow("lagging", TopicGauges::lagging);
+    register(group, "lasting_ratio", Shown::lastingRatio);
+    register(group, "lasting_bytes_ratio", Shown::lastingBytesRatio);
+    ofWindow("lagging", window -> lagging(impact(window)));
   }
 
   private void registerTopCell(int rank) {
@@ -151,10 +170,14 @@ final class TopicGauges {
                 }));
   }
 
-  private static double lagging(Window window) {
+  private static Impact impact(Window window) {
     Collection<GroupLag> groups =
         window.lag() == null || window.events() == 0 ? List.of() : window.lag().values();
-    return switch (Impacts.on(new SkewScores(window.counts()).hottest(), groups)) {
+    return Impacts.on(new SkewScores(window.counts()).hottest(), groups);
+  }
+
+  static double lagging(Impact impact) {
+    return switch (impact) {
       case LAGGING -> 1;
       case ABSORBED -> 0;
       case UNKNOWN -> Double.NaN;

@@ -10,21 +10,18 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.metrics.Gauge;
-import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.junit.jupiter.api.Test;
 
 class LagGaugesTest {
   private static final LagRule RULE = new LagRule(List.of("g"), 60_000, new Tumbling(300_000));
   private static final long NOW = 1_000_000;
 
-  private final Map<String, Gauge<?>> registered = new HashMap<>();
+  private final RegisteredGauges registered = new RegisteredGauges();
   private final LagGauges gauges =
-      new LagGauges(group(""), "t", RULE, Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC));
+      new LagGauges(
+          registered.root(), "t", RULE, Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC));
 
   @Test
   void aSamplerThatHangsLeavesNoValue() {
@@ -32,7 +29,7 @@ class LagGaugesTest {
     assertThat(value("/t/g/0/", "records")).isEqualTo(0.0);
 
     gauges.show(drained(NOW - RULE.freshFor() - 1, 1));
-    assertThat(registered.values()).hasSize(8).allMatch(g -> g.getValue().equals(Double.NaN));
+    assertThat(registered.values().values()).hasSize(8).containsOnly(Double.NaN);
   }
 
   @Test
@@ -46,27 +43,12 @@ class LagGaugesTest {
   }
 
   private Object value(String path, String name) {
-    return registered.get(path + "h3_partition_skew_lag_" + name).getValue();
+    return registered.values().get(path + "h3_partition_skew_lag_" + name);
   }
 
   private static LagState.Step drained(long time, int partitions) {
     List<LagSample.Log> logs = Collections.nCopies(partitions, new LagSample.Log(0, 5, 5));
     LagSample sample = new LagSample(time, "id", logs, Map.of("g", Map.of(0, 5L, 1, 5L)), null);
     return LagState.opening(partitions).after(sample, times -> Map.of(), RULE);
-  }
-
-  private MetricGroup group(String path) {
-    return new UnregisteredMetricsGroup() {
-      @Override
-      public MetricGroup addGroup(String key, String value) {
-        return group(path + "/" + value);
-      }
-
-      @Override
-      public <T, G extends Gauge<T>> G gauge(String name, G gauge) {
-        registered.put(path + "/" + name, gauge);
-        return gauge;
-      }
-    };
   }
 }
