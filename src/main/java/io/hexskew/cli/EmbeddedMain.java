@@ -13,7 +13,9 @@ import java.util.Set;
 public final class EmbeddedMain {
   private static final String SIMPLE_LOG = "org.apache.logging.log4j.simplelog.";
 
-  /** These log nothing but a missing schema, and setting up Log4j would take a fifth of their time. */
+  /**
+   * These log nothing but a missing schema, and setting up Log4j would take a fifth of their time.
+   */
   private static final Set<String> SILENT = Set.of("inspect", "report", "plan", "diff");
 
   private EmbeddedMain() {}

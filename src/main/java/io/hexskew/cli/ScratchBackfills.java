@@ -46,7 +46,8 @@ final class ScratchBackfills implements BackfillComparisons.Runner, AutoCloseabl
             range.from(),
             range.to(),
             shadow,
-            job.parallelism());
+            job.parallelism(),
+            job.sampleBytesPerSecond());
     Path out = folder.path().resolve("run-" + ++runs);
     Backfill backfill = Backfill.ofTopics(admin, input);
     try {

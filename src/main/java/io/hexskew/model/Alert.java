@@ -21,6 +21,7 @@ public record Alert(
     @Nullable Reason reason,
     int hotPartition,
     Cause cause,
+    @Nullable String place,
     Impact impact,
     List<LaggingGroup> groups,
     String summary,

@@ -6,7 +6,6 @@ import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.kafka.TopicOffsets;
-import io.hexskew.key.KeySpace;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import java.time.Duration;
@@ -75,14 +74,10 @@ record LogSampler(
     }
   }
 
-  KeySample keysBefore(Map<Integer, Long> ends, List<PartitionLog> logs, KeySpace space) {
+  List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, List<PartitionLog> logs) {
     int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
-    return new KeySample(
-        space,
-        read(p -> new Stretch(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)))
-            .stream()
-            .map(KeySample.Sampled::of)
-            .toList());
+    return read(
+        p -> new Stretch(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)));
   }
 
   /**

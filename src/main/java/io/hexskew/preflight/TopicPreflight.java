@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Settles where a job on one topic starts and ends, and what its user must be told. */
@@ -97,7 +98,11 @@ final class TopicPreflight {
     List<Scope.Width> widths = widths(from, latest);
     // A live job has no use for the keys, but reading some shows at once whether it may.
     DecodingConfig decoding = request.options().decoding();
-    KeySample last = sampler.keysBefore(ends, logs, decoding.keys());
+    List<ConsumerRecord<byte[], byte[]>> newest = sampler.before(ends, logs);
+    KeySample last = keysOf(newest);
+    new ValueCheck(decoding, request.input().topics().isOneNamedTopic(), request.live())
+        .note(newest)
+        .ifPresent(notes::add);
     Scope.Keying keys = last.keying(partitions.size(), decoding.maskKeys());
     int finerSample =
         request.live() || decoding.fields().isEmpty()
@@ -125,6 +130,11 @@ final class TopicPreflight {
         lead(events, Math.max(from, Math.min(first, to)), Math.min(last.newest().orElse(to), to)),
         offsets.inSeconds(),
         pastDay(from, widths.get(0).partitions()));
+  }
+
+  private KeySample keysOf(List<ConsumerRecord<byte[], byte[]>> records) {
+    return new KeySample(
+        request.options().decoding().keys(), records.stream().map(KeySample.Sampled::of).toList());
   }
 
   private Map<Integer, Long> offsetsAt(Map<Integer, Long> latest, long time) {
@@ -198,10 +208,7 @@ final class TopicPreflight {
     PartitionGrowth growth = new PartitionGrowth(logs, windows, from, now, notes);
     return request.options().partitionsAt().isEmpty()
         ? growth.inferred(
-            time ->
-                sampler.keysBefore(
-                    offsets.at(latest, time), logs, request.options().decoding().keys()),
-            request.live())
+            time -> keysOf(sampler.before(offsets.at(latest, time), logs)), request.live())
         : growth.stated(request.options().partitionsAt());
   }
 

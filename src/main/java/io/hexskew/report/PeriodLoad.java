@@ -93,6 +93,8 @@ final class PeriodLoad {
         bytes() == 0 ? null : bytes,
         atlas,
         atlas == null ? null : TopList.of(cells, cellBytes, Cells::text, errors, budget),
-        keyNames == null || keys.isEmpty() ? null : TopList.of(keys, keyBytes, keyNames, errors, budget));
+        keyNames == null || keys.isEmpty()
+            ? null
+            : TopList.of(keys, keyBytes, keyNames, errors, budget));
   }
 }

@@ -40,7 +40,7 @@ record RankingView(
         RankingTable.of(ranking, topic -> sections.size() == ranking.topics().size());
     return new RankingView(
         table.headline(),
- table.range(),
+        table.range(),
         table.rows().isEmpty() ? null : rows(table.rows(), ranking.cluster() != null, numbers),
         table.folds().stream()
             .map(

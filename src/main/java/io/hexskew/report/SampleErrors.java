@@ -23,7 +23,9 @@ final class SampleErrors {
   private final Map<String, Sums> keys = new HashMap<>();
   private boolean sampled;
 
-  /** Records in the windows that list it, and the squares of how many fewer and more they may be. */
+  /**
+   * Records in the windows that list it, and the squares of how many fewer and more they may be.
+   */
   private record Sums(double records, double below, double above) {
     static Sums of(long events, double share, @Nullable Interval interval) {
       Interval known = requireNonNullElse(interval, new Interval(share, share));

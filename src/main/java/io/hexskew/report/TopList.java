@@ -1,8 +1,8 @@
 package io.hexskew.report;
 
-import io.hexskew.model.Interval;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.model.Interval;
 import io.hexskew.place.Places;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import java.util.ArrayList;
@@ -39,7 +39,12 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       @Nullable String place) {}
 
   /** In the order of {@code bytes}, or of {@code records} where that is empty. */
-  static TopList of(LoadByKey records, LoadByKey bytes, LongFunction<String> names, SampleErrors errors, Budget budget) {
+  static TopList of(
+      LoadByKey records,
+      LoadByKey bytes,
+      LongFunction<String> names,
+      SampleErrors errors,
+      Budget budget) {
     boolean byBytes = !bytes.isEmpty();
     LoadByKey ranked = byBytes ? bytes : records;
     List<Entry> all = new ArrayList<>();

@@ -55,7 +55,9 @@ record TopicView(
         BreachTable.of(episodes, rhythm),
         whatIfs(findings, windows, rule),
         periods.histograms(),
-        drawn.stream().allMatch(period -> period.cells() == null && period.keys() == null) ? whyNoKeys(topic.options().count()) : "",
+        drawn.stream().allMatch(period -> period.cells() == null && period.keys() == null)
+            ? whyNoKeys(topic.options().count())
+            : "",
         new Drawings(
             rule.threshold(),
             rule.ratioThreshold(),

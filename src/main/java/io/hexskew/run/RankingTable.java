@@ -68,7 +68,7 @@ public record RankingTable(
     boolean closed = !read.isEmpty() && read.stream().noneMatch(Scope::openStart);
     return new RankingTable(
         headline(ranking.topics()) + ".",
- closed ? "From " + from + " to " + to + "." : "",
+        closed ? "From " + from + " to " + to + "." : "",
         rows,
         folded.entrySet().stream()
             .map(fold -> new Fold(fold.getKey().title, fold.getKey().reason, fold.getValue()))

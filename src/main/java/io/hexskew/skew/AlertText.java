@@ -2,12 +2,14 @@ package io.hexskew.skew;
 
 import io.hexskew.key.Shown;
 import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import io.hexskew.place.Places;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -25,7 +27,7 @@ record AlertText(String topic, Explanation why, Rule rule) {
             Words.times(why.ratio()),
             consumers(impact, groups),
             because(),
-            nextStep());
+            new CauseWords(why).step(outcome()));
   }
 
   /** What the reader must know where the counts may not be records. */
@@ -59,33 +61,15 @@ record AlertText(String topic, Explanation why, Rule rule) {
   }
 
   private String because() {
+    String lead = why.cause() == Cause.HOT_KEY ? key() : cell();
+    String reason =
+        new CauseWords(why).reason(lead, Words.times(why.sizeFactor()) + " as large as");
     return switch (why.cause()) {
-      case LARGE_RECORDS ->
-          ", because its records are "
-              + Words.times(why.sizeFactor())
-              + " as large as the others'"
-              + ledBy();
-      case UNKEYED ->
-          switch (why.keys()) {
-            case NONE_PINNED -> ", because it gets all the records that have no key";
-            case NONE_BY_PLACE ->
-                ", because the producer sends no key and picks partitions by place";
-            case NONE_SPREAD -> ", because records with no key come to it more than to the others";
-            default -> ", because most of its records have no readable cell in their key";
-          };
-      case NULL_ISLAND -> ", because most of its records are in the cell at 0°, 0°";
-      case HOT_CELL -> ", because " + cell() + " is too busy for any one partition";
-      case FEW_CELLS -> ", because too few cells carry the traffic, led by " + cell();
-      case HOT_KEY -> ", because " + key() + " is too busy for any one partition";
-      case FEW_KEYS -> ", because too few keys carry the traffic" + ledBy();
-      case PARTITIONER -> ", because the partitioner sends it too many " + units() + ledBy();
-      case COLLISION -> ", because busy " + units() + " share it" + ledBy();
       case UNKNOWN -> "";
+      case UNKEYED, NULL_ISLAND, HOT_CELL, HOT_KEY -> ", because " + reason;
+      case LARGE_RECORDS, FEW_CELLS, FEW_KEYS, PARTITIONER, COLLISION ->
+          ", because " + reason + ledBy();
     };
-  }
-
-  private String units() {
-    return why.keys() == Explanation.Keys.OPAQUE ? "keys" : "cells";
   }
 
   private String ledBy() {
@@ -112,66 +96,24 @@ record AlertText(String topic, Explanation why, Rule rule) {
     TopCell top = why.cell();
     return top == null
         ? "its busiest cell"
-        : "cell %s near %s, %s"
-            .formatted(top.cell(), Words.decimal(top.lat(), 4), Words.decimal(top.lng(), 4));
+        : "cell " + top.cell() + " " + Places.withPosition(why.cellId());
   }
 
-  private String nextStep() {
-    return switch (why.cause()) {
-      case LARGE_RECORDS ->
-          "shrink the large records, or spread their keys over several partitions";
-      case UNKEYED ->
-          switch (why.keys()) {
-            case NONE_PINNED ->
-                "give them keys, or send a null key and no partition, so that the producer spreads them";
-            case NONE_BY_PLACE ->
-                "key the records by their cell, so that hexskew plan can spread the busy ones";
-            case NONE_SPREAD ->
-                "sticky batches favour a slow broker, so check this partition's leader, and use Kafka's default partitioner of 3.3 or later";
-            default -> "fix the producer's keys";
-          };
-      case HOT_KEY ->
-          "change the key, or add a field to it, which hexskew plan scores after a backfill with --try-key; more partitions will not help";
-      case FEW_KEYS ->
-          "use a key with more values, or add a field to it, which hexskew plan scores after a backfill with --try-key";
-      case NULL_ISLAND -> "drop or repair failed position fixes";
-      case HOT_CELL -> split("that cell") + "; more partitions will not help";
-      case FEW_CELLS -> split("the busiest cells");
-      case PARTITIONER -> "change the partitioner to one that hexskew plan finds even";
-      case COLLISION -> "move a few " + units() + ", which hexskew plan picks" + remainder();
-      case UNKNOWN ->
-          switch (why.keys()) {
-            case UNREAD ->
-                "run hexskew backfill with --count records to find the keys and the cause";
-            case UNSETTLED ->
-                "the sample does not settle why, so run hexskew backfill with --count records";
-            default ->
-                "their keys did not place these records, so check how the producer picks partitions";
-          };
-    };
-  }
-
-  /** An incident ends only once its partition is calm, which one large key can prevent. */
-  private String remainder() {
-    return why.largest() > rule.calmRatio()
-        ? "; the busiest alone will still take " + Words.times(why.largest()) + " a fair share"
-        : "";
-  }
-
-  /** One step finer is seldom enough, so a resolution is named only where its cells are known. */
-  private String split(String cells) {
+  /** What the next step will leave. */
+  private String outcome() {
+    if (why.cause() == Cause.COLLISION) {
+      // An incident ends only once its partition is calm, which one large key can prevent.
+      return why.largest() > rule.calmRatio()
+          ? "; the busiest alone will still take " + Words.times(why.largest()) + " a fair share"
+          : "";
+    }
     Explanation.Finer finer = why.finer();
-    String spread = "spread " + cells + " over several partitions with hexskew plan";
     if (finer == null) {
-      return spread + ", which can also find a fine enough resolution from positions";
+      return "";
     }
     String busiest = "the busiest cell takes " + Words.times(finer.fairShares()) + " a fair share";
     return finer.isEnough()
-        ? "use resolution %s, where %s%s"
-            .formatted(
-                finer.resolution(),
-                busiest,
-                why.dealtUnevenly() ? ", and a partitioner that deals cells evenly" : "")
-        : "%s, since at resolution %s %s still".formatted(spread, finer.resolution(), busiest);
+        ? ", where " + busiest
+        : ", since at resolution %s %s still".formatted(finer.resolution(), busiest);
   }
 }

@@ -128,6 +128,7 @@ public record Alerter(
         change.reason(),
         why.partition(),
         why.cause(),
+        why.place(),
         impact,
         groups,
         change.reason() == null

@@ -62,6 +62,8 @@ public record CauseWords(Explanation why) {
           switch (why.keys()) {
             case UNREAD ->
                 "run hexskew backfill with --count records to find the keys and the cause";
+            case UNSETTLED ->
+                "the sample does not settle why, so run hexskew backfill with --count records";
             default ->
                 "their keys did not place these records, so check how the producer picks partitions";
           };

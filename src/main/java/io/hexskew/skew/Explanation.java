@@ -9,6 +9,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
+import io.hexskew.place.Places;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param share the hot partition's, of the records or bytes
  * @param cell the one that the cause is about, where it is about cells
+ * @param cellId that cell as a number, or {@link Cells#NONE}
  * @param key the same for other keys
  * @param leadShare that cell's or key's share of all the records or bytes
  * @param largest the fair shares of the busiest key of all, below which no move of whole keys gets
@@ -34,6 +36,7 @@ public record Explanation(
     Cause cause,
     double share,
     @Nullable TopCell cell,
+    long cellId,
     @Nullable TopKey key,
     Keys keys,
     double leadShare,
@@ -105,6 +108,7 @@ public record Explanation(
             .filter(key -> key.id() > 0)
             .map(cell -> Scorer.located(cell, pool.total(), pool.interval(cell)))
             .orElse(null),
+        about.map(Busy::id).filter(id -> id > 0).orElse(Cells.NONE),
         about
             .filter(key -> key.id() < 0)
             .map(key -> Scorer.named(key, pool.total(), pool.interval(key)))
@@ -118,16 +122,18 @@ public record Explanation(
         finer(pool));
   }
 
-  /** From a published window alone, where no pooled counts are at hand. */
+  /** From a published window of H3 cells alone, where no pooled counts are at hand. */
   public static Explanation ofWindow(Window window, int partition, Cause cause) {
     Diagnosis diagnosis = window.diagnosis();
+    TopCell cell = diagnosis == null ? null : diagnosis.cell();
     return new Explanation(
         partition,
         window.counts().length,
         Basis.RECORDS,
         cause,
         PartitionLoads.share(window.counts(), partition),
-        diagnosis == null ? null : diagnosis.cell(),
+        cell,
+        cell == null ? Cells.NONE : Cells.ofHex(cell.cell()),
         null,
         cause == Cause.UNKNOWN ? Keys.UNREAD : cause == Cause.UNKEYED ? Keys.BROKEN : Keys.CELLS,
         0,
@@ -135,6 +141,11 @@ public record Explanation(
         1,
         false,
         null);
+  }
+
+  /** Where the cell is, in words. This searches the gazetteer. */
+  public @Nullable String place() {
+    return cellId == Cells.NONE ? null : Places.of(cellId);
   }
 
   /** How many fair shares the hot partition takes. */

@@ -212,6 +212,7 @@ public final class MadeRun {
                 change.reason(),
                 spread.hottest(),
                 Cause.UNKNOWN,
+                null,
                 Impact.UNKNOWN,
                 List.of(),
                 "Partition " + spread.hottest() + " of " + w.topic() + " is hot.",

@@ -19,7 +19,8 @@ class PeriodLoadTest {
     load.add(DOWNTOWN, 0, 30);
     load.add(DOWNTOWN, 2, 40);
     load.add(AIRPORT, 0, 50);
-    TopList top = TopList.of(load, new LoadByKey(), Cells::text, new SampleErrors(), Budget.forOneOf(1));
+    TopList top =
+        TopList.of(load, new LoadByKey(), Cells::text, new SampleErrors(), Budget.forOneOf(1));
 
     assertThat(top.all())
         .extracting(TopList.Entry::name, TopList.Entry::partition, TopList.Entry::events)

@@ -18,7 +18,8 @@ public final class ScanText {
   private ScanText() {}
 
   public static List<String> lines(RankingTable ranking) {
-    List<String> lines = new ArrayList<>(List.of((ranking.headline() + " " + ranking.range()).strip()));
+    List<String> lines =
+        new ArrayList<>(List.of((ranking.headline() + " " + ranking.range()).strip()));
     if (!ranking.rows().isEmpty()) {
       lines.add("");
       lines.addAll(topics(ranking.rows()));

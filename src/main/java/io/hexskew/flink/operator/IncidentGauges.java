@@ -5,7 +5,6 @@ import io.hexskew.model.Impact;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.place.Places;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Alerter;
 import io.hexskew.skew.CauseWords;
@@ -40,7 +39,8 @@ final class IncidentGauges {
   /** {@code labels} alternates names and values. */
   private record Labelled(String name, List<String> labels) {}
 
-  private record Open(Explanation why, long since, Impact impact, List<Labelled> words) {}
+  private record Open(
+      Explanation why, @Nullable String place, long since, Impact impact, List<Labelled> words) {}
 
   IncidentGauges(MetricGroup topic) {
     this.topic = topic;
@@ -58,7 +58,9 @@ final class IncidentGauges {
       showNone();
       return;
     }
-    String place = why.cell() == null ? null : Places.at(why.cell().lat(), why.cell().lng());
+    Open before = open;
+    String place =
+        before != null && before.why.cellId() == why.cellId() ? before.place : why.place();
     List<Labelled> words = new ArrayList<>(List.of(cause(opened, why)));
     if (place != null && (places.contains(place) || places.size() < MOST_PLACES)) {
       places.add(place);
@@ -74,7 +76,7 @@ final class IncidentGauges {
       registerFigures();
     }
     words.stream().filter(registered::add).forEach(this::registerWords);
-    open = new Open(why, opened.since(), rule.impact().value(), words);
+    open = new Open(why, place, opened.since(), rule.impact().value(), words);
   }
 
   private static Labelled cause(Detection opened, Explanation why) {

@@ -1,7 +1,5 @@
 package io.hexskew.flink.source;
 
-import static org.awaitility.Awaitility.await;
-
 import io.hexskew.flink.message.TopicWatermark;
 import io.hexskew.flink.source.EnumeratorState.Counting;
 import io.hexskew.launch.spec.KafkaInput;

@@ -47,7 +47,9 @@ class IncidentGaugesTest {
 
     windows(3, counts -> {});
     assertThat(known()).isEmpty();
-    assertThat(topic.alerts()).extracting(Alert::place).containsOnly("140 km west of Peniche, Portugal");
+    assertThat(topic.alerts())
+        .extracting(Alert::place)
+        .containsOnly("140 km west of Peniche, Portugal");
   }
 
   @Test
