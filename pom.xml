@@ -8,7 +8,7 @@
   <artifactId>hexskew</artifactId>
   <version>0.1.0</version>
   <name>hexskew</name>
-  <description>Finds, explains and fixes partition skew in Kafka topics sharded by H3 cell.</description>
+  <description>Finds, explains and fixes partition skew in Kafka topics sharded by H3 cell or any other key.</description>
 
   <licenses>
     <license>
