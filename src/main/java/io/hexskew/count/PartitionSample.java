@@ -193,7 +193,8 @@ final class PartitionSample {
   private double variance(ToDoubleFunction<SampledStretch> figure) {
     int n = stretches.size();
     double between = varianceOf(stretches.stream().mapToDouble(figure).toArray());
-    return n < 2 ? 0 : (double) offsets * offsets * unreadShare() * between / n;
+    // A few stretches agree by chance too often. This widens about as Student's t does.
+    return n < 2 ? 0 : Math.max(1, 5.0 / (n - 1)) * offsets * offsets * unreadShare() * between / n;
   }
 
   static double varianceOf(double[] values) {

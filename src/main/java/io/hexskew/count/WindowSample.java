@@ -180,7 +180,7 @@ public final class WindowSample implements WindowReading {
       double wanted = (skewed ? STRETCHES_IF_SKEWED : STRETCHES_IF_CALM) * share(sample);
       if (skewed && isHottest(sample)) {
         wanted = Math.max(wanted, STRETCHES_IF_HOTTEST);
-      } else if (hasLargeRecords(sample) || (skewed && sample.markers() > 0)) {
+      } else if (hasLargeRecords(sample) || sample.markers() > 0) {
         wanted = Math.max(wanted, MarkerCheck.STRETCHES_WITH_MARKERS);
       }
       if (sample.stretches() < STRETCHES_IF_STRAYS

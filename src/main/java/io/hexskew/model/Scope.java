@@ -1,5 +1,6 @@
 package io.hexskew.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.Serializable;
@@ -71,6 +72,9 @@ public record Scope(
 
     /** Format 1 knows only H3. */
     public Keying {
+      requireNonNull(form);
+      requireNonNull(example);
+      requireNonNull(partitioner);
       grid = requireNonNullElse(grid, "h3");
     }
 

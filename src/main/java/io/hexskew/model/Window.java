@@ -49,6 +49,11 @@ public record Window(
     @Nullable Long markers,
     @Nullable Boolean markersUnchecked) {
 
+  public Window {
+    topCells = topCells == null ? null : List.copyOf(topCells);
+    topKeys = topKeys == null ? null : List.copyOf(topKeys);
+  }
+
   /** Format 1 gives no reason for an incomplete window, and knows only this one. */
   public boolean lostRecords() {
     return verdict == Verdict.INCOMPLETE && incomplete != Incompleteness.WRONG_CLOCKS;

@@ -26,10 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a sample of records says about their keys, and about what put them on their partitions. */
 public final class KeySample {
-  /** Forms in which a key may hold more than its cell. */
-  private static final Set<String> COMPOSITE =
-      Set.of("salted", "prefixed", "json-object", "connect-struct", "json-schema", "record");
-
   private final KeySpace space;
   private final List<Sampled> records;
   private final List<Seen> distinct;
@@ -107,13 +103,13 @@ public final class KeySample {
           distinct.stream().filter(each -> each.key != null && each.key.form().equals(commonest));
       // What else a key holds may be personal, and only the busiest keys appear in results.
       Seen shown =
-          (COMPOSITE.contains(commonest)
+          (Keying.isComposite(commonest)
                   ? inForm.findFirst()
                   : inForm.min(Comparator.comparing(Seen::bytes, Arrays::compare)))
               .orElseThrow();
       form = commonest;
       example =
-          masked && COMPOSITE.contains(form)
+          masked && Keying.isComposite(form)
               ? Cells.text(shown.cell()).getBytes(UTF_8)
               : shown.bytes;
     }

@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.run.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.CellCounts;
@@ -19,7 +20,8 @@ final class PeriodLoad {
   private final LoadByKey cellBytes = new LoadByKey();
 
   private final LoadByKey keyBytes = new LoadByKey();
-  private final SampleErrors errors = new SampleErrors();
+  private final ShareIntervals cellShares = ShareIntervals.ofCells();
+ private final ShareIntervals keyShares = ShareIntervals.ofKeys();
   private final Basis basis;
   private long[] counts = new long[0];
   private long[] bytes = new long[0];
@@ -44,7 +46,8 @@ final class PeriodLoad {
   }
 
   void add(Window window) {
-    errors.add(window);
+    cellShares.add(window);
+keyShares.add(window);
     counts = PartitionLoads.of(counts, window.counts());
     if (window.bytes() != null) {
       bytes = PartitionLoads.of(bytes, window.bytes());
@@ -66,7 +69,7 @@ final class PeriodLoad {
   }
 
   boolean sampled() {
-    return errors.sampled();
+    return cellShares.estimated();
   }
 
   long records() {
@@ -88,13 +91,13 @@ final class PeriodLoad {
     }
     return new Drawing(
         name,
-        errors.sampled(),
+        sampled(),
         counts,
         bytes() == 0 ? null : bytes,
         atlas,
-        atlas == null ? null : TopList.of(cells, cellBytes, Cells::text, errors, budget),
+        atlas == null ? null : TopList.of(cells, cellBytes, Cells::text, cellShares, budget),
         keyNames == null || keys.isEmpty()
             ? null
-            : TopList.of(keys, keyBytes, keyNames, errors, budget));
+            : TopList.of(keys, keyBytes, keyNames, keyShares, budget));
   }
 }

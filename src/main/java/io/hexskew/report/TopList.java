@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.run.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Interval;
@@ -43,7 +44,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       LoadByKey records,
       LoadByKey bytes,
       LongFunction<String> names,
-      SampleErrors errors,
+      ShareIntervals intervals,
       Budget budget) {
     boolean byBytes = !bytes.isEmpty();
     LoadByKey ranked = byBytes ? bytes : records;
@@ -53,7 +54,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
           Collections.max(
               ranked.byPartition().keySet(), Comparator.comparingLong(p -> ranked.on(p).get(id)));
       Long size = byBytes ? bytes.total(id) : null;
-      all.add(entry(id, names.apply(id), errors, partition, records.total(id), size, true));
+      all.add(entry(id, names.apply(id), intervals, partition, records.total(id), size, true));
     }
     int partitions = ranked.byPartition().size();
     int each = Math.max(1, Math.min(LENGTH, budget.listed() / partitions));
@@ -63,7 +64,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       for (long id : busiest(ranked.on(p), each)) {
         Long size = byBytes ? bytes.on(p).get(id) : null;
         boolean placed = entries.size() < MOST_PLACES / partitions;
-        entries.add(entry(id, names.apply(id), errors, p, records.on(p).get(id), size, placed));
+        entries.add(entry(id, names.apply(id), intervals, p, records.on(p).get(id), size, placed));
       }
       byPartition.put(p, entries);
     }
@@ -86,7 +87,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
   private static Entry entry(
       long id,
       String name,
-      SampleErrors errors,
+      ShareIntervals intervals,
       int partition,
       long events,
       @Nullable Long bytes,
@@ -96,7 +97,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
         name,
         partition,
         events,
-        errors.around(id, events),
+        intervals.ofRecords(id, events),
         bytes,
         cell ? Geo.centre(id) : null,
         cell && placed ? Places.of(id) : null);

@@ -20,17 +20,17 @@ public final class BusiestKey {
 
   /**
    * @param key as windows show it
-   * @param cell the key is a cell, in hex
+   * @param cell {@link Cells#NONE} where the key is none
    * @param share of the topic's records
    */
-  public record Found(String key, boolean cell, double share) {
+  public record Found(String key, long cell, double share) {
     /** Such as "in Lisbon"; null for a key that is no cell. */
     public @Nullable String place() {
-      return cell ? Places.of(Cells.ofHex(key)) : null;
+      return cell == Cells.NONE ? null : Places.of(cell);
     }
   }
 
-  private record Sum(String key, boolean cell, int partition, long events, long bytes) {
+  private record Sum(String key, long cell, int partition, long events, long bytes) {
     Sum plus(Sum later) {
       return new Sum(later.key, cell, later.partition, events + later.events, bytes + later.bytes);
     }
@@ -83,10 +83,10 @@ public final class BusiestKey {
   }
 
   private static Sum sum(TopKey key) {
-    return new Sum(key.key(), false, key.partition(), key.events(), key.bytes());
+    return new Sum(key.key(), Cells.NONE, key.partition(), key.events(), key.bytes());
   }
 
   private static Sum sum(TopCell cell) {
-    return new Sum(cell.cell(), true, cell.partition(), cell.events(), 0);
+    return new Sum(cell.cell(), Cells.ofHex(cell.hex()), cell.partition(), cell.events(), 0);
   }
 }

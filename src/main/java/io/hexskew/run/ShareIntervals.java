@@ -1,5 +1,6 @@
 package io.hexskew.run;
 
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Interval;
 import io.hexskew.model.Window;
 import java.util.HashMap;
@@ -24,12 +25,10 @@ public final class ShareIntervals {
     this.ofCells = ofCells;
   }
 
-  /** By the text of a cell. */
   public static ShareIntervals ofCells() {
     return new ShareIntervals(true);
   }
 
-  /** By the id of a key. */
   public static ShareIntervals ofKeys() {
     return new ShareIntervals(false);
   }
@@ -37,7 +36,7 @@ public final class ShareIntervals {
   public void add(Window window) {
     Map<String, Interval> listed = new LinkedHashMap<>();
     if (ofCells && window.topCells() != null) {
-      window.topCells().forEach(c -> listed.put(c.cell(), or(c.shareInterval(), c.share())));
+      window.topCells().forEach(c -> listed.put(c.hex(), or(c.shareInterval(), c.share())));
     } else if (!ofCells && window.topKeys() != null) {
       window.topKeys().forEach(k -> listed.put(k.id(), or(k.shareInterval(), k.share())));
     }
@@ -57,7 +56,19 @@ public final class ShareIntervals {
     estimated |= window.sample() != null;
   }
 
-  /** Null where no window was sampled. The interval always holds the {@code estimate}. */
+  public boolean estimated() {
+    return estimated;
+  }
+
+  /** The same as {@link #of}, in records. */
+  public @Nullable Interval ofRecords(long id, long estimate) {
+    Interval share = of(Cells.hex(id), (double) estimate / events);
+    return share == null
+        ? null
+        : new Interval(Math.floor(share.low() * events), Math.ceil(share.high() * events));
+  }
+
+  /** By an id in hex; null where no window was sampled. It always holds the {@code estimate}. */
   public @Nullable Interval of(String id, double estimate) {
     double[] sums = bounds.getOrDefault(id, new double[2]);
     return estimated

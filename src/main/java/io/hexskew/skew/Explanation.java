@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param share the hot partition's, of the records or bytes
  * @param cell the one that the cause is about, where it is about cells
- * @param cellId that cell as a number, or {@link Cells#NONE}
  * @param key the same for other keys
  * @param leadShare that cell's or key's share of all the records or bytes
  * @param largest the fair shares of the busiest key of all, below which no move of whole keys gets
@@ -36,7 +35,6 @@ public record Explanation(
     Cause cause,
     double share,
     @Nullable TopCell cell,
-    long cellId,
     @Nullable TopKey key,
     Keys keys,
     double leadShare,
@@ -108,7 +106,6 @@ public record Explanation(
             .filter(key -> key.id() > 0)
             .map(cell -> Scorer.located(cell, pool.total(), pool.interval(cell)))
             .orElse(null),
-        about.map(Busy::id).filter(id -> id > 0).orElse(Cells.NONE),
         about
             .filter(key -> key.id() < 0)
             .map(key -> Scorer.named(key, pool.total(), pool.interval(key)))
@@ -122,18 +119,16 @@ public record Explanation(
         finer(pool));
   }
 
-  /** From a published window of H3 cells alone, where no pooled counts are at hand. */
+  /** From a published window alone, where no pooled counts are at hand. */
   public static Explanation ofWindow(Window window, int partition, Cause cause) {
     Diagnosis diagnosis = window.diagnosis();
-    TopCell cell = diagnosis == null ? null : diagnosis.cell();
     return new Explanation(
         partition,
         window.counts().length,
         Basis.RECORDS,
         cause,
         PartitionLoads.share(window.counts(), partition),
-        cell,
-        cell == null ? Cells.NONE : Cells.ofHex(cell.cell()),
+        diagnosis == null ? null : diagnosis.cell(),
         null,
         cause == Cause.UNKNOWN ? Keys.UNREAD : cause == Cause.UNKEYED ? Keys.BROKEN : Keys.CELLS,
         0,
@@ -143,9 +138,13 @@ public record Explanation(
         null);
   }
 
+  public long cellId() {
+    return cell == null ? Cells.NONE : Cells.ofHex(cell.hex());
+  }
+
   /** Where the cell is, in words. This searches the gazetteer. */
   public @Nullable String place() {
-    return cellId == Cells.NONE ? null : Places.of(cellId);
+    return cellId() == Cells.NONE ? null : Places.of(cellId());
   }
 
   /** How many fair shares the hot partition takes. */

@@ -1,5 +1,6 @@
 package io.hexskew.skew;
 
+import io.hexskew.key.grid.Grid;
 import io.hexskew.count.Busy;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
@@ -125,6 +126,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     Geo.Point centre = Geo.centre(cell.id());
     return new TopCell(
         Cells.text(cell.id()),
+        Grid.of(cell.id()) == Grid.H3 ? null : Cells.hex(cell.id()),
         cell.partition(),
         cell.events(),
         (double) cell.events() / ofEvents,

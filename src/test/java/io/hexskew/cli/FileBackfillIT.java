@@ -29,8 +29,8 @@ class FileBackfillIT {
   @TempDir private Path folder;
 
   @Test
-  void austinMatchesTheExpectedResultsWithOnlyAResolution() throws IOException {
-    RunFolder run = austin("--resolution", 7);
+  void austinMatchesTheExpectedResultsOfWindowsInARow() throws IOException {
+    RunFolder run = austin("--resolution", 7, "--lasting-span", 0);
     Austin.assertExpected(7, run.windows("austin-buses"), run.alerts("austin-buses"));
     try (Stream<Path> left = Files.list(run.path())) {
       assertThat(left.map(file -> file.getFileName().toString()))
@@ -41,7 +41,7 @@ class FileBackfillIT {
 
   @Test
   void atResolutionFiveOneCellIsTheCause() {
-    RunFolder run = austin("--resolution", 5, "--topic", "buses", "--parallelism", 5);
+    RunFolder run = austin("--resolution", 5, "--topic", "buses", "--parallelism", 5, "--lasting-span", 0);
     Austin.assertExpected(5, run.windows("buses"), run.alerts("buses"));
     assertThat(run.alerts("buses")).extracting(Alert::cause).containsOnly(Cause.HOT_CELL);
   }
@@ -51,7 +51,7 @@ class FileBackfillIT {
     RunFolder run =
         austin(
             "--resolution", 7, "--partitioner", "modulo", "--partitions", 16, "--parallelism", 1);
-    assertThat(run.alerts("austin-buses")).extracting(Alert::cause).containsOnly(Cause.PARTITIONER);
+    assertThat(run.alerts("austin-buses")).filteredOn(alert -> alert.status() == Alert.Status.FIRING).extracting(Alert::cause).containsExactly(Cause.PARTITIONER);
   }
 
   @Test

@@ -72,7 +72,10 @@ class MessagesIT {
     "5,cannot make an alert critical"
   })
   void fewPartitionsLimitWhatCanFire(int partitions, String message) {
-    assertThat(backfill(KAFKA.topic("narrow", partitions)).ok().err()).contains(message);
+    String topic = KAFKA.topic("narrow", partitions);
+    KAFKA.produce(History.minutes(topic, 0, 1, 3));
+
+    assertThat(backfill(topic).ok().err()).contains(message);
   }
 
   @Test
@@ -134,7 +137,7 @@ class MessagesIT {
             "1,000 in 10 windows",
             "2 takes 70%",
             History.key(2),
-            "08:00:00Z for 8m, warning, hot_cell");
+            "08:00:00Z or earlier, for 8m, warning, acute, hot_cell");
     assertThat(
             KAFKA.has("hexskew-alerts")
                 ? KAFKA.read("hexskew-alerts", Alert.class)

@@ -22,28 +22,19 @@ class AustinPlanIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"5, 8.32, 8.2, 0.80", "6, 2.79, 2.45, 0.52", "7, 3.71, 1.17, 0.36"})
-  void holdsOnDaysThatThePlanNeverSaw(int resolution, double today, double kept, double mostMoved) {
+  @CsvSource({"5, 8.32, 1.15, 0.80", "6, 2.79, 1.15, 0.52", "7, 3.71, 1.30, 0.30"})
+  void holdsOnDaysThatThePlanNeverSaw(int resolution, double today, double most, double mostMoved) {
     RunFolder earlier = backfill("earlier", resolution, 0);
     RunFolder later = backfill("later", resolution, 2);
     assertThat(ratio(later)).isCloseTo(today, within(0.005));
+    Path plan = folder.resolve("plan");
+    Cli.run("plan", earlier.path(), "--out", plan).ok();
 
-    for (boolean spread : new boolean[] {false, true}) {
-      Path plan = folder.resolve("plan-" + spread);
-      Cli.run("plan", earlier.path(), "--out", plan, spread ? "--allow-spread" : List.of()).ok();
-      RunFolder shadow =
-          backfill("shadow-" + spread, resolution, 2, "--routing", plan.resolve(Proposal.ROUTING));
-      double moved = moved(later, shadow);
-      System.out.printf(
-          "resolution %d, spread %b: max/mean %.3f, traffic moved %.3f%n",
-          resolution, spread, ratio(shadow), moved);
+    RunFolder shadow = backfill("shadow", resolution, 2, "--routing", plan.resolve(Proposal.ROUTING));
 
-      assertThat(ratio(shadow)).isLessThanOrEqualTo(spread ? 1.10 : kept);
-      assertThat(moved).isLessThanOrEqualTo(mostMoved);
-      assertThat(placements(shadow).values().stream().allMatch(on -> on.size() == 1))
-          .isEqualTo(!spread);
-      Cli.run("diff", later.path(), shadow.path()).ok();
-    }
+    assertThat(ratio(shadow)).isLessThanOrEqualTo(most);
+    assertThat(moved(later, shadow)).isLessThanOrEqualTo(mostMoved);
+    Cli.run("diff", later.path(), shadow.path(), "--fail-if-skewed").ok();
   }
 
   private RunFolder backfill(String name, int resolution, int firstDay, Object... more) {

@@ -85,6 +85,8 @@ class FirstScreenIT extends BrowserCase {
     Path requests = Needs.shared("data/web-requests.csv.gz");
     backfill(requests, "web-requests", "--key-field", "path", "--window", "1h");
 
+    browser.click("select.period [value='1']");
+    assertThat(browser.text("select.period :checked")).isEqualTo("All windows");
     assertThat(browser.text(".top.keys tbody tr")).contains("/favicon.ico", "807");
     assertThat(browser.texts(".per-key")).hasSize(1);
     assertThat(browser.texts(".map")).isEmpty();

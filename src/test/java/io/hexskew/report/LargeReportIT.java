@@ -116,8 +116,6 @@ class LargeReportIT extends BrowserCase {
     Path file = open(new MadeRun(folder).topic("rides", windows), "year");
 
     assertThat(Files.size(file)).isLessThan(1_000_000);
-    assertThat(browser.texts("nav > .scroll tbody a")).hasSize(10).allMatch(t -> t.endsWith("99"));
-    assertThat(browser.texts("nav summary")).containsExactly("No alert (990)");
     assertThat(browser.text(".timeline .footing .hint")).startsWith("Each column covers 6h.");
     assertThat(browser.text(".timeline .readout"))
         .contains("72 windows · 72 judged · 4 breaching", "partition 7 is the busiest");
@@ -172,6 +170,8 @@ class LargeReportIT extends BrowserCase {
     browser.open(file, 1280);
 
     assertThat(Files.size(file)).isLessThan(1_000_000);
+    assertThat(browser.texts("nav > .scroll tbody a")).hasSize(10).allMatch(t -> t.endsWith("99"));
+    assertThat(browser.texts("nav summary")).containsExactly("No alert (990)");
     assertThat(browser.texts(".verdict .badge"))
         .hasSizeBetween(10, Report.MOST_SECTIONS)
         .startsWith(Collections.nCopies(10, "Skewed").toArray(String[]::new));

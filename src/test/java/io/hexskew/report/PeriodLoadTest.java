@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.run.ShareIntervals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -20,7 +21,7 @@ class PeriodLoadTest {
     load.add(DOWNTOWN, 2, 40);
     load.add(AIRPORT, 0, 50);
     TopList top =
-        TopList.of(load, new LoadByKey(), Cells::text, new SampleErrors(), Budget.forOneOf(1));
+        TopList.of(load, new LoadByKey(), Cells::text, ShareIntervals.ofCells(), Budget.forOneOf(1));
 
     assertThat(top.all())
         .extracting(TopList.Entry::name, TopList.Entry::partition, TopList.Entry::events)

@@ -60,7 +60,7 @@ class ReportIT extends BrowserCase {
         .hasSize(incidents)
         .allMatch(row -> row.contains("structural"));
     assertThat(findings.headline())
-        .contains("lasting " + browser.text(".what-if [aria-current] small") + " and");
+        .contains("for " + browser.text(".what-if [aria-current] small") + " and");
     assertThat(browser.texts(".what-if [aria-current] b"))
         .containsExactly("" + incidents, "" + incidents);
     assertThat(browser.text(".top.cells tbody tr")).contains("in Austin");

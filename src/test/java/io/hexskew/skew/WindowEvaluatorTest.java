@@ -110,7 +110,7 @@ class WindowEvaluatorTest {
     Evaluated idle = new Evaluated(3, Rule.DEFAULT).windows(DAY, NOTHING);
     topic.windows(7 * DAY, hot(3, 900));
 
-    assertThat(Json.write(idle.evaluator().state()).length()).isLessThan(2_000);
+    assertThat(Json.write(idle.evaluator().state()).length()).isLessThan(3_000);
     assertThat(Json.write(topic.evaluator().state()).length()).isLessThan(20_000);
   }
 

@@ -1,5 +1,7 @@
 package io.hexskew.flink.operator;
 
+import java.util.stream.IntStream;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Geo;
@@ -16,7 +18,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IncidentGaugesTest {
-  private final Evaluated topic = new Evaluated(12, Rule.DEFAULT);
+  private Evaluated topic = new Evaluated(12, Rule.DEFAULT);
+  private Consumer<Evaluated.Counts> background = counts -> counts.even(100);
   private final RegisteredGauges registered = new RegisteredGauges();
   private final IncidentGauges gauges = new IncidentGauges(registered.root());
 
@@ -54,6 +57,7 @@ class IncidentGaugesTest {
 
   @Test
   void noLabelHoldsAKeyOrAFigureSoALongIncidentAddsNoSeries() {
+    background = counts -> IntStream.range(0, 120).forEach(i -> counts.add("user-" + i, i % 12, 10, 100));
     windows(3, counts -> counts.add("alice@example.com", 3, 100, 10_000));
     assertThat(topic.alerts().get(0).summary()).contains("alice@example.com");
     List<String> series = List.copyOf(registered.values().keySet());
@@ -72,6 +76,7 @@ class IncidentGaugesTest {
 
   @Test
   void aRoamingHotCellAddsOnlySoManySeriesAndNeverShowsAnOldPlace() {
+    topic = new Evaluated(12, Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio()));
     for (int i = 0; i < IncidentGauges.MOST_PLACES + 2; i++) {
       long cell = Geo.cellAt(39, -12 - i, 7);
       windows(3, counts -> counts.add(cell, 3, 2400, 100));
@@ -86,7 +91,7 @@ class IncidentGaugesTest {
 
   private void windows(int count, Consumer<Evaluated.Counts> hot) {
     for (int i = 0; i < count; i++) {
-      topic.windows(1, hot.andThen(counts -> counts.even(100)));
+      topic.windows(1, hot.andThen(background));
       gauges.show(topic.evaluator());
     }
   }

@@ -43,7 +43,7 @@ class TopicEnumeratorTest {
 
   @Test
   void aTopicThatIsMadeLaterIsDealtOutOnceAndEvenly() throws Throwable {
-    start(watch("--topic-pattern", ".*"), EnumeratorState.EMPTY);
+    start(watch("--topic-pattern", ".*", "--count", "records"), EnumeratorState.EMPTY);
     cluster.addAll(List.of("rides", "_schemas", "hexskew-alerts"));
 
     discover();
@@ -51,6 +51,17 @@ class TopicEnumeratorTest {
 
     assertThat(List.of(assigned(0), assigned(1)))
         .containsExactlyInAnyOrder(List.of("rides/0", "rides/2"), List.of("rides/1", "rides/3"));
+  }
+
+  @Test
+  void aSampledTopicHasOneReader() throws Throwable {
+    start(watch("--topic-pattern", ".*"), EnumeratorState.EMPTY);
+    cluster.add("rides");
+
+    discover();
+
+    assertThat(List.of(assigned(0), assigned(1)))
+        .containsExactlyInAnyOrder(List.of("rides/0"), List.of());
   }
 
   @Test
