@@ -1,6 +1,7 @@
 package io.hexskew.model;
 
 import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +21,10 @@ public record TopCell(
     @Nullable Interval shareInterval) {
 
   public TopCell {
- requireNonNull(cell);
- }
+    requireNonNull(cell);
+  }
 
   public String hex() {
- return id == null ? cell : id;
- }
+    return id == null ? cell : id;
+  }
 }

@@ -1,12 +1,12 @@
 package io.hexskew.report;
 
-import io.hexskew.run.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.KeyLoads;
 import io.hexskew.model.Window;
 import io.hexskew.page.BaseMap;
+import io.hexskew.run.ShareIntervals;
 import io.hexskew.skew.PartitionLoads;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class PeriodLoad {
 
   private final LoadByKey keyBytes = new LoadByKey();
   private final ShareIntervals cellShares = ShareIntervals.ofCells();
- private final ShareIntervals keyShares = ShareIntervals.ofKeys();
+  private final ShareIntervals keyShares = ShareIntervals.ofKeys();
   private final Basis basis;
   private long[] counts = new long[0];
   private long[] bytes = new long[0];
@@ -47,7 +47,7 @@ final class PeriodLoad {
 
   void add(Window window) {
     cellShares.add(window);
-keyShares.add(window);
+    keyShares.add(window);
     counts = PartitionLoads.of(counts, window.counts());
     if (window.bytes() != null) {
       bytes = PartitionLoads.of(bytes, window.bytes());

@@ -1,10 +1,10 @@
 package io.hexskew.report;
 
-import io.hexskew.run.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Interval;
 import io.hexskew.place.Places;
+import io.hexskew.run.ShareIntervals;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import java.util.ArrayList;
 import java.util.Collections;

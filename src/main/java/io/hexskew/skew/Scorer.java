@@ -1,12 +1,12 @@
 package io.hexskew.skew;
 
-import io.hexskew.key.grid.Grid;
 import io.hexskew.count.Busy;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;

@@ -41,7 +41,8 @@ class FileBackfillIT {
 
   @Test
   void atResolutionFiveOneCellIsTheCause() {
-    RunFolder run = austin("--resolution", 5, "--topic", "buses", "--parallelism", 5, "--lasting-span", 0);
+    RunFolder run =
+        austin("--resolution", 5, "--topic", "buses", "--parallelism", 5, "--lasting-span", 0);
     Austin.assertExpected(5, run.windows("buses"), run.alerts("buses"));
     assertThat(run.alerts("buses")).extracting(Alert::cause).containsOnly(Cause.HOT_CELL);
   }
@@ -51,7 +52,10 @@ class FileBackfillIT {
     RunFolder run =
         austin(
             "--resolution", 7, "--partitioner", "modulo", "--partitions", 16, "--parallelism", 1);
-    assertThat(run.alerts("austin-buses")).filteredOn(alert -> alert.status() == Alert.Status.FIRING).extracting(Alert::cause).containsExactly(Cause.PARTITIONER);
+    assertThat(run.alerts("austin-buses"))
+        .filteredOn(alert -> alert.status() == Alert.Status.FIRING)
+        .extracting(Alert::cause)
+        .containsExactly(Cause.PARTITIONER);
   }
 
   @Test

@@ -28,13 +28,16 @@ class AustinIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final Map<Integer, String> TOPICS = new HashMap<>();
 
+  /** The expected alerts are those of this rule. */
+  private static final List<String> IN_A_ROW = List.of("--lasting-span", "0");
+
   @TempDir Path folder;
 
   @ParameterizedTest
   @ValueSource(ints = {5, 6, 7, 8, 9})
   void backfillMatchesTheExpectedResults(int resolution) {
     String topic = topic(resolution);
-    RunFolder run = Cli.backfill(folder.resolve("run"), KAFKA.flags(topic));
+    RunFolder run = Cli.backfill(folder.resolve("run"), KAFKA.flags(topic), IN_A_ROW);
 
     Austin.assertExpected(resolution, run.windows(topic), run.alerts(topic));
     assertThat(run.windows(topic)).allMatch(window -> window.late() == 0 && window.unkeyed() == 0);
@@ -59,12 +62,12 @@ class AustinIT {
             parallelism)) {
       List<Window> live =
           watch.windowsThrough(System.currentTimeMillis() - Duration.ofMinutes(6).toMillis());
-      watch.eventually(() -> assertThat(watch.alerts()).hasSize(4));
+      watch.eventually(() -> assertThat(watch.alerts()).hasSize(2));
 
       assertThat(Results.json(Results.until(end, live))).isEqualTo(Results.json(backfilled));
-      assertThat(Results.json(watch.alerts().subList(0, 3)))
+      assertThat(Results.json(watch.alerts().subList(0, 1)))
           .isEqualTo(Results.json(run.alerts(topic)));
-      assertThat(watch.alerts().get(3).reason()).isEqualTo(Alert.Reason.QUIET);
+      assertThat(watch.alerts().get(1).reason()).isEqualTo(Alert.Reason.QUIET);
       assertThat(live.size() - backfilled.size())
           .as("the years since are skipped")
           .isBetween(100, 150);
@@ -74,7 +77,8 @@ class AustinIT {
   @Test
   void countingByOffsetsGivesTheSameCountsScoresAndAlerts() {
     String topic = topic(7);
-    RunFolder run = Cli.backfill(folder.resolve("run"), KAFKA.flags(topic), "--count", "offsets");
+    RunFolder run =
+        Cli.backfill(folder.resolve("run"), KAFKA.flags(topic), IN_A_ROW, "--count", "offsets");
 
     Austin.assertExpected(
         7, run.windows(topic), run.alerts(topic), "active_cells", "top_cell_share");

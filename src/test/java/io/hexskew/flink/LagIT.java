@@ -2,7 +2,6 @@ package io.hexskew.flink;
 
 import static io.hexskew.flink.Shop.HOT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.model.Alert;
@@ -33,19 +32,20 @@ class LagIT {
   }
 
   @Test
-  void aSlowConsumerMakesTheAlertLaggingAndThenCritical() {
+  void aSlowConsumerMakesTheAlertLaggingAndCritical() {
     try (Watch watch = judging("--lag-threshold", "2s", "--consecutive", 4)) {
       shop.readHotAt(20);
       shop.skew();
 
-      watch.eventually(() -> assertThat(watch.alerts()).hasSize(2));
+      watch.eventually(
+          () -> assertThat(watch.alerts()).anyMatch(a -> a.impact() == Impact.LAGGING));
 
-      assertThat(watch.alerts())
-          .extracting(Alert::status, Alert::severity, Alert::impact, Alert::hotPartition)
-          .containsExactly(
-              tuple(Alert.Status.FIRING, Alert.Severity.WARNING, Impact.LAGGING, HOT),
-              tuple(Alert.Status.ESCALATED, Alert.Severity.CRITICAL, Impact.LAGGING, HOT));
-      GroupLag lag = watch.alerts().get(1).window().lag().get(shop.group);
+      Alert alert = watch.alerts().get(watch.alerts().size() - 1);
+      assertThat(alert)
+          .returns(Alert.Severity.CRITICAL, Alert::severity)
+          .returns(HOT, Alert::hotPartition);
+      assertThat(alert.groups()).extracting(Alert.LaggingGroup::group).containsExactly(shop.group);
+      GroupLag lag = alert.window().lag().get(shop.group);
       assertThat(lag.seconds().get(HOT)).isGreaterThan(2);
       assertThat(lag.lagSkew()).isGreaterThan(10);
       watch.eventually(

@@ -61,7 +61,7 @@ class RandomFaultsIT {
 
   private final List<SecondBroker> brokers = new ArrayList<>();
   private final List<Fault> caused = new ArrayList<>();
-  private final Instant from = Instant.now();
+  private final Instant from = Instant.now().minusMillis(WINDOW);
   private Kafka kafka;
   private Launched job;
   private int parallelism = 2;

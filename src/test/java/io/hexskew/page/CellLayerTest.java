@@ -68,7 +68,10 @@ class CellLayerTest {
 
   @Test
   void aWideMapHasDetailAroundTheCellsThatAreAskedFor() {
-    CellLayer layer = CellLayer.of(List.of(at(38.71, -9.14, 9), at(38.75, -9.2, 1), at(35.68, 139.77, 1), at(35.7, 139.7, 1)));
+    CellLayer layer =
+        CellLayer.of(
+            List.of(
+                at(38.71, -9.14, 9), at(38.75, -9.2, 1), at(35.68, 139.77, 1), at(35.7, 139.7, 1)));
     BaseMap base = new BaseMap();
     base.cover(layer);
     assertThat(base.drawing().towns()).extracting(BaseMap.Label::name).doesNotContain("Barreiro");

@@ -30,7 +30,8 @@ class AustinPlanIT {
     Path plan = folder.resolve("plan");
     Cli.run("plan", earlier.path(), "--out", plan).ok();
 
-    RunFolder shadow = backfill("shadow", resolution, 2, "--routing", plan.resolve(Proposal.ROUTING));
+    RunFolder shadow =
+        backfill("shadow", resolution, 2, "--routing", plan.resolve(Proposal.ROUTING));
 
     assertThat(ratio(shadow)).isLessThanOrEqualTo(most);
     assertThat(moved(later, shadow)).isLessThanOrEqualTo(mostMoved);

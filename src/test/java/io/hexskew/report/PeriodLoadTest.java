@@ -1,12 +1,12 @@
 package io.hexskew.report;
 
-import io.hexskew.run.ShareIntervals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.page.Shape;
+import io.hexskew.run.ShareIntervals;
 import it.unimi.dsi.fastutil.longs.LongList;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +21,8 @@ class PeriodLoadTest {
     load.add(DOWNTOWN, 2, 40);
     load.add(AIRPORT, 0, 50);
     TopList top =
-        TopList.of(load, new LoadByKey(), Cells::text, ShareIntervals.ofCells(), Budget.forOneOf(1));
+        TopList.of(
+            load, new LoadByKey(), Cells::text, ShareIntervals.ofCells(), Budget.forOneOf(1));
 
     assertThat(top.all())
         .extracting(TopList.Entry::name, TopList.Entry::partition, TopList.Entry::events)

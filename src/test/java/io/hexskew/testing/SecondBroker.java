@@ -50,6 +50,12 @@ public final class SecondBroker implements AutoCloseable {
             "PLAINTEXT://127.0.0.1:" + Broker.freePort(),
             "log.cleaner.dedupe.buffer.size",
             String.valueOf(4 << 20),
+            "transaction.state.log.num.partitions",
+            "1",
+            "transaction.state.log.replication.factor",
+            "1",
+            "transaction.state.log.min.isr",
+            "1",
             "log.dirs",
             folder.toString());
     new Formatter()

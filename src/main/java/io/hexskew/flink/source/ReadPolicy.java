@@ -15,10 +15,11 @@ import io.hexskew.skew.SampledCauses;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.SkewScores;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
 
 /** Decides what to read of each window of one topic, and what its timestamps then mean. */
 final class ReadPolicy {
@@ -96,12 +97,12 @@ final class ReadPolicy {
 
   /**
    * Where a sample's timestamps contradict the look-ups that ended its window, as when two clocks
-   * write to the partition, the span in which its records may have arrived.
+   * write to the partition, the spans in which its records may have arrived.
    */
-  Notice.@Nullable Doubt doubt(Closed closed, WindowReading reading, long now) {
+  List<Notice.Doubt> doubts(Closed closed, WindowReading reading, long now) {
     if (closed.evidence() == WindowLookup.Evidence.END_OFFSET
         || !(reading instanceof WindowSample sample)) {
-      return null;
+      return List.of();
     }
     LongPredicate stray = stray(closed.window());
     long end = closed.window() + size;
@@ -111,14 +112,18 @@ final class ReadPolicy {
         sample.stamped(
             closed.partition(), time -> stray.test(time) && (undated || (time > 0 && time <= now)));
     if (strays <= 2 * WindowLookup.FEW) {
-      return null;
+      return List.of();
     }
+    List<Notice.Doubt> doubts = new ArrayList<>();
     if (undated) {
-      return new Notice.Doubt(closed.window(), closed.next().window() + size, Math.round(strays));
+      doubts.add(
+          new Notice.Doubt(closed.window(), closed.next().window() + size, Math.round(strays)));
     }
-    return 3 * strays > closed.offsets()
-        ? new Notice.Doubt(closed.window(), end, closed.offsets())
-        : null;
+    // Spread over a long gap they weigh nothing, yet this window's count holds them all.
+    if (3 * strays > closed.offsets()) {
+      doubts.add(new Notice.Doubt(closed.window(), end, closed.offsets()));
+    }
+    return doubts;
   }
 
   private WindowSample.Judging judging(long window) {

@@ -305,9 +305,12 @@ final class TopicLookup {
     boolean again = false;
     for (Closed closed : partitions) {
       Notice.Doubt doubt = closed.doubt();
-      doubt = doubt != null ? doubt : policy.doubt(closed, window.plan(), task.proof().answered());
-      if (doubt != null) {
-        doubts.add(doubt);
+      List<Notice.Doubt> own =
+          doubt != null
+              ? List.of(doubt)
+              : policy.doubts(closed, window.plan(), task.proof().answered());
+      if (!own.isEmpty()) {
+        doubts.addAll(own);
         lookup.distrust(closed.partition());
         again |= closed.evidence() == Evidence.LOOK_UP && closed.doubt() == null;
       }

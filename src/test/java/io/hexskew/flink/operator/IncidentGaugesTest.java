@@ -1,7 +1,5 @@
 package io.hexskew.flink.operator;
 
-import java.util.stream.IntStream;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Geo;
@@ -9,10 +7,12 @@ import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,7 +57,8 @@ class IncidentGaugesTest {
 
   @Test
   void noLabelHoldsAKeyOrAFigureSoALongIncidentAddsNoSeries() {
-    background = counts -> IntStream.range(0, 120).forEach(i -> counts.add("user-" + i, i % 12, 10, 100));
+    background =
+        counts -> IntStream.range(0, 120).forEach(i -> counts.add("user-" + i, i % 12, 10, 100));
     windows(3, counts -> counts.add("alice@example.com", 3, 100, 10_000));
     assertThat(topic.alerts().get(0).summary()).contains("alice@example.com");
     List<String> series = List.copyOf(registered.values().keySet());
