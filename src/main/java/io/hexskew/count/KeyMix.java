@@ -76,7 +76,7 @@ final class KeyMix {
       double most = (stretches - 1) * share(key) * (1 - share(key));
       correlation = Math.max(correlation, most > 0 ? squaredDeviations(key) / most : 1);
     }
-    return Math.min(records, stretches / Math.min(1, correlation));
+    return Math.min((double) records, stretches / Math.min(1, correlation));
   }
 
   double topShare() {

@@ -13,7 +13,7 @@ public record SmallWindows(int partitions) {
   private static final int BYTES_OF_A_RECORD = 256;
 
   /** A window of so many records and bytes, as a multiple of the largest that is small. */
-  public double size(double records, double bytes) {
+  public double size(long records, double bytes) {
     long most =
         Math.min(MOST_RECORDS, Math.max(LEAST_RECORDS, (long) RECORDS_A_PARTITION * partitions));
     return (records + bytes / BYTES_OF_A_RECORD) / most;

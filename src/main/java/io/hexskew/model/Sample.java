@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record Sample(
     long records,
     long stretches,
-    Interval topKeyShare,
-    Interval topCellShare,
+    @Nullable Interval topKeyShare,
+    @Nullable Interval topCellShare,
     Interval bytesRatio,
     Interval unkeyedShare,
     Interval lateShare,

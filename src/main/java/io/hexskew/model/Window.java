@@ -1,6 +1,8 @@
 package io.hexskew.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,18 +43,13 @@ public record Window(
     @Nullable Long late,
     Verdict verdict,
     @Nullable Incompleteness incomplete,
-    @Nullable List<TopCell> topCells,
-    @Nullable List<TopKey> topKeys,
+    @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<TopCell> topCells,
+    @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<TopKey> topKeys,
     @Nullable Diagnosis diagnosis,
     @Nullable Map<String, GroupLag> lag,
     @Nullable Sample sample,
     @Nullable Long markers,
     @Nullable Boolean markersUnchecked) {
-
-  public Window {
-    topCells = topCells == null ? null : List.copyOf(topCells);
-    topKeys = topKeys == null ? null : List.copyOf(topKeys);
-  }
 
   /** Format 1 gives no reason for an incomplete window, and knows only this one. */
   public boolean lostRecords() {

@@ -2,6 +2,8 @@ package io.hexskew.plan;
 
 import io.hexskew.model.Alert.Basis;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.function.LongFunction;
 
 /** Places records by the finest cells that the run knows of them. */
@@ -22,7 +24,7 @@ final class FinerLayout implements Scenario {
   private final MajorityVote vote = new MajorityVote();
 
   /** The recent windows' loads, by basis and partition. */
-  private final double[][] pooled;
+  private final Map<Basis, double[]> pooled = new EnumMap<>(Basis.class);
 
   /**
    * Starts with an empty pool.
@@ -34,7 +36,6 @@ final class FinerLayout implements Scenario {
     this.partitions = partitions;
     this.route = route;
     this.oneIn = oneIn;
-    pooled = new double[Basis.values().length][partitions];
   }
 
   @Override
@@ -56,7 +57,7 @@ final class FinerLayout implements Scenario {
     RecordsAndBytes keyed = window.keyed();
     RecordsAndBytes loads = window.rest(partitions, false);
     for (Basis basis : Basis.values()) {
-      double[] pool = pooled[basis.ordinal()];
+      double[] pool = pooled.computeIfAbsent(basis, unused -> new double[partitions]);
       if (oneIn > 1 && known > 0 && Arrays.stream(pool).sum() == 0) {
         Arrays.fill(pool, (double) HEAD_START * oneIn * placed.total(basis) / known);
       }

@@ -85,7 +85,7 @@ final class ProducerModel {
     List<KnownPartitioner> all = List.of(KnownPartitioner.values());
     double[] found =
         explained(all.stream().map(known -> hashing(known, traffic.partitions())).toList());
-    all.forEach(known -> shares.put(known, found[known.ordinal()]));
+    all.forEach(known -> shares.put(known, found[all.indexOf(known)]));
     KnownPartitioner best = all.stream().max(Comparator.comparing(this::share)).orElseThrow();
     keys = classify(best, seen != null);
     if (inForce != null) {
@@ -94,10 +94,10 @@ final class ProducerModel {
       table = inForce;
       explained = explainedByTable();
     } else {
-      boolean bySample = keys == Keys.VARYING && sample != null;
+      Scope.Keying decisive = keys == Keys.VARYING ? sample : null;
       KnownPartitioner likely = share(best) >= MAJORITY ? best : KnownPartitioner.MURMUR2;
-      partitioner = bySample ? KnownPartitioner.named(sample.partitioner()) : likely;
-      explained = bySample ? sample.explained() : share(partitioner);
+      partitioner = decisive != null ? KnownPartitioner.named(decisive.partitioner()) : likely;
+      explained = decisive != null ? decisive.explained() : share(partitioner);
       table = new RoutingTable(header(), Map.of());
     }
   }

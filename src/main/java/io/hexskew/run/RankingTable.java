@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A ranking in words, for the terminal and the report.
@@ -46,13 +47,16 @@ public record RankingTable(
       String bytesRatio,
       String busiest) {}
 
-  private record Common(int order, String title, String reason) {}
+  /** Without a {@code kind} of doubt, the topics are calm. */
+  private record Common(NoVerdict.@Nullable Kind kind, String title, String reason) {}
 
   /** The {@code named} topics have a row unless they could not be read. */
   public static RankingTable of(Ranking ranking, Predicate<String> named) {
     List<RankingRow> rows = new ArrayList<>();
     Map<Common, List<RankingRow>> folded =
-        new TreeMap<>(Comparator.comparingInt(Common::order).thenComparing(Common::reason));
+        new TreeMap<>(
+            Comparator.comparing(Common::kind, Comparator.nullsLast(Comparator.naturalOrder()))
+                .thenComparing(Common::reason));
     for (RankedTopic topic : ranking.topics()) {
       boolean shown = topic.standsOut() || (named.test(topic.topic()) && topic.problem() == null);
       (shown ? rows : folded.computeIfAbsent(common(topic), unused -> new ArrayList<>()))
@@ -103,16 +107,16 @@ public record RankingTable(
     NoVerdict reason = topic.findings().noVerdict();
     String problem = topic.problem();
     if (reason == null) {
-      return new Common(Integer.MAX_VALUE, "No alert", "");
+      return new Common(null, "No alert", "");
     }
     if (problem == null) {
-      return new Common(reason.kind().ordinal(), "No verdict, " + reason.kind().label(), "");
+      return new Common(reason.kind(), "No verdict, " + reason.kind().label(), "");
     }
     String unnamed =
         problem
             .replaceFirst("^Topic " + Pattern.quote(topic.topic()) + " ", "The topic ")
             .replaceAll("topic " + Pattern.quote(topic.topic()) + "(?=[ :,])", "the topic");
-    return new Common(reason.kind().ordinal(), "Not read", unnamed);
+    return new Common(reason.kind(), "Not read", unnamed);
   }
 
   private static Broker broker(BrokerLoad load, Duration range) {

@@ -45,7 +45,7 @@ public record SampleErrors(double[] keyVariance, double[] bytesVariance, double 
 
   /** The bounds of {@code part} of a partition's {@code events}. */
   ShareBounds bounds(int partition, long part, long events) {
-    return ShareBounds.of(part, events, at(keyVariance, partition));
+    return ShareBounds.of(part, (double) events, at(keyVariance, partition));
   }
 
   double bytesError(int partition) {

@@ -11,16 +11,17 @@ record ShareBounds(double low, double high) {
   private static final int BISECTIONS = 24;
 
   /** The bounds of {@code part} of {@code whole} records. For the variance, see SampleStats. */
-  static ShareBounds of(double part, double whole, double keyVariance) {
+  static ShareBounds of(long part, double whole, double keyVariance) {
     if (keyVariance <= 0 || whole <= 0) {
-      return new ShareBounds(part, part);
+      return new ShareBounds((double) part, (double) part);
     }
     double n = whole * whole / keyVariance;
     double seen = Math.min(1, part / whole) * n;
     // A key is listed because it was seen, so its first sighting proves nothing.
     return new ShareBounds(
         seen <= 1 ? 0 : whole * quantile(TAIL, seen - 1, n - seen + 2),
-        Math.max(part, seen >= n ? whole : whole * quantile(1 - TAIL, seen + 1, n - seen)));
+        Math.max(
+            (double) part, seen >= n ? whole : whole * quantile(1 - TAIL, seen + 1, n - seen)));
   }
 
   double at(boolean upper) {

@@ -44,7 +44,7 @@ final class PluginBench {
     this.records = records;
     cells =
         IntStream.range(0, CELLS)
-            .mapToObj(i -> Geo.cellAt(30 + i % 141 * 0.01, -97 + i / 141 * 0.01, 9))
+            .mapToObj(i -> Geo.cellAt(30 + i % 141 * 0.01, -97 + Math.floorDiv(i, 141) * 0.01, 9))
             .toList();
     SplittableRandom random = new SplittableRandom(14);
     for (int i = 0; i < keys.length; i++) {

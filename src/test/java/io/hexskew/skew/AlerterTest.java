@@ -147,7 +147,7 @@ class AlerterTest {
   private static Consumer<Evaluated.Counts> finer(int resolution, int records, int cells) {
     Geo.Point at = Geo.centre(HOT_CELL);
     long first = Geo.cellAt(at.lat(), at.lng(), resolution);
-    long nextChild = 1L << 3 * (Cells.MAX_RESOLUTION - resolution);
+    long nextChild = 1L << (3 * (Cells.MAX_RESOLUTION - resolution));
     return c ->
         IntStream.range(0, cells)
             .forEach(

@@ -98,7 +98,7 @@ final class SampledLog {
   }
 
   WindowSummary read(WindowReading reading) {
-    for (List<SampledStretch> next; !(next = reading.next()).isEmpty(); ) {
+    for (List<SampledStretch> next = reading.next(); !next.isEmpty(); next = reading.next()) {
       next.forEach(this::fill);
     }
     return summary(reading.counts());

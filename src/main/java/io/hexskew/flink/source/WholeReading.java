@@ -35,7 +35,7 @@ final class WholeReading {
     records += moreRecords;
     bytes += moreBytes;
     unplacedBytes += moreBytes;
-    sinceHandover += small.size(moreRecords, moreBytes);
+    sinceHandover += small.size(moreRecords, (double) moreBytes);
   }
 
   /** Whether a window may have outgrown it, which only the counts can tell. */
@@ -47,13 +47,13 @@ final class WholeReading {
   boolean isOutgrownBy(List<PartialCounts> counts, long oldestOpen) {
     for (PartialCounts bucket : counts) {
       for (PartitionLoad load : bucket.loads()) {
-        sizes.merge(bucket.window(), small.size(load.events(), load.bytes()), Double::sum);
+        sizes.merge(bucket.window(), small.size(load.events(), (double) load.bytes()), Double::sum);
         unplacedBytes -= load.bytes();
       }
     }
     boolean outgrown =
         sizes.values().stream().anyMatch(size -> size > 1)
-            || small.size(0, unplacedBytes) > MOST_UNPLACED;
+            || small.size(0, (double) unplacedBytes) > MOST_UNPLACED;
     sizes.headMap(oldestOpen).clear();
     sinceHandover = 0;
     return outgrown;

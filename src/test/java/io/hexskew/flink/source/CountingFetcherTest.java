@@ -217,7 +217,7 @@ class CountingFetcherTest {
   /** Lets the fetcher work for most of a second. */
   private void runAt(long time) {
     for (int step = 0; step < 90; step++) {
-      clock.set(time + 10 * step);
+      clock.set(time + 10L * step);
       // A fetcher with nothing to read would wait.
       LockSupport.unpark(Thread.currentThread());
       Optional.ofNullable(fetcher.fetch()).ifPresent(handed::add);
