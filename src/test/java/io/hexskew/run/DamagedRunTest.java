@@ -1,5 +1,6 @@
 package io.hexskew.run;
 
+import static org.apache.flink.core.fs.Path.fromLocalFile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,7 +36,7 @@ class DamagedRunTest {
   @BeforeEach
   void copy() throws IOException {
     run = folder.resolve("run");
-    FileUtils.copyDirectory(STORED.toFile(), run.toFile());
+    FileUtils.copy(fromLocalFile(STORED.toFile()), fromLocalFile(run.toFile()), false);
   }
 
   static Stream<Arguments> damage() {
