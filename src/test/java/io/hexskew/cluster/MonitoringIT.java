@@ -180,15 +180,18 @@ class MonitoringIT {
         .endsWith("Whether consumers suffer is not known.");
   }
 
-  /** Cells, a consumer group and an incident make this the most that a small topic can take. */
+  /** Both topics have an incident. The shop's has the gauges of cells and of a group too. */
   private void assertFrugalAndPrivate(List<String> scrape) {
-    assertThat(
-            scrape.stream()
-                .filter(line -> line.contains("topic=\"" + shop.topic + "\""))
-                .mapToInt(line -> line.length() + 1)
-                .sum())
-        .isBetween(10_000, 25_000);
+    assertThat(bytes(scrape, tenants)).isBetween(5_000, 25_000);
+    assertThat(bytes(scrape, shop.topic)).isBetween(10_000, 35_000);
     assertThat(scrape).noneMatch(line -> line.contains(KEY) || line.contains("87489e346ffffff"));
+  }
+
+  private static int bytes(List<String> scrape, String topic) {
+    return scrape.stream()
+        .filter(line -> line.contains("topic=\"" + topic + "\""))
+        .mapToInt(line -> line.length() + 1)
+        .sum();
   }
 
   private static void assertDocumented(Set<String> gauges) throws IOException {
