@@ -1,5 +1,6 @@
 package io.hexskew.skew;
 
+import java.util.function.IntToDoubleFunction;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Rule;
@@ -54,10 +55,12 @@ final class LastingSkewDetector {
     if (blocks.size() < least) {
       return Optional.empty();
     }
-    return IntStream.range(0, totals.length)
-        .filter(p -> isHotInAll(p) && 2 * hotBlocks(p) > blocks.size())
-        .filter(p -> at(blocks.size() - 1, p) > rule.calmRatio())
-        .filter(p -> basis == Basis.RECORDS || (hasLargerRecords(p) && recursBeyondChance(p)))
+    int[] hot =
+        IntStream.range(0, totals.length)
+            .filter(p -> isHotInAll(p) && 2 * hotBlocks(p) > blocks.size())
+            .filter(p -> at(blocks.size() - 1, p) > rule.calmRatio())
+            .toArray();
+    return Arrays.stream(basis == Basis.RECORDS ? hot : beyondChance(withLargerRecords(hot)))
         .boxed()
         .max(Comparator.comparingLong(p -> totals[p]))
         .map(p -> new Detection(Alert.Kind.LASTING, basis, p, since(p), since(p) <= firstSeen));
@@ -97,11 +100,15 @@ final class LastingSkewDetector {
         && PartitionLoads.beyondChance((double) load, fairShare);
   }
 
-  /** Otherwise its bytes only follow its records, on which the test is stricter about chance. */
-  private boolean hasLargerRecords(int partition) {
+  /** The others' bytes only follow their records, on which the test is stricter about chance. */
+  private int[] withLargerRecords(int[] partitions) {
+    if (partitions.length == 0) {
+      return partitions;
+    }
     long[] records =
         blocks.stream().map(LoadBlock::records).reduce(new long[0], PartitionLoads::of);
-    return PartitionLoads.sizeFactor(records, totals, partition) >= LARGER;
+    IntToDoubleFunction sizeFactor = PartitionLoads.sizeFactors(records, totals);
+    return Arrays.stream(partitions).filter(p -> sizeFactor.applyAsDouble(p) >= LARGER).toArray();
   }
 
   private double inMostBlocks(int partition) {
@@ -118,9 +125,16 @@ final class LastingSkewDetector {
    * A few large records make some partition hot in most blocks, so bytes have no simple bound of
    * chance. How often the other partitions are hot gives one.
    */
-  private boolean recursBeyondChance(int partition) {
-    long own = hotBlocks(partition);
+  private int[] beyondChance(int[] partitions) {
+    if (partitions.length == 0) {
+      return partitions;
+    }
     long all = IntStream.range(0, totals.length).mapToLong(this::hotBlocks).sum();
+    return Arrays.stream(partitions).filter(p -> isBeyondChance(hotBlocks(p), all)).toArray();
+  }
+
+  /** Of {@code all} hot blocks of all partitions, one has {@code own}. */
+  private boolean isBeyondChance(long own, long all) {
     double byChance = (all - own + 1.0) / ((totals.length - 1.0) * blocks.size() + 1);
     double asOften = RegularizedBeta.value(byChance, (double) own, blocks.size() - own + 1.0);
     return totals.length * asOften < BYTES_BY_CHANCE;

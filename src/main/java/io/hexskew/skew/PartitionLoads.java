@@ -1,5 +1,6 @@
 package io.hexskew.skew;
 
+import java.util.function.IntToDoubleFunction;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -42,10 +43,19 @@ public final class PartitionLoads {
 
   /** How many times larger a partition's records are than those of all others. */
   static double sizeFactor(long[] records, long[] bytes, int partition) {
-    double own = (double) at(bytes, partition) / Math.max(1, at(records, partition));
-    long otherRecords = total(records) - at(records, partition);
-    long otherBytes = total(bytes) - at(bytes, partition);
-    return otherRecords == 0 ? 1 : own * otherRecords / Math.max(1, otherBytes);
+    return sizeFactors(records, bytes).applyAsDouble(partition);
+  }
+
+  /** The same for any partition, from sums that are taken once. */
+  static IntToDoubleFunction sizeFactors(long[] records, long[] bytes) {
+    long allRecords = total(records);
+    long allBytes = total(bytes);
+    return partition -> {
+      double own = (double) at(bytes, partition) / Math.max(1, at(records, partition));
+      long otherRecords = allRecords - at(records, partition);
+      long otherBytes = allBytes - at(bytes, partition);
+      return otherRecords == 0 ? 1 : own * otherRecords / Math.max(1, otherBytes);
+    };
   }
 
   /** Whether so many records are more than chance gives a partition whose fair share is that. */

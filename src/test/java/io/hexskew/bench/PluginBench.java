@@ -31,7 +31,8 @@ final class PluginBench {
   private static final int PARTITIONS = 12;
   private static final int CELLS = 20_000;
   private static final int LISTED = 200;
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = 201;
+  private static final int WARM_UPS = 30;
   private static final byte[] VALUE = new byte[100];
 
   private final Map<String, Object> config;
@@ -54,7 +55,7 @@ final class PluginBench {
   }
 
   static void run(String servers) throws Exception {
-    new PluginBench(servers, Integer.getInteger("bench.plugin.records", 1_000_000)).race();
+    new PluginBench(servers, Integer.getInteger("bench.plugin.records", 100_000)).race();
   }
 
   private void race() throws Exception {
@@ -81,7 +82,7 @@ final class PluginBench {
     }
   }
 
-  /** The two take turns, and each pair of rounds gives a ratio, so that drift cancels. */
+  /** The two take short turns, and each pair gives a ratio, so that drift cancels. */
   private void race(String topic) {
     try (KafkaProducer<byte[], byte[]> stock = producer(Map.of());
         KafkaProducer<byte[], byte[]> following =
@@ -93,7 +94,7 @@ final class PluginBench {
                     ROUTING))) {
       List<Double> ratios = new ArrayList<>();
       List<Double> rates = new ArrayList<>();
-      for (int round = -2; round < ROUNDS; round++) {
+      for (int round = -WARM_UPS; round < ROUNDS; round++) {
         boolean stockFirst = round % 2 == 0;
         double first = rate(stockFirst ? stock : following, topic);
         double second = rate(stockFirst ? following : stock, topic);
