@@ -1,6 +1,5 @@
 package io.hexskew.skew;
 
-import java.util.function.IntToDoubleFunction;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Rule;
@@ -8,6 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.numbers.gamma.RegularizedBeta;
 

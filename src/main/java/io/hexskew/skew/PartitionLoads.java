@@ -1,7 +1,7 @@
 package io.hexskew.skew;
 
-import java.util.function.IntToDoubleFunction;
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Arithmetic on loads by partition. A partition past an array's end has none. */
