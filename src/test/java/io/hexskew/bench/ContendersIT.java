@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.testing.Kafka;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** hexskew and the jobs that it is measured against all count what was written. */
+@Tag("long")
 class ContendersIT {
   private static final Topic TOPIC =
       Workload.of(Kafka.name("contenders"), Shape.ZIPF, 3, 50_000).load(Kafka.shared().servers());

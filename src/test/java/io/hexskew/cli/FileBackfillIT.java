@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class FileBackfillIT {
   @TempDir private Path folder;
 
   @Test
+  @Tag("long")
   void austinMatchesTheExpectedResultsOfWindowsInARow() throws IOException {
     RunFolder run = austin("--resolution", 7, "--lasting-span", 0);
     Austin.assertExpected(7, run.windows("austin-buses"), run.alerts("austin-buses"));
@@ -40,6 +42,7 @@ class FileBackfillIT {
   }
 
   @Test
+  @Tag("long")
   void atResolutionFiveOneCellIsTheCause() {
     RunFolder run =
         austin("--resolution", 5, "--topic", "buses", "--parallelism", 5, "--lasting-span", 0);
@@ -48,6 +51,7 @@ class FileBackfillIT {
   }
 
   @Test
+  @Tag("long")
   void underModuloThePartitionerIsTheCause() {
     RunFolder run =
         austin(
@@ -59,6 +63,7 @@ class FileBackfillIT {
   }
 
   @Test
+  @Tag("long")
   void halfACenturyOfEarthquakesKeepsEveryRow() {
     RunFolder run =
         Cli.backfill(

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.TopicConfig;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ class MessagesIT {
   }
 
   @Test
+  @Tag("long")
   void anUnreachableBrokerIsNamed() {
     String nobody = "127.0.0.1:" + Broker.freePort();
     Cli.Result result =
@@ -71,6 +73,7 @@ class MessagesIT {
     "3,cannot make an alert critical",
     "5,cannot make an alert critical"
   })
+  @Tag("long")
   void fewPartitionsLimitWhatCanFire(int partitions, String message) {
     String topic = KAFKA.topic("narrow", partitions);
     KAFKA.produce(History.minutes(topic, 0, 1, 3));

@@ -30,6 +30,7 @@ class ReleaseIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void theUnpackedArchiveRunsTheDemoFromAnotherFolder() throws IOException {
     Path unpacked = Files.createDirectory(folder.resolve("un packed"));
     Path work = Files.createDirectory(folder.resolve("work"));

@@ -18,12 +18,14 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Four real days, through a real broker, against results computed independently. */
+@Tag("long")
 class AustinIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final Map<Integer, String> TOPICS = new HashMap<>();

@@ -91,6 +91,7 @@ class LiveIT {
   }
 
   @Test
+  @Tag("long")
   void incidentsThatEndedBeforeLaunchPageNobodyByDefault() throws InterruptedException {
     String topic = KAFKA.topic("past", 4);
     KAFKA.produce(
@@ -133,6 +134,7 @@ class LiveIT {
   }
 
   @Test
+  @Tag("long")
   void anApplicationsFileMovesNoGroupOffsets() throws IOException {
     String topic = KAFKA.topic("application", 3);
     String group = Kafka.name("billing");
@@ -176,6 +178,7 @@ class LiveIT {
   }
 
   @Test
+  @Tag("long")
   void clustersShareNoStateAndOneClustersStateIsLocked() {
     String topic = KAFKA.topic("twin", 3);
     KAFKA.produce(History.minutes(topic, 0, 5, 20));

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,7 @@ class StoredDataIT {
   /** On this broker the topic is another of the same name, so what lay unread is lost. */
   @ParameterizedTest
   @MethodSource("released")
+  @Tag("long")
   void aSavepointRestoresItsOpenWindowsAndItsIncident(Path stored) throws IOException {
     List<String> restoring =
         new Rest(folder)

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Jobs on several topics go on from what each released format stored, at another parallelism. */
+@Tag("long")
 class StoredJobsIT {
   private static Kafka kafka;
 
@@ -58,7 +59,6 @@ class StoredJobsIT {
 
   @ParameterizedTest
   @MethodSource("released")
-  @Tag("long")
   void aSavepointRestoresAndIsLeftAsItWas(Path fixture) throws IOException {
     Path savepoint =
         StoredJobs.adopt(fixture, kafka, folder.resolve("stored")).resolve("savepoint");

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Fleets with wrong clocks, on twelve partitions and under default options. The truth is arrival.
  */
+@Tag("long")
 class WrongClocksIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final int HOT = 3;

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Reports of runs at the edges: the whole globe, many partitions, many cells, many windows. */
+@Tag("long")
 class LargeReportIT extends BrowserCase {
   @Test
   void theGlobeIsCoveredToThePolesAndAcrossTheAntimeridian() throws IOException {
@@ -104,7 +105,6 @@ class LargeReportIT extends BrowserCase {
   }
 
   @Test
-  @Tag("long")
   void aYearOfWindowsKeepsItsOneBurst() throws IOException {
     Random random = new Random(4);
     List<Window> windows = new ArrayList<>();
@@ -123,7 +123,6 @@ class LargeReportIT extends BrowserCase {
   }
 
   @Test
-  @Tag("long")
   void theFullestPageStaysUnderTenMegabytes() throws IOException {
     Random random = new Random(5);
     Budget budget = Budget.forOneOf(1);
