@@ -21,7 +21,6 @@ public final class Bench {
   private enum Part {
     KEYED,
     SAMPLE,
-    JSON,
     SKEW,
     CELLS,
     GROWTH,
@@ -81,7 +80,6 @@ public final class Bench {
     switch (part) {
       case KEYED -> keyed();
       case SAMPLE -> new SampleBench(broker, folder.resolve("sample")).run(small(), large());
-      case JSON -> json();
       case SKEW -> skew();
       case CELLS -> cells();
       case GROWTH -> growth();
@@ -120,14 +118,6 @@ public final class Bench {
         "  for each further record, hexskew against bare consumer: %.2fx the rate",
         (bare.seconds() - bareShort.seconds()) / (own.seconds() - ownShort.seconds()));
     peak = own.rate();
-  }
-
-  private void json() throws Exception {
-    Race race = new Race();
-    Race.Runner own = race.enter("hexskew", Backfill.FROM_JSON, large());
-    Race.Runner textbook = race.enter("textbook DataStream", Rival.TEXTBOOK_FROM_JSON, large());
-    race.run(ROUNDS);
-    compare(own, textbook);
   }
 
   private void skew() throws Exception {

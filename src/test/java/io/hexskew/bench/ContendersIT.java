@@ -17,7 +17,6 @@ class ContendersIT {
   static Stream<Contender> byCell() {
     return Stream.of(
         Backfill.KEYED.inThisProcess(),
-        Backfill.FROM_JSON.inThisProcess(),
         Baselines::textbook,
         Baselines::textbookFromJson,
         Baselines::sql);

@@ -120,7 +120,10 @@ final class KeysBench {
             "Protobuf",
             withSchema(Files.writeString(folder.resolve("ping.proto"), PROTO)),
             positions("protobuf", KeysBench::protobuf));
+    Race.Runner textbook =
+        race.enter("textbook DataStream", Rival.TEXTBOOK_FROM_JSON, json.topic());
     race.run(ROUNDS);
+    Bench.compare(json, textbook);
     Bench.compare(avro, json);
     Bench.compare(protobuf, json);
     Stream.of(json, avro, protobuf).map(Race.Runner::topic).forEach(Topic::delete);
