@@ -7,7 +7,6 @@ import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A record key that holds a cell, in any of the forms that producers use. */
@@ -87,8 +86,13 @@ public final class Key {
   }
 
   private boolean upperCase() {
-    return place.encoding() == KeyEncoding.TEXT
-        && IntStream.range(place.from(), place.to())
-            .anyMatch(i -> bytes[i] >= 'A' && bytes[i] <= 'Z' && bytes[i] != 'X');
+    if (place.encoding() == KeyEncoding.TEXT) {
+      for (int i = place.from(); i < place.to(); i++) {
+        if (bytes[i] >= 'A' && bytes[i] <= 'Z' && bytes[i] != 'X') {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

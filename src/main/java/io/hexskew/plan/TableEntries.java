@@ -2,18 +2,20 @@ package io.hexskew.plan;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.routing.RoutingTable;
-import it.unimi.dsi.fastutil.ints.Int2IntMap;
-import it.unimi.dsi.fastutil.ints.Int2IntRBTreeMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongToIntFunction;
 
 /** Turns the wanted place of each unit into as few entries of a routing table as say the same. */
 final class TableEntries {
+  /** The level of keys that are not cells. They have no ancestors, and come last. */
+  private static final int KEYS = Integer.MAX_VALUE;
+
   /** By resolution, coarsest first, since an entry also routes all below it. */
   private final SortedMap<Integer, Long2ObjectMap<int[]>> wanted = new TreeMap<>();
 
@@ -28,25 +30,41 @@ final class TableEntries {
    * @param coarsest for a cell, the resolution of its coarsest ancestor that may be listed
    */
   void addAncestors(LongToIntFunction coarsest) {
-    Long2ObjectMap<Int2IntRBTreeMap> votes = new Long2ObjectOpenHashMap<>();
-    for (Long2ObjectMap<int[]> level : wanted.values()) {
-      for (Long2ObjectMap.Entry<int[]> cell : level.long2ObjectEntrySet()) {
-        long id = cell.getLongKey();
-        for (int r = coarsest.applyAsInt(id); r < Cells.resolution(id); r++) {
-          votes
-              .computeIfAbsent(Cells.parent(id, r), unused -> new Int2IntRBTreeMap())
-              .addTo(cell.getValue()[0], 1);
+    // From coarse to fine, so that no ancestor that was added here has a vote.
+    for (int r = 0; !wanted.subMap(r + 1, KEYS).isEmpty(); r++) {
+      LongArrayList ancestors = new LongArrayList();
+      LongArrayList partitions = new LongArrayList();
+      for (Long2ObjectMap<int[]> level : wanted.subMap(r + 1, KEYS).values()) {
+        for (Long2ObjectMap.Entry<int[]> cell : level.long2ObjectEntrySet()) {
+          if (coarsest.applyAsInt(cell.getLongKey()) <= r) {
+            ancestors.add(Cells.parent(cell.getLongKey(), r));
+            partitions.add(cell.getValue()[0]);
+          }
         }
       }
+      addWinners(ancestors.toLongArray(), partitions.toLongArray());
     }
-    for (Long2ObjectMap.Entry<Int2IntRBTreeMap> ancestor : votes.long2ObjectEntrySet()) {
-      Int2IntMap.Entry most =
-          ancestor.getValue().int2IntEntrySet().stream()
-              .max(Map.Entry.comparingByValue())
-              .orElseThrow();
-      if (most.getIntValue() > 1) {
-        level(ancestor.getLongKey())
-            .putIfAbsent(ancestor.getLongKey(), new int[] {most.getIntKey()});
+  }
+
+  /** Gives each ancestor its commonest partition, the lowest of equals, if two cells share it. */
+  private void addWinners(long[] ancestors, long[] partitions) {
+    LongArrays.radixSort(ancestors, partitions);
+    int winner = 0;
+    int most = 0;
+    int votes = 0;
+    for (int i = 0; i < ancestors.length; i++) {
+      if (++votes > most) {
+        most = votes;
+        winner = (int) partitions[i];
+      }
+      if (i + 1 == ancestors.length || ancestors[i + 1] != ancestors[i]) {
+        if (most > 1) {
+          level(ancestors[i]).putIfAbsent(ancestors[i], new int[] {winner});
+        }
+        most = 0;
+        votes = 0;
+      } else if (partitions[i + 1] != partitions[i]) {
+        votes = 0;
       }
     }
   }
@@ -76,8 +94,7 @@ final class TableEntries {
     return wanted.computeIfAbsent(resolution(id), unused -> new Long2ObjectOpenHashMap<>());
   }
 
-  /** Keys that are not cells have no ancestors, and come last. */
   private static int resolution(long id) {
-    return id < 0 ? Integer.MAX_VALUE : Cells.resolution(id);
+    return id < 0 ? KEYS : Cells.resolution(id);
   }
 }
