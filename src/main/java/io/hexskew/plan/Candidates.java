@@ -82,7 +82,7 @@ final class Candidates {
   }
 
   private Candidate anotherHash(LoadProfile fitted) {
-    if (isSalted()) {
+    if (producer.isSalted()) {
       return Candidate.of(HASH, "Another hash", partitions).noting(SALTED);
     }
     boolean plain = producer.isReproduced() && !producer.hasTableInForce();
@@ -99,7 +99,7 @@ final class Candidates {
 
   private List<Candidate> morePartitions(String id, int count) {
     String change = "Grow to " + Words.count(count, "partition");
-    if (isSalted()) {
+    if (producer.isSalted()) {
       return List.of(Candidate.of(id, change, count).noting(SALTED));
     }
     boolean onRing = producer.partitioner() == KnownPartitioner.RING;
@@ -128,7 +128,7 @@ final class Candidates {
       int resolution = r;
       Candidate keyed = keyBy(FINER + (r - today), r, Plan.Order.PER_FINER_CELL);
       finer.add(
-          r > known || isSalted()
+          r > known || producer.isSalted()
               ? keyed.noting(r > known ? NO_FINER_CELLS : SALTED)
               : keyed.placing(
                   new FinerLayout(
@@ -148,7 +148,7 @@ final class Candidates {
     LongToIntFunction hash = producer.hashing(producer.partitioner(), partitions);
     Candidate keyed = keyBy("coarser", resolution, Plan.Order.KEPT);
     return List.of(
-        isSalted()
+        producer.isSalted()
             ? keyed.noting(SALTED)
             : keyed.placing(
                 new KeyLayout(
@@ -191,9 +191,5 @@ final class Candidates {
     LongToIntFunction hash = producer.hashing(known, count);
     return new KeyLayout(
         census, count, id -> new int[] {hash.applyAsInt(id)}, producer.lightMoved(known, count));
-  }
-
-  private boolean isSalted() {
-    return producer.keys() == Keys.VARYING;
   }
 }

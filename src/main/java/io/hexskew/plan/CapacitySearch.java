@@ -64,7 +64,7 @@ final class CapacitySearch {
     }
     long fewest = (long) (topicPeak / limit) + 1;
     String even = " A perfectly even spread would need " + Words.number(fewest) + ".";
-    if (producer.keys() == ProducerModel.Keys.VARYING) {
+    if (producer.isSalted()) {
       return answer(null, today + "No count can be tested without the keys' salts." + even);
     }
     if (producer.keys() == ProducerModel.Keys.UNKNOWN) {

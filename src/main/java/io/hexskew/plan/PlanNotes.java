@@ -45,7 +45,7 @@ final class PlanNotes {
       notes.add(
           "The keys are finer than this run's cells. Every change assumes that producers start to"
               + " key by these cells. To plan for today's keys, backfill without --resolution.");
-    } else if (producer.keys() == ProducerModel.Keys.VARYING) {
+    } else if (producer.isSalted()) {
       notes.add(
           "The keys are salted or prefixed, and the run holds only their cells. Tables move only"
               + " cells that lie on one partition; all else is taken to stay where it is"

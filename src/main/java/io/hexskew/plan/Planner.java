@@ -206,7 +206,7 @@ public final class Planner {
       return "see with inspect what places the records, and " + tryKey;
     }
     List<String> steps = new ArrayList<>();
-    if (producer.keys() == Keys.VARYING) {
+    if (producer.isSalted()) {
       steps.add("give the hottest cells more salts");
     } else if (producer.keys() != Keys.OPAQUE
         && producer.splitResolution() <= producer.table().resolution()) {

@@ -115,6 +115,11 @@ final class ProducerModel {
     return space.grid();
   }
 
+  /** Whether one cell has many keys, by salts or prefixes that the run did not keep. */
+  boolean isSalted() {
+    return keys == Keys.VARYING;
+  }
+
   /** Whether a spread cell would be dealt by its keys' suffixes, which the run did not keep. */
   boolean hasSuffix() {
     return form.equals("salted") || (example != null && example.suffix() != null);

@@ -69,7 +69,7 @@ final class TableCandidates {
 
   Candidate regions() {
     String change = "Give each partition a region";
-    return isSalted()
+    return producer.isSalted()
         ? Candidate.of(REGIONS, change, partitions).noting(Candidates.SALTED)
         : of(REGIONS, change, whole.regions(), TableFitter::regions);
   }
@@ -81,7 +81,7 @@ final class TableCandidates {
     double idleBelow = IDLE * loads.total(basis) / partitions;
     long idle = Arrays.stream(loads.of(basis)).filter(load -> load < idleBelow).count();
     int count = (int) Math.ceil(HEADROOM * partitions / loads.ratio(basis));
-    if (idle < MANY_IDLE * partitions || count >= partitions || isSalted()) {
+    if (idle < MANY_IDLE * partitions || count >= partitions || producer.isSalted()) {
       return List.of();
     }
     String change = "Shrink to " + Words.count(count, "partition");
@@ -97,8 +97,8 @@ final class TableCandidates {
     Candidate unscored =
         Candidate.of("split", "Split hot cells", partitions)
             .costing(Plan.Order.PER_FINER_CELL_IN_HOT_CELLS, true);
-    if (producer.splitResolution() <= producer.table().resolution() || isSalted()) {
-      return unscored.noting(isSalted() ? Candidates.SALTED : Candidates.NO_FINER_CELLS);
+    if (producer.splitResolution() <= producer.table().resolution() || producer.isSalted()) {
+      return unscored.noting(producer.isSalted() ? Candidates.SALTED : Candidates.NO_FINER_CELLS);
     }
     RoutingTable table = whole.split();
     long cut =
@@ -163,9 +163,5 @@ final class TableCandidates {
 
   private String notNeeded() {
     return "no " + producer.noun() + " is hot enough to need it";
-  }
-
-  private boolean isSalted() {
-    return producer.keys() == ProducerModel.Keys.VARYING;
   }
 }
