@@ -6,7 +6,7 @@
 
   <groupId>io.hexskew</groupId>
   <artifactId>hexskew</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <name>hexskew</name>
   <description>Finds, explains and fixes partition skew in Kafka topics sharded by H3 cell or any other key.</description>
 

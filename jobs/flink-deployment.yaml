@@ -8,7 +8,7 @@ spec:
   # FROM flink:2.2.1-java17
   # COPY hexskew-job.jar /opt/flink/usrlib/
   # The jar of a login module, such as MSK IAM's, goes into usrlib/ too.
-  image: hexskew:0.1.0
+  image: hexskew:0.3.0
   flinkVersion: v2_2
   serviceAccount: flink
   job:

@@ -2,7 +2,7 @@ package io.hexskew.inspect;
 
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
-import io.hexskew.kafka.PartitionSampler.Stretch;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.key.format.DecodingConfig;
 import java.time.Instant;
@@ -52,20 +52,20 @@ public final class Inspector {
         held, Math.max(LEAST_PER_PARTITION, Math.round((double) RECORDS * held / heldByAll)));
   }
 
-  private static List<Stretch> tails(TopicOffsets offsets, List<Integer> partitions) {
+  private static List<OffsetRange> tails(TopicOffsets offsets, List<Integer> partitions) {
     Map<Integer, Long> starts = offsets.earliest(partitions);
-    List<Stretch> held =
+    List<OffsetRange> held =
         offsets.latest(partitions).entrySet().stream()
             .map(
                 end ->
-                    new Stretch(
+                    new OffsetRange(
                         end.getKey(), starts.getOrDefault(end.getKey(), 0L), end.getValue()))
             .toList();
     long total = held.stream().mapToLong(all -> all.to() - all.from()).sum();
     return held.stream()
         .map(
             all ->
-                new Stretch(
+                new OffsetRange(
                     all.partition(), all.to() - quota(all.to() - all.from(), total), all.to()))
         .toList();
   }

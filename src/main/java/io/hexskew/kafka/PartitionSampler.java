@@ -56,11 +56,13 @@ public final class PartitionSampler implements AutoCloseable {
           "read_uncommitted");
 
   /** The offsets [from, to) of one partition. */
-  public record Stretch(int partition, long from, long to) {}
+  public record OffsetRange(int partition, long from, long to) {}
 
   /** A stretch, and who is shown its records until it says no. */
   public record Read(
-      String topic, Stretch stretch, Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore) {}
+      String topic,
+      OffsetRange range,
+      Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore) {}
 
   /**
    * @param failed by topic, what Kafka or a read's own code threw; its other reads are left undone
@@ -87,7 +89,8 @@ public final class PartitionSampler implements AutoCloseable {
   }
 
   /** The records in the stretches, or as many as arrive in a few seconds. */
-  public List<ConsumerRecord<byte[], byte[]>> read(String topic, Collection<Stretch> stretches) {
+  public List<ConsumerRecord<byte[], byte[]>> read(
+      String topic, Collection<OffsetRange> stretches) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     read(topic, stretches, records::add);
     return records;
@@ -100,7 +103,7 @@ public final class PartitionSampler implements AutoCloseable {
    */
   public boolean read(
       String topic,
-      Collection<Stretch> stretches,
+      Collection<OffsetRange> stretches,
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     long deadline = System.nanoTime() + access.timeout().toNanos();
     Pass pass = new Pass();
@@ -150,11 +153,11 @@ public final class PartitionSampler implements AutoCloseable {
 
     Outcome run(Collection<Read> reads) {
       for (Read read : reads) {
-        if (read.stretch().from() < read.stretch().to()) {
-          TopicPartition partition = new TopicPartition(read.topic(), read.stretch().partition());
+        if (read.range().from() < read.range().to()) {
+          TopicPartition partition = new TopicPartition(read.topic(), read.range().partition());
           Backlog backlog = waiting.computeIfAbsent(partition, unused -> new Backlog());
           backlog.reads.add(read);
-          backlog.next = backlog.reads.element().stretch().from();
+          backlog.next = backlog.reads.element().range().from();
         }
       }
       while (!cancelled && !(waiting.isEmpty() && reading.isEmpty())) {
@@ -221,8 +224,8 @@ public final class PartitionSampler implements AutoCloseable {
       backlog.next = next;
       try {
         for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
-          if (record.offset() >= read.stretch().to() || !read.wantsMore().test(record)) {
-            backlog.next = read.stretch().to();
+          if (record.offset() >= read.range().to() || !read.wantsMore().test(record)) {
+            backlog.next = read.range().to();
             break;
           }
         }
@@ -230,7 +233,7 @@ public final class PartitionSampler implements AutoCloseable {
         fail(partition.topic(), e);
         return;
       }
-      if (backlog.next >= read.stretch().to()) {
+      if (backlog.next >= read.range().to()) {
         finishRead(consumer, partition, backlog);
       }
     }
@@ -241,7 +244,7 @@ public final class PartitionSampler implements AutoCloseable {
       outcome.expired().add(partition.topic());
       if (backlog == null) {
         consumer.pause(List.of(partition));
-      } else if (first > backlog.next && first < backlog.reads.element().stretch().to()) {
+      } else if (first > backlog.next && first < backlog.reads.element().range().to()) {
         backlog.next = first;
         consumer.seek(partition, first);
       } else {
@@ -256,7 +259,7 @@ public final class PartitionSampler implements AutoCloseable {
         reading.remove(partition);
         consumer.pause(List.of(partition));
       } else {
-        backlog.next = backlog.reads.element().stretch().from();
+        backlog.next = backlog.reads.element().range().from();
         consumer.seek(partition, backlog.next);
       }
     }

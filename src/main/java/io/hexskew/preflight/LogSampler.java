@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.PartitionSampler;
-import io.hexskew.kafka.PartitionSampler.Stretch;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
@@ -35,7 +35,7 @@ record LogSampler(
     Map<Integer, List<Long>> heads = new HashMap<>();
     read(p -> {
           int head = isPlainlyBefore(requireNonNull(firsts.get(p)).timestamp(), from) ? 0 : 3;
-          return new Stretch(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
+          return new OffsetRange(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
         })
         .forEach(
             record ->
@@ -60,9 +60,9 @@ record LogSampler(
    * that, as each follows at least one record. False where the topic may not be read.
    */
   boolean showsCompaction(List<PartitionLog> logs) {
-    List<Stretch> heads =
+    List<OffsetRange> heads =
         partitions.stream()
-            .map(p -> new Stretch(p, logs.get(p).start(), logs.get(p).start() + HEAD))
+            .map(p -> new OffsetRange(p, logs.get(p).start(), logs.get(p).start() + HEAD))
             .filter(head -> head.to() <= logs.get(head.partition()).end())
             .toList();
     int[] found = new int[logs.size()];
@@ -77,7 +77,7 @@ record LogSampler(
   List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, List<PartitionLog> logs) {
     int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
     return read(
-        p -> new Stretch(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)));
+        p -> new OffsetRange(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)));
   }
 
   /**
@@ -105,7 +105,7 @@ record LogSampler(
     return stray ? next : first;
   }
 
-  private List<ConsumerRecord<byte[], byte[]>> read(Function<Integer, Stretch> stretch) {
+  private List<ConsumerRecord<byte[], byte[]>> read(Function<Integer, OffsetRange> stretch) {
     return count == CountMode.OFFSETS
         ? List.of()
         : sampler.read(offsets.topic(), partitions.stream().map(stretch).toList());

@@ -35,7 +35,7 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
       RunProfile after,
       Alert.Basis basis,
       double baseline,
-      Guardrail.@Nullable Stretch longestWorse,
+      Guardrail.@Nullable OffsetRange longestWorse,
       boolean crossed,
       boolean endsWorse,
       String summary,
@@ -113,7 +113,7 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
   }
 
   private static String summary(Guardrail guardrail, Guardrail.Result result, boolean onBytes) {
-    Guardrail.Stretch worse = result.longestWorse();
+    Guardrail.OffsetRange worse = result.longestWorse();
     String above =
         "over %s%% above its baseline of %s"
             .formatted(

@@ -45,14 +45,14 @@ public record Guardrail(Measure score, double worseBy, Duration lasting) {
    * @param lasted their time, without the thin windows between them
    * @param worst the highest score among them
    */
-  public record Stretch(Instant from, Instant to, Duration lasted, double worst) {}
+  public record OffsetRange(Instant from, Instant to, Duration lasted, double worst) {}
 
   /**
    * @param longestWorse null where no window was worse
    * @param endsWorse the last row of worse windows has not ended
    */
   record Result(
-      double baseline, @Nullable Stretch longestWorse, boolean crossed, boolean endsWorse) {}
+      double baseline, @Nullable OffsetRange longestWorse, boolean crossed, boolean endsWorse) {}
 
   /**
    * As in the alert rule, a thin window neither extends nor ends a row. {@code before} must have a
@@ -64,8 +64,8 @@ public record Guardrail(Measure score, double worseBy, Duration lasting) {
     before.stream().filter(w -> w.verdict.judged()).forEach(w -> same.put(w.start, w.score));
     double[] scores = same.values().stream().mapToDouble(Double::doubleValue).sorted().toArray();
     double baseline = scores[(int) Math.ceil(USUAL * scores.length) - 1];
-    Stretch longest = null;
-    Stretch row = null;
+    OffsetRange longest = null;
+    OffsetRange row = null;
     for (Reading window : after) {
       double limit = Math.max(baseline, same.getOrDefault(window.start, 0.0)) * (1 + worseBy);
       if (window.verdict.judged() && window.score > limit + ROUNDING) {
@@ -79,11 +79,11 @@ public record Guardrail(Measure score, double worseBy, Duration lasting) {
     return new Result(baseline, longest, crossed, row != null);
   }
 
-  private static Stretch extend(@Nullable Stretch row, Reading window) {
+  private static OffsetRange extend(@Nullable OffsetRange row, Reading window) {
     Duration length = Duration.between(window.start, window.end);
     return row == null
-        ? new Stretch(window.start, window.end, length, window.score)
-        : new Stretch(
+        ? new OffsetRange(window.start, window.end, length, window.score)
+        : new OffsetRange(
             row.from, window.end, row.lasted.plus(length), Math.max(row.worst, window.score));
   }
 }

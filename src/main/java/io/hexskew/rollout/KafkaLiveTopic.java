@@ -98,13 +98,13 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
             .allMatch(p -> ends.getOrDefault(p, 0L) - from.getOrDefault(p, 0L) <= length);
     int parts = whole ? 1 : STRETCHES;
     for (int part = 0; part < parts; part++) {
-      List<PartitionSampler.Stretch> stretches = new ArrayList<>();
+      List<PartitionSampler.OffsetRange> stretches = new ArrayList<>();
       for (int p : from.keySet()) {
         long first = from.getOrDefault(p, 0L);
         long offsets = ends.getOrDefault(p, first) - first;
         long end = first + offsets * (part + 1) / parts;
         long start = Math.max(first + offsets * part / parts, end - length);
-        stretches.add(new PartitionSampler.Stretch(p, start, end));
+        stretches.add(new PartitionSampler.OffsetRange(p, start, end));
       }
       long[] room = {SAMPLED_BYTES / parts};
       sampler.read(

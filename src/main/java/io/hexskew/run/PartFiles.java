@@ -30,12 +30,12 @@ final class PartFiles<T> {
   private final Path folder;
   private final ObjectReader reader;
   private final Predicate<T> isSound;
-  private @Nullable Map<String, List<Stretch>> byTopic;
+  private @Nullable Map<String, List<OffsetRange>> byTopic;
 
   /** Neighbouring lines of one topic. Where they are windows, each begins as the last one ends. */
-  private record Stretch(Path file, long offset, int line, int lines, long start) {
-    Stretch longer() {
-      return new Stretch(file, offset, line, lines + 1, start);
+  private record OffsetRange(Path file, long offset, int line, int lines, long start) {
+    OffsetRange longer() {
+      return new OffsetRange(file, offset, line, lines + 1, start);
     }
   }
 
@@ -48,7 +48,7 @@ final class PartFiles<T> {
   /** Streams a topic's lines, windows oldest first, and returns how many there were. */
   long forEach(String topic, Consumer<T> action) {
     long found = 0;
-    for (Stretch stretch : index().getOrDefault(topic, List.of())) {
+    for (OffsetRange stretch : index().getOrDefault(topic, List.of())) {
       int line = stretch.line();
       try (InputStream in = Files.newInputStream(stretch.file())) {
         in.skipNBytes(stretch.offset());
@@ -70,11 +70,13 @@ final class PartFiles<T> {
     return found;
   }
 
-  private synchronized Map<String, List<Stretch>> index() {
+  private synchronized Map<String, List<OffsetRange>> index() {
     if (byTopic == null) {
-      Map<String, List<Stretch>> found = new HashMap<>();
+      Map<String, List<OffsetRange>> found = new HashMap<>();
       files().forEach(file -> scan(file, found));
-      found.values().forEach(stretches -> stretches.sort(Comparator.comparingLong(Stretch::start)));
+      found
+          .values()
+          .forEach(stretches -> stretches.sort(Comparator.comparingLong(OffsetRange::start)));
       byTopic = found;
     }
     return byTopic;
@@ -94,7 +96,7 @@ final class PartFiles<T> {
     return files.stream().sorted().toList();
   }
 
-  private static void scan(Path file, Map<String, List<Stretch>> found) {
+  private static void scan(Path file, Map<String, List<OffsetRange>> found) {
     int line = 1;
     try (JsonParser parser = Json.MAPPER.createParser(file.toFile())) {
       Map<String, String> before = Map.of();
@@ -105,14 +107,14 @@ final class PartFiles<T> {
         if (topic == null) {
           throw RunFormat.damaged(file, line);
         }
-        List<Stretch> stretches = found.computeIfAbsent(topic, unused -> new ArrayList<>());
+        List<OffsetRange> stretches = found.computeIfAbsent(topic, unused -> new ArrayList<>());
         String start = fields.get("start");
         String lastEnd = before.get("end");
         if (topic.equals(before.get("topic")) && (lastEnd == null || lastEnd.equals(start))) {
           stretches.set(stretches.size() - 1, stretches.get(stretches.size() - 1).longer());
         } else {
           long time = start == null ? 0 : Instant.parse(start).toEpochMilli();
-          stretches.add(new Stretch(file, at.getByteOffset(), line, 1, time));
+          stretches.add(new OffsetRange(file, at.getByteOffset(), line, 1, time));
         }
         before = fields;
       }

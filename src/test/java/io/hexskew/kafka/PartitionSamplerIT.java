@@ -2,8 +2,8 @@ package io.hexskew.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.PartitionSampler.Read;
-import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.testing.History;
 import io.hexskew.testing.Kafka;
 import java.time.Clock;
@@ -33,7 +33,7 @@ class PartitionSamplerIT {
           LongStream.range(0, 40)
               .map(i -> 1_409 * (39 - i))
               .mapToObj(
-                  at -> new Read(topic, new Stretch(0, at, at + 10), r -> seen.add(r.offset())))
+                  at -> new Read(topic, new OffsetRange(0, at, at + 10), r -> seen.add(r.offset())))
               .toList());
     }
 
@@ -47,7 +47,7 @@ class PartitionSamplerIT {
     topics.forEach(topic -> kafka.produce(History.minutes(topic, 0, 1, 200)));
     kafka.trim(topics.get(1), 0, 150);
     List<String> seen = new ArrayList<>();
-    Stretch all = new Stretch(0, 0, 200);
+    OffsetRange all = new OffsetRange(0, 0, 200);
 
     try (PartitionSampler sampler = new PartitionSampler(access)) {
       PartitionSampler.Outcome outcome =
@@ -59,7 +59,7 @@ class PartitionSamplerIT {
                       record -> {
                         throw new IllegalStateException("undecodable");
                       }),
-                  new Read(topics.get(1), new Stretch(0, 0, 100), r -> seen.add(r.topic())),
+                  new Read(topics.get(1), new OffsetRange(0, 0, 100), r -> seen.add(r.topic())),
                   new Read(topics.get(1), all, r -> seen.add(r.topic())),
                   new Read(topics.get(2), all, r -> seen.add(r.topic()))));
 

@@ -58,8 +58,8 @@ final class OpenTransactions {
 
   /** The median timestamp of the first records that are held back. */
   private long began(PartitionCursor cursor, long end) {
-    PartitionSampler.Stretch first =
-        new PartitionSampler.Stretch(
+    PartitionSampler.OffsetRange first =
+        new PartitionSampler.OffsetRange(
             cursor.partition().partition(),
             cursor.offset(),
             Math.min(end, cursor.offset() + PEEKED));

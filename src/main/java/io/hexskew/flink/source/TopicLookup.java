@@ -10,8 +10,8 @@ import io.hexskew.count.WindowReading;
 import io.hexskew.flink.source.WindowLookup.Closed;
 import io.hexskew.flink.source.WindowLookup.Evidence;
 import io.hexskew.flink.source.WindowLookup.Open;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.PartitionSampler.Read;
-import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
@@ -330,7 +330,7 @@ final class TopicLookup {
   private Read read(SampledStretch stretch) {
     return new Read(
         topic,
-        new Stretch(stretch.partition(), stretch.from(), stretch.to()),
+        new OffsetRange(stretch.partition(), stretch.from(), stretch.to()),
         record -> {
           decoder.decode(record, stretch.records());
           return stretch.added(record.offset());

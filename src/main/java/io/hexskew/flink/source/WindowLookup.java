@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.count.BoundarySearch;
 import io.hexskew.count.Timestamps;
 import io.hexskew.count.Tolerance;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.PartitionSampler.Read;
-import io.hexskew.kafka.PartitionSampler.Stretch;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Tumbling;
@@ -131,7 +131,7 @@ final class WindowLookup {
               reads.add(
                   new Read(
                       offsets.topic(),
-                      new Stretch(p, search.from(), search.to()),
+                      new OffsetRange(p, search.from(), search.to()),
                       record ->
                           positions.add(record.offset())
                               && stamps.add(Timestamps.millis(record.timestamp()))));
