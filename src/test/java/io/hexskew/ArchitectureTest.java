@@ -47,6 +47,7 @@ class ArchitectureTest {
           "launch.spec",
           "kafka.lag",
           "preflight",
+          "read",
           "inspect",
           "scan",
           "fileimport",
@@ -89,7 +90,7 @@ class ArchitectureTest {
     "org.apache.flink.., flink.. launch cli cli.options",
     "picocli.., cli..",
     "com.uber.., key.grid",
-    "org.apache.kafka.clients.., routing kafka.. preflight inspect scan rollout demo flink.. cli..",
+    "org.apache.kafka.clients.., routing kafka.. preflight read inspect scan rollout demo flink.. cli..",
     "io.hexskew.flink.format1, flink.format1 launch"
   })
   void onlyThesePackagesUseTheLibrary(String library, String packages) {

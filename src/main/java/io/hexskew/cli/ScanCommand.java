@@ -74,7 +74,7 @@ final class ScanCommand implements Callable<Integer> {
     Settings settings =
         given
             .withDefault(CountOptions.FROM, end.minus(ScanRange.USUAL))
-            .withDefault(CountOptions.COUNT, CountMode.RECORDS);
+            .withDefault(CountOptions.COUNT, CountMode.SAMPLE);
     Instant from = settings.get(CountOptions.FROM);
     Instant finished = now.minus(settings.get(CountOptions.GRACE));
     ScanRange range = new ScanRange(from, end.isBefore(finished) ? end : finished);

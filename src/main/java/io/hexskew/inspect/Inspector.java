@@ -2,13 +2,12 @@ package io.hexskew.inspect;
 
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
-import io.hexskew.kafka.PartitionSampler.OffsetRange;
+import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.kafka.TopicSampler;
 import io.hexskew.key.format.DecodingConfig;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /**
@@ -16,11 +15,6 @@ import java.util.stream.IntStream;
  */
 public final class Inspector {
   static final int RECORDS = 20_000;
-
-  /** Enough from a cold partition to see its keys, and to get past transaction markers. */
-  static final int LEAST_PER_PARTITION = 20;
-
-  private static final long MOST_BYTES = 256 << 20;
 
   private Inspector() {}
 
@@ -33,40 +27,15 @@ public final class Inspector {
       KafkaAdmin admin, PartitionSampler sampler, String topic, DecodingConfig given) {
     int partitions = KafkaAdmin.requireLeaders(admin.describe(topic)).partitions().size();
     RecordSurvey survey = new RecordSurvey(topic, partitions, given, Instant.now());
-    AtomicLong bytes = new AtomicLong();
-    boolean complete =
-        sampler.read(
-            topic,
-            tails(admin.offsets(topic), IntStream.range(0, partitions).boxed().toList()),
-            record -> {
-              survey.add(record);
-              return bytes.addAndGet(record.serializedKeySize() + record.serializedValueSize())
-                  < MOST_BYTES;
-            });
-    return survey.findings(complete);
-  }
-
-  /** In proportion to what each partition holds, so that shares of the sample are the topic's. */
-  static long quota(long held, long heldByAll) {
-    return Math.min(
-        held, Math.max(LEAST_PER_PARTITION, Math.round((double) RECORDS * held / heldByAll)));
-  }
-
-  private static List<OffsetRange> tails(TopicOffsets offsets, List<Integer> partitions) {
-    Map<Integer, Long> starts = offsets.earliest(partitions);
-    List<OffsetRange> held =
-        offsets.latest(partitions).entrySet().stream()
-            .map(
-                end ->
-                    new OffsetRange(
-                        end.getKey(), starts.getOrDefault(end.getKey(), 0L), end.getValue()))
-            .toList();
-    long total = held.stream().mapToLong(all -> all.to() - all.from()).sum();
-    return held.stream()
-        .map(
-            all ->
-                new OffsetRange(
-                    all.partition(), all.to() - quota(all.to() - all.from(), total), all.to()))
-        .toList();
+    List<Integer> all = IntStream.range(0, partitions).boxed().toList();
+    TopicOffsets offsets = admin.offsets(topic);
+    RecordSample sample =
+        new TopicSampler(sampler)
+            .tail(
+                topic,
+                TopicSampler.between(offsets.earliest(all), offsets.latest(all)),
+                TopicSampler.Size.of(RECORDS));
+    sample.records().forEach(survey::add);
+    return survey.findings(sample.complete());
   }
 }

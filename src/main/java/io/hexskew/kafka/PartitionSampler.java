@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -26,7 +26,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +55,11 @@ public final class PartitionSampler implements AutoCloseable {
           "read_uncommitted");
 
   /** The offsets [from, to) of one partition. */
-  public record OffsetRange(int partition, long from, long to) {}
+  public record OffsetRange(int partition, long from, long to) {
+    public long size() {
+      return Math.max(0, to - from);
+    }
+  }
 
   /** A stretch, and who is shown its records until it says no. */
   public record Read(
@@ -88,45 +91,26 @@ public final class PartitionSampler implements AutoCloseable {
     this.fetched = fetched;
   }
 
-  /** The records in the stretches, or as many as arrive in a few seconds. */
-  public List<ConsumerRecord<byte[], byte[]>> read(
-      String topic, Collection<OffsetRange> stretches) {
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    read(topic, stretches, records::add);
-    return records;
-  }
-
   /**
-   * Shows the records to {@code wantsMore} until it says no or time is up.
+   * Does one topic's reads until {@code enough} says so or time is up, and explains a failure.
    *
-   * @return whether every stretch was read to its end
+   * @return whether every read came to its end
    */
-  public boolean read(
-      String topic,
-      Collection<OffsetRange> stretches,
-      Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
+  public boolean read(String topic, Collection<Read> reads, BooleanSupplier enough) {
     long deadline = System.nanoTime() + access.timeout().toNanos();
-    Pass pass = new Pass();
-    Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> each =
-        record -> {
-          pass.cancelled = !wantsMore.test(copy(record)) || System.nanoTime() - deadline > 0;
-          return !pass.cancelled;
-        };
-    RuntimeException failure =
-        pass.run(stretches.stream().map(stretch -> new Read(topic, stretch, each)).toList())
-            .failed()
-            .get(topic);
+    Pass pass = new Pass(() -> enough.getAsBoolean() || System.nanoTime() - deadline > 0);
+    RuntimeException failure = pass.run(reads).failed().get(topic);
     if (failure != null && !(failure instanceof TimeoutException)) {
       throw failure instanceof KafkaException
           ? KafkaErrors.explain(failure, access, "read topic " + topic)
           : failure;
     }
-    return failure == null && !pass.cancelled;
+    return failure == null && pass.isDone();
   }
 
   /** Reads stretches of any topics, many in one request. Those of a partition come in turn. */
   public Outcome readAll(Collection<Read> reads) {
-    return new Pass().run(reads);
+    return new Pass(() -> false).run(reads);
   }
 
   /** Frees the connection. A later read makes a new one. */
@@ -149,7 +133,15 @@ public final class PartitionSampler implements AutoCloseable {
     private final Map<TopicPartition, Backlog> waiting = new LinkedHashMap<>();
     private final Map<TopicPartition, Backlog> reading = new HashMap<>();
     private final Outcome outcome = new Outcome(new HashMap<>(), new HashSet<>());
-    private boolean cancelled;
+    private final BooleanSupplier cancelled;
+
+    Pass(BooleanSupplier cancelled) {
+      this.cancelled = cancelled;
+    }
+
+    boolean isDone() {
+      return waiting.isEmpty() && reading.isEmpty();
+    }
 
     Outcome run(Collection<Read> reads) {
       for (Read read : reads) {
@@ -160,7 +152,7 @@ public final class PartitionSampler implements AutoCloseable {
           backlog.next = backlog.reads.element().range().from();
         }
       }
-      while (!cancelled && !(waiting.isEmpty() && reading.isEmpty())) {
+      while (!cancelled.getAsBoolean() && !isDone()) {
         waiting.keySet().stream()
             .limit(PARTITIONS_AT_ONCE - reading.size())
             .toList()
@@ -187,7 +179,7 @@ public final class PartitionSampler implements AutoCloseable {
       consumer.resume(reading.keySet());
       reading.forEach((partition, backlog) -> consumer.seek(partition, backlog.next));
       long waited = 0;
-      while (!cancelled && !reading.isEmpty()) {
+      while (!cancelled.getAsBoolean() && !reading.isEmpty()) {
         awaitBudget();
         long began = System.nanoTime();
         try {
@@ -216,7 +208,7 @@ public final class PartitionSampler implements AutoCloseable {
         List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
         long next) {
       Backlog backlog = reading.get(partition);
-      if (backlog == null || cancelled) {
+      if (backlog == null || cancelled.getAsBoolean()) {
         consumer.pause(List.of(partition));
         return;
       }
@@ -296,21 +288,5 @@ public final class PartitionSampler implements AutoCloseable {
       connection = new Connection(consumer, new IncomingBytes(consumer));
     }
     return connection;
-  }
-
-  private static ConsumerRecord<byte[], byte[]> copy(
-      ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    return new ConsumerRecord<>(
-        record.topic(),
-        record.partition(),
-        record.offset(),
-        record.timestamp(),
-        record.timestampType(),
-        record.serializedKeySize(),
-        record.serializedValueSize(),
-        Utils.toNullableArray(record.key()),
-        Utils.toNullableArray(record.value()),
-        record.headers(),
-        record.leaderEpoch());
   }
 }

@@ -6,6 +6,7 @@ import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.kafka.TopicSampler;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 record LogSampler(
     TopicOffsets offsets, PartitionSampler sampler, List<Integer> partitions, CountMode count) {
   private static final int SAMPLED_RECORDS = 4_000;
+  private static final int SAMPLED_BYTES = 4 << 20;
   private static final int HEAD = 100;
   private static final long DECADE = Duration.ofDays(3650).toMillis();
 
@@ -33,10 +35,12 @@ record LogSampler(
     Map<Integer, ListOffsetsResultInfo> firsts =
         batch.firstSince(offsets.topic(), Timestamps.LEAST);
     Map<Integer, List<Long>> heads = new HashMap<>();
-    read(p -> {
-          int head = isPlainlyBefore(requireNonNull(firsts.get(p)).timestamp(), from) ? 0 : 3;
-          return new OffsetRange(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
-        })
+    read(
+            3,
+            p -> {
+              int head = isPlainlyBefore(requireNonNull(firsts.get(p)).timestamp(), from) ? 0 : 3;
+              return new OffsetRange(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
+            })
         .forEach(
             record ->
                 heads
@@ -67,7 +71,15 @@ record LogSampler(
             .toList();
     int[] found = new int[logs.size()];
     try {
-      return sampler.read(offsets.topic(), heads, record -> ++found[record.partition()] > 0)
+      return sampler.read(
+              offsets.topic(),
+              heads.stream()
+                  .map(
+                      head ->
+                          new PartitionSampler.Read(
+                              offsets.topic(), head, record -> ++found[record.partition()] > 0))
+                  .toList(),
+              () -> false)
           && heads.stream().anyMatch(head -> found[head.partition()] < HEAD * 2 / 5);
     } catch (InputException unreadable) {
       return false;
@@ -76,8 +88,7 @@ record LogSampler(
 
   List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, List<PartitionLog> logs) {
     int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
-    return read(
-        p -> new OffsetRange(p, Math.max(logs.get(p).start(), at(ends, p) - each), at(ends, p)));
+    return read(each, p -> new OffsetRange(p, logs.get(p).start(), at(ends, p)));
   }
 
   /**
@@ -105,10 +116,16 @@ record LogSampler(
     return stray ? next : first;
   }
 
-  private List<ConsumerRecord<byte[], byte[]>> read(Function<Integer, OffsetRange> stretch) {
+  private List<ConsumerRecord<byte[], byte[]>> read(
+      int each, Function<Integer, OffsetRange> range) {
     return count == CountMode.OFFSETS
         ? List.of()
-        : sampler.read(offsets.topic(), partitions.stream().map(stretch).toList());
+        : new TopicSampler(sampler)
+            .tail(
+                offsets.topic(),
+                partitions.stream().map(range).toList(),
+                new TopicSampler.Size(0, each, SAMPLED_BYTES))
+            .records();
   }
 
   static long at(Map<Integer, Long> byPartition, int partition) {

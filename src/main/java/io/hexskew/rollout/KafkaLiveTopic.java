@@ -1,9 +1,9 @@
 package io.hexskew.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.RecordSample;
+import io.hexskew.kafka.TopicSampler;
 import io.hexskew.kafka.lag.LagReader;
 import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagSample;
@@ -17,7 +17,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,17 +25,10 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** A topic on a real cluster. */
 public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   private static final int SAMPLED_RECORDS = 40_000;
-  private static final int SAMPLED_BYTES = 64 << 20;
-
-  /** A batch is one producer at one moment, so a sample takes several from each partition. */
-  private static final int STRETCHES = 8;
-
-  private static final int SHORTEST_STRETCH = 10;
 
   private final KafkaAdmin admin;
   private final String topic;
@@ -91,38 +83,17 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   @Override
   public TrafficSample sample(Map<Integer, Long> from) {
     Map<Integer, Long> ends = ends();
-    int length = Math.max(SHORTEST_STRETCH, SAMPLED_RECORDS / STRETCHES / ends.size());
-    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    boolean whole =
-        from.keySet().stream()
-            .allMatch(p -> ends.getOrDefault(p, 0L) - from.getOrDefault(p, 0L) <= length);
-    int parts = whole ? 1 : STRETCHES;
-    for (int part = 0; part < parts; part++) {
-      List<PartitionSampler.OffsetRange> stretches = new ArrayList<>();
-      for (int p : from.keySet()) {
-        long first = from.getOrDefault(p, 0L);
-        long offsets = ends.getOrDefault(p, first) - first;
-        long end = first + offsets * (part + 1) / parts;
-        long start = Math.max(first + offsets * part / parts, end - length);
-        stretches.add(new PartitionSampler.OffsetRange(p, start, end));
-      }
-      long[] room = {SAMPLED_BYTES / parts};
-      sampler.read(
-          topic,
-          stretches,
-          record -> records.add(record) && (room[0] -= record.serializedValueSize()) > 0);
-    }
-    Map<Integer, Integer> sampled = new HashMap<>();
-    records.forEach(record -> sampled.merge(record.partition(), 1, Integer::sum));
-    List<TrafficSample.Entry> entries = new ArrayList<>();
-    for (ConsumerRecord<byte[], byte[]> record : records) {
-      int p = record.partition();
-      double offsets = requireNonNull(ends.get(p)) - from.getOrDefault(p, 0L);
-      entries.add(
-          new TrafficSample.Entry(
-              p, record.key(), record.value(), offsets / requireNonNull(sampled.get(p))));
-    }
-    return new TrafficSample(ends.size(), entries);
+    RecordSample sample =
+        new TopicSampler(sampler)
+            .spread(topic, TopicSampler.between(from, ends), TopicSampler.Size.of(SAMPLED_RECORDS));
+    return new TrafficSample(
+        ends.size(),
+        sample.records().stream()
+            .map(
+                record ->
+                    new TrafficSample.Entry(
+                        record.partition(), record.key(), record.value(), sample.weight(record)))
+            .toList());
   }
 
   @Override

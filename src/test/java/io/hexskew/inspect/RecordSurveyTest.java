@@ -246,14 +246,6 @@ class RecordSurveyTest {
             "--value-schema 'gtfs-realtime#FeedEntity' --lat-field vehicle.position.latitude");
   }
 
-  @Test
-  void samplesPartitionsInProportionButLeavesNoneOut() {
-    assertThat(Inspector.quota(900_000, 1_000_000)).isEqualTo(Inspector.RECORDS * 9 / 10);
-    assertThat(Inspector.quota(100, 1_000_000)).isEqualTo(Inspector.LEAST_PER_PARTITION);
-    assertThat(Inspector.quota(5, 1_000_000)).isEqualTo(5);
-    assertThat(Inspector.quota(0, 0)).isZero();
-  }
-
   private String text() {
     Inspection found = survey.findings(true);
     return InspectText.of(found, InspectAdvice.on(found, List.of(), PLAIN, Duration.ofMinutes(1)));

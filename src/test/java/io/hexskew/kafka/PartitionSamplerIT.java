@@ -1,6 +1,7 @@
 package io.hexskew.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.PartitionSampler.Read;
@@ -19,6 +20,35 @@ class PartitionSamplerIT {
   private final Kafka kafka = Kafka.shared();
   private final KafkaAccess access =
       new KafkaAccess(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.servers()));
+
+  @Test
+  void aSampleTakesPartitionsInProportionLeavesNoneOutAndKeepsToItsBytes() {
+    String topic = kafka.topic("sampled", 3);
+    kafka.produce(
+        LongStream.range(0, 10_000)
+            .mapToObj(i -> Kafka.record(topic, i < 9_900 ? 0 : i < 9_995 ? 1 : 2, i, "k")));
+    List<OffsetRange> all =
+        TopicSampler.between(Map.of(0, 0L, 1, 0L, 2, 0L), Map.of(0, 9_900L, 1, 95L, 2, 5L));
+    try (PartitionSampler partitions = new PartitionSampler(access)) {
+      TopicSampler sampler = new TopicSampler(partitions);
+
+      RecordSample tail = sampler.tail(topic, all, TopicSampler.Size.of(1_000));
+      assertThat(tail.complete()).isTrue();
+      assertThat(tail.weights()).isEqualTo(Map.of(0, 10.0, 1, 95 / 20.0, 2, 1.0));
+      assertThat(tail.records())
+          .filteredOn(r -> r.partition() == 0)
+          .allMatch(r -> r.offset() >= 8_910);
+
+      RecordSample spread = sampler.spread(topic, all, TopicSampler.Size.of(1_000));
+      assertThat(spread.records().stream().mapToDouble(spread::weight).sum())
+          .isCloseTo(10_000, within(0.01));
+      assertThat(spread.records()).anyMatch(r -> r.partition() == 0 && r.offset() < 2_000);
+
+      RecordSample small = sampler.tail(topic, all, new TopicSampler.Size(1_000, 20, 1_500));
+      assertThat(small.complete()).isFalse();
+      assertThat(small.records()).hasSizeBetween(490, 501);
+    }
+  }
 
   @Test
   void aStretchCostsAboutOneFetch() {

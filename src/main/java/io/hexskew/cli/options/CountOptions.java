@@ -34,13 +34,13 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
+                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for `scan`, and for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
               .orElse("records"));
 
   public static final Option<Long> SAMPLE_BYTES_PER_SECOND =
       GROUP.add(
           Option.of("sample-bytes-per-second", "SIZE", Parsers::size)
-              .takenBy(WATCH, BACKFILL)
+              .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "The most that the whole job fetches of topics that it does not count by `records`.")
               .orElse("50MB"));

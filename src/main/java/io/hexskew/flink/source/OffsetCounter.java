@@ -12,6 +12,7 @@ import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Tumbling;
+import io.hexskew.read.RecordDecoder;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Clock;
 import java.util.Collection;

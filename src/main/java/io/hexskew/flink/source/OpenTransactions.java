@@ -3,6 +3,7 @@ package io.hexskew.flink.source;
 import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.TopicSampler;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
 import java.time.Duration;
@@ -65,10 +66,13 @@ final class OpenTransactions {
             Math.min(end, cursor.offset() + PEEKED));
     try (PartitionSampler uncommitted = new PartitionSampler(access)) {
       long[] stamps =
-          uncommitted.read(cursor.partition().topic(), List.of(first)).stream()
-              .mapToLong(record -> Timestamps.millis(record.timestamp()))
-              .sorted()
-              .toArray();
+          new TopicSampler(uncommitted)
+                  .tail(cursor.partition().topic(), List.of(first), TopicSampler.Size.of(PEEKED))
+                  .records()
+                  .stream()
+                  .mapToLong(record -> Timestamps.millis(record.timestamp()))
+                  .sorted()
+                  .toArray();
       return stamps.length == 0 ? Timestamps.NONE : stamps[(stamps.length - 1) / 2];
     }
   }

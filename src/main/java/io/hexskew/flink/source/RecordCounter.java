@@ -12,6 +12,7 @@ import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
+import io.hexskew.read.RecordDecoder;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;

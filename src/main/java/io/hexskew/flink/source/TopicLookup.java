@@ -16,6 +16,7 @@ import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
+import io.hexskew.read.RecordDecoder;
 import io.hexskew.skew.ScoringConfig;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import io.hexskew.count.KeyTrials;
 import io.hexskew.count.RecordBuffer;
@@ -20,7 +20,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from one topic's records what counting needs. This is the hot path. */
-final class RecordDecoder {
+public final class RecordDecoder {
   private final DecodingConfig config;
   private final KeySpace keys;
   private final @Nullable ValueReader values;
@@ -34,7 +34,7 @@ final class RecordDecoder {
   /** Otherwise the value of a record on a topic of cells is read only for the finer sample. */
   private final boolean needsEveryValue;
 
-  RecordDecoder(
+  public RecordDecoder(
       DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, Scope scope) {
     this(config, schemas, routing, scope, scope.finerSample());
   }
@@ -63,12 +63,12 @@ final class RecordDecoder {
   }
 
   /** A sample is small enough for all of it to be counted in finer cells too. */
-  static RecordDecoder ofSample(DecodingConfig config, SchemaCache schemas, Scope scope) {
+  public static RecordDecoder ofSample(DecodingConfig config, SchemaCache schemas, Scope scope) {
     return new RecordDecoder(config, schemas, null, scope, Math.min(1, scope.finerSample()));
   }
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */
-  void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
+  public void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
     ByteBuffer key = record.key();
     long cell = keys.cellOf(key);
     Spot spot = Spot.NOWHERE;

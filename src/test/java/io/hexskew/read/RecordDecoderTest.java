@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
