@@ -142,7 +142,7 @@ public record Restore(FlinkHost host, Configuration defaults, Consumer<String> s
     say.accept(
         "The state in "
             + savepoint.path()
-            + " is of format 1. It stays as it is, and the job starts from a copy in format 2: "
+            + " is of format 1. It stays as it is, and the job starts from a copy in today's format: "
             + folder
             + ".");
     return host.with(StateRecoveryOptions.SAVEPOINT_PATH, folder.toString());
@@ -162,7 +162,7 @@ public record Restore(FlinkHost host, Configuration defaults, Consumer<String> s
                     && !(cause instanceof JacksonException)
                     && cause.getMessage() != null
                 ? cause.getMessage()
-                : "It holds bytes that make no sense";
+                : "It is corrupt";
     return StringUtils.stripEnd(message.lines().findFirst().orElse(""), ".") + ".";
   }
 }

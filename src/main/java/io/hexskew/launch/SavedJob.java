@@ -4,7 +4,7 @@ import io.hexskew.flink.SkewJob;
 import io.hexskew.flink.format1.Format1;
 import io.hexskew.flink.savepoint.Savepoint;
 import io.hexskew.flink.source.EnumeratorState;
-import io.hexskew.flink.source.PartitionSplit;
+import io.hexskew.flink.source.SourceState;
 import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.model.InputException;
 import java.io.IOException;
@@ -36,7 +36,7 @@ record SavedJob(Savepoint savepoint) {
     }
     EnumeratorState enumerator = enumerator();
     for (Savepoint.Versioned split : savepoint.splits(SkewJob.COUNT)) {
-      split.read(new JsonSerializer<>(PartitionSplit.class));
+      split.read(SourceState.SPLIT);
     }
     for (String uid : List.of(SkewJob.MERGE, SkewJob.LAG, SkewJob.SCORE)) {
       savepoint.keyed(uid, StringSerializer.INSTANCE, SavedJob.class.getClassLoader()).close();
@@ -53,6 +53,6 @@ record SavedJob(Savepoint savepoint) {
       throw new InputException(
           "The state in " + savepoint.path() + " was saved by a newer release of hexskew.");
     }
-    return state.read(new JsonSerializer<>(EnumeratorState.class));
+    return state.read(SourceState.ENUMERATOR);
   }
 }

@@ -1,13 +1,16 @@
 package io.hexskew.flink.format1;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hexskew.count.Busy;
 import io.hexskew.count.KeyCounts;
 import io.hexskew.count.KeySummary;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
+import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Json;
@@ -21,6 +24,8 @@ import io.hexskew.skew.PartitionCounts;
 import io.hexskew.skew.ScorerState;
 import io.hexskew.skew.Streaks;
 import io.hexskew.skew.WindowSchedule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +111,7 @@ final class Conversions {
 
   static ScorerState scorer(Pojos.Ledger ledger) {
     Pojos.RuleState rule = ledger.rule();
-    Window last = ledger.lastWindow() == null ? null : Json.read(ledger.lastWindow(), Window.class);
+    Window last = ledger.lastWindow() == null ? null : read(ledger.lastWindow(), Window.class);
     Streaks streaks = alike(rule.rows(), Streaks.class);
     PartitionCounts widths = alike(ledger.widths(), PartitionCounts.class);
     return new ScorerState(
@@ -119,7 +124,7 @@ final class Conversions {
         new Blindspots(
             Stream.of(ledger.gaps()).map(gap -> new Notice.Gap(gap.from(), gap.to())).toList(),
             List.of()),
-        Stream.of(ledger.withheld()).map(json -> Json.read(json, Alert.class)).toList(),
+        Stream.of(ledger.withheld()).map(json -> alert(json)).toList(),
         last,
         false,
         ledger.windows(),
@@ -132,8 +137,24 @@ final class Conversions {
         last, ledger.incident().partition(), Cause.valueOf(ledger.incident().cause().name()));
   }
 
-  /** For a type that still has all the fields of the old one. */
+  private static Alert alert(String json) {
+    ObjectNode alert = Json.read(json, ObjectNode.class);
+    alert.put("kind", "acute").put("basis", "records").put("since_at_least", false);
+    alert.putArray("groups");
+    return read(alert.toString(), Alert.class);
+  }
+
+  /** For a type that format 2 stored with the same fields. */
   private static <T> T alike(Object old, Class<T> type) {
-    return Json.MAPPER.convertValue(old, type);
+    return read(Json.write(old), type);
+  }
+
+  /** Reads JSON that is also valid in format 2, through the migrations from that. */
+  static <T> T read(String json, Class<T> type) {
+    try {
+      return new JsonSerializer<>(type).deserialize(2, json.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

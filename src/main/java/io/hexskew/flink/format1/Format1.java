@@ -10,7 +10,7 @@ import io.hexskew.flink.savepoint.SavepointWriter;
 import io.hexskew.flink.source.EnumeratorState;
 import io.hexskew.flink.source.PartitionSplit;
 import io.hexskew.flink.source.ReplaySource;
-import io.hexskew.flink.state.JsonSerializer;
+import io.hexskew.flink.source.SourceState;
 import io.hexskew.model.Scope;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -120,9 +120,7 @@ public final class Format1 {
     } else {
       boolean finished = !scopes.isEmpty() && counting.isEmpty();
       out.addSource(
-          SkewJob.COUNT,
-          new JsonSerializer<>(EnumeratorState.class),
-          new EnumeratorState(counting, splits, finished));
+          SkewJob.COUNT, SourceState.ENUMERATOR, new EnumeratorState(counting, splits, finished));
     }
     rewriteSinks(out, topics);
     out.finish();

@@ -3,8 +3,8 @@ package io.hexskew.flink.format1;
 import io.hexskew.count.PartitionClock;
 import io.hexskew.flink.savepoint.Savepoint;
 import io.hexskew.flink.source.PartitionSplit;
-import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,11 +49,11 @@ record Lanes(Duration window, CountMode count, Map<Integer, Lane> byId) {
     if (enumerator == null) {
       return null;
     }
-    Dealer dealer = enumerator.read(new JsonSerializer<>(Dealer.class));
+    Dealer dealer = Json.MAPPER.readValue(enumerator.bytes(), Dealer.class);
     Map<Integer, Lane> byId = new TreeMap<>();
     dealer.undealt().forEach(lane -> byId.put(lane.id(), lane));
     for (Savepoint.Versioned split : savepoint.splits(uid)) {
-      Lane lane = split.read(new JsonSerializer<>(Lane.class));
+      Lane lane = Json.MAPPER.readValue(split.bytes(), Lane.class);
       byId.put(lane.id(), lane);
     }
     return new Lanes(dealer.window(), dealer.count(), byId);

@@ -106,7 +106,7 @@ record SavedTopic(
     for (Map.Entry<Long, Map<String, String>> window : windowLag.entrySet()) {
       WindowLag reports = WindowLag.NONE;
       for (String json : window.getValue().values()) {
-        reports = reports.with(Json.read(json, GroupLag.class));
+        reports = reports.with(Conversions.read(json, GroupLag.class));
       }
       score.of(name, StateSerializer.byWindow(StoredType.WINDOW_LAG)).put(window.getKey(), reports);
     }

@@ -28,6 +28,11 @@ public final class KeyedState<K> implements AutoCloseable {
         VoidNamespace.INSTANCE, VoidNamespaceSerializer.INSTANCE, descriptor);
   }
 
+  /** The keys that have some state of this kind. */
+  public List<K> keys(StateDescriptor<?, ?> descriptor) {
+    return backend.getKeys(descriptor.getName(), VoidNamespace.INSTANCE).toList();
+  }
+
   /** What a window operator has reduced so far, for every key and window. */
   public <T> List<T> reducedWindows(Class<T> type) throws Exception {
     ReducingStateDescriptor<T> contents =

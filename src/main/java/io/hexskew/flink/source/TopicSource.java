@@ -1,7 +1,6 @@
 package io.hexskew.flink.source;
 
 import io.hexskew.flink.message.Message;
-import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.preflight.TopicStart;
@@ -66,11 +65,11 @@ public final class TopicSource implements Source<Message, PartitionSplit, Enumer
 
   @Override
   public SimpleVersionedSerializer<PartitionSplit> getSplitSerializer() {
-    return new JsonSerializer<>(PartitionSplit.class);
+    return SourceState.SPLIT;
   }
 
   @Override
   public SimpleVersionedSerializer<EnumeratorState> getEnumeratorCheckpointSerializer() {
-    return new JsonSerializer<>(EnumeratorState.class);
+    return SourceState.ENUMERATOR;
   }
 }

@@ -205,7 +205,7 @@ class CountingFetcherTest {
   }
 
   private void restore(String... topics) throws IOException {
-    JsonSerializer<PartitionSplit> json = new JsonSerializer<>(PartitionSplit.class);
+    JsonSerializer<PartitionSplit> json = SourceState.SPLIT;
     List<PartitionSplit> restored = new ArrayList<>();
     for (PartitionSplit split : handed.splits.values()) {
       restored.add(json.deserialize(json.getVersion(), json.serialize(split)));

@@ -180,7 +180,7 @@ class TopicEnumeratorTest {
   }
 
   private EnumeratorState stored() throws IOException {
-    JsonSerializer<EnumeratorState> json = new JsonSerializer<>(EnumeratorState.class);
+    JsonSerializer<EnumeratorState> json = SourceState.ENUMERATOR;
     return json.deserialize(json.getVersion(), json.serialize(enumerator.snapshotState(1)));
   }
 

@@ -1,0 +1,11 @@
+package io.hexskew.flink.source;
+
+import io.hexskew.flink.state.Migration;
+import java.util.List;
+
+/** How splits and the enumerator's state have changed since format 2. */
+final class SplitMigrations {
+  static final List<Migration> ALL = List.of();
+
+  private SplitMigrations() {}
+}
