@@ -16,13 +16,9 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
-import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
-import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
@@ -163,48 +159,9 @@ public final class KafkaAdmin implements AutoCloseable {
     return answers;
   }
 
-  /** The consumer groups that may be described, with members or not. */
+  /** The groups with offsets that may be described. */
   public Set<String> groups() {
-    return new TreeSet<>(
-        get(
-                admin.listGroups(ListGroupsOptions.forConsumerGroups()).all(),
-                "list the consumer groups")
-            .stream()
-            .map(GroupListing::groupId)
-            .toList());
-  }
-
-  /** A group's committed offsets, by topic and partition. */
-  public CompletableFuture<Map<String, Map<Integer, Long>>> commits(String group) {
-    return future(
-            admin
-                .listConsumerGroupOffsets(Map.of(group, new ListConsumerGroupOffsetsSpec()))
-                .partitionsToOffsetAndMetadata())
-        .thenApply(
-            offsets -> {
-              Map<String, Map<Integer, Long>> commits = new HashMap<>();
-              offsets.forEach(
-                  (partition, commit) -> {
-                    if (commit != null) {
-                      commits
-                          .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
-                          .put(partition.partition(), commit.offset());
-                    }
-                  });
-              return commits;
-            });
-  }
-
-  /** The client ids of a group's members. */
-  public List<String> clientIds(String group) {
-    return get(
-            requireNonNull(
-                admin.describeConsumerGroups(List.of(group)).describedGroups().get(group)),
-            "describe group " + group)
-        .members()
-        .stream()
-        .map(MemberDescription::clientId)
-        .toList();
+    return new KafkaGroups(this).list().withOffsets();
   }
 
   @Override

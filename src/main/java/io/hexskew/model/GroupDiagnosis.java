@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inRate the records a second that reach that member, over all of the group's topics
  * @param outRate the records a second that it handles; its capacity while it has a backlog
  * @param topKey the busiest key of that partition's backlog
+ * @param trend of the lag; null while the group keeps up
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record GroupDiagnosis(
@@ -33,4 +34,13 @@ public record GroupDiagnosis(
     @Nullable String topKey,
     @Nullable Double topKeyShare,
     @Nullable String place,
-    @Nullable SplitBy splitBy) {}
+    @Nullable SplitBy splitBy,
+    @Nullable Trend trend) {
+
+  /** Where the lag is going. */
+  public enum Trend {
+    RISING,
+    STEADY,
+    FALLING
+  }
+}

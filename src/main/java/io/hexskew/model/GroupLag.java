@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param stopped the group has stopped committing on every partition, which is not skew
  * @param straggling whether each partition was a straggler at the window's last sample
  * @param straggled the share of the window during which each partition was a straggler
+ * @param finding the group's, over all of its topics
+ * @param member who holds the partition of this topic that is furthest behind
  */
 public record GroupLag(
     String group,
@@ -21,4 +23,34 @@ public record GroupLag(
     @Nullable Double lagSkew,
     @Nullable Double stragglerShare,
     @Nullable Double recoveryHalfLifeSeconds,
-    @Nullable Double retentionLeftSeconds) {}
+    @Nullable Double retentionLeftSeconds,
+    @Nullable GroupFinding finding,
+    @Nullable String member) {
+
+  /** The figures of a group that has no finding. */
+  public GroupLag(
+      String group,
+      boolean stopped,
+      List<@Nullable Long> records,
+      List<@Nullable Double> seconds,
+      List<@Nullable Boolean> straggling,
+      List<@Nullable Double> straggled,
+      @Nullable Double lagSkew,
+      @Nullable Double stragglerShare,
+      @Nullable Double recoveryHalfLifeSeconds,
+      @Nullable Double retentionLeftSeconds) {
+    this(
+        group,
+        stopped,
+        records,
+        seconds,
+        straggling,
+        straggled,
+        lagSkew,
+        stragglerShare,
+        recoveryHalfLifeSeconds,
+        retentionLeftSeconds,
+        null,
+        null);
+  }
+}

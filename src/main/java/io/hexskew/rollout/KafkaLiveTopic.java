@@ -1,6 +1,9 @@
 package io.hexskew.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.KafkaGroups;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicSampler;
@@ -10,7 +13,6 @@ import io.hexskew.lag.LagSample;
 import io.hexskew.lag.LagState;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.GroupLag;
-import io.hexskew.model.InputException;
 import io.hexskew.model.Tumbling;
 import io.hexskew.routing.OrderedConsumer;
 import java.time.Clock;
@@ -21,8 +23,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -98,31 +98,30 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
 
   @Override
   public List<Reader> readers() {
-    Map<String, CompletableFuture<Map<String, Map<Integer, Long>>>> asked = new TreeMap<>();
-    admin.groups().forEach(group -> asked.put(group, admin.commits(group)));
+    KafkaGroups groups = new KafkaGroups(admin);
+    List<String> reading =
+        groups.commits(groups.list().withOffsets()).all().entrySet().stream()
+            .filter(commits -> commits.getValue().containsKey(topic))
+            .map(Map.Entry::getKey)
+            .toList();
     List<Reader> readers = new ArrayList<>();
-    asked.forEach(
-        (group, commits) -> {
-          try {
-            if (admin.get(commits, "read the offsets of group " + group).containsKey(topic)) {
-              List<String> members = admin.clientIds(group);
+    groups
+        .members(reading)
+        .all()
+        .forEach(
+            (group, described) -> {
+              boolean running = !described.members().isEmpty();
               boolean ordered =
-                  members.stream().allMatch(id -> id.endsWith(OrderedConsumer.CLIENT_ID_SUFFIX));
-              readers.add(new Reader(group, !members.isEmpty(), !members.isEmpty() && ordered));
-            }
-          } catch (InputException unauthorized) {
-            sayOnce.accept(
-                "Some groups may not be described. Any of them that reads %s is not waited for."
-                    .formatted(topic));
-          }
-        });
+                  described.members().stream()
+                      .allMatch(m -> m.clientId().endsWith(OrderedConsumer.CLIENT_ID_SUFFIX));
+              readers.add(new Reader(group, running, running && ordered));
+            });
     return readers;
   }
 
   @Override
   public Map<Integer, Long> commits(String group) {
-    return admin
-        .get(admin.commits(group), "read the offsets of group " + group)
+    return requireNonNull(new KafkaGroups(admin).commits(List.of(group)).all().get(group))
         .getOrDefault(topic, Map.of());
   }
 

@@ -3,6 +3,7 @@ package io.hexskew.kafka.lag;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.KafkaGroups;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.lag.LagSample;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
@@ -58,12 +58,11 @@ public final class LagReader {
     this.problems = problems;
   }
 
-  /** One request for each group, so that one which is refused takes no other with it. */
   public Commits commits(Collection<String> groups) {
-    return new Commits(
-        answers(
-            groups.stream().collect(Collectors.toMap(group -> group, admin::commits)),
-            "read the offsets of group "));
+    KafkaGroups.Answers<Map<String, Map<Integer, Long>>> answers =
+        new KafkaGroups(admin).commits(groups);
+    answers.problems().forEach(problems);
+    return new Commits(answers.byGroup());
   }
 
   /**

@@ -1,0 +1,23 @@
+package io.hexskew.model;
+
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one consumer group at one time.
+ *
+ * @param lag by topic, for each that it has committed to
+ * @param membership null where the group could not be described
+ * @param capacity the records a second that a member handles; null unless one was seen to work
+ *     through a backlog
+ */
+public record GroupView(
+    GroupDiagnosis diagnosis,
+    SortedMap<String, GroupLag> lag,
+    @Nullable GroupMembers membership,
+    @Nullable Double capacity) {
+
+  public String group() {
+    return diagnosis.group();
+  }
+}
