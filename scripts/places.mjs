@@ -36,16 +36,22 @@ function varints(numbers) {
   return Buffer.from(bytes);
 }
 
-/** The count; then, from south to north, a column each of latitude, longitude, size, country and name. */
+/** The count; then, from south to north, a column each of latitude, longitude, size, country, region and name. */
 function gazetteer(cities) {
+  const regions = new Map();
+  const regionOf = (country, code) => {
+    const known = regions.get(country) ?? regions.set(country, []).get(country);
+    return known.includes(code) ? known.indexOf(code) : known.push(code) - 1;
+  };
   const places = cities
     .filter((city) => !GONE.includes(city.featureCode))
-    .map(({ name, loc, population, featureCode, country }) => ({
+    .map(({ name, loc, population, featureCode, country, adminCode }) => ({
       name: Buffer.from(name),
       lng: units(loc.coordinates[0]),
       lat: units(loc.coordinates[1]),
       // Its two ISO letters, as one number in base 36.
       country: parseInt(country, 36),
+      region: regionOf(country, adminCode),
       // Two steps for each doubling of the population. A part of a city has a negative size.
       size: Math.round(2 * Math.log2(Math.max(500, population))) * (featureCode === DISTRICT ? -1 : 1),
     }))
@@ -56,6 +62,7 @@ function gazetteer(cities) {
     varints(steps(places.map((place) => place.lng))),
     varints(places.map((place) => place.size)),
     varints(places.map((place) => place.country)),
+    varints(places.map((place) => place.region)),
     varints(places.map((place) => place.name.length)),
     ...places.map((place) => place.name),
   ]);

@@ -7,8 +7,9 @@ import java.util.List;
 public final class Gazetteer {
   private final int[] lats;
   private final int[] lngs;
-  private final byte[] sizes;
+  private final short[] sizes;
   private final short[] countries;
+  private final short[] regions;
   private final int[] nameEnds;
   private final Varints names;
 
@@ -21,25 +22,27 @@ public final class Gazetteer {
    * A populated place.
    *
    * @param country its ISO 3166 code
+   * @param region the number of its state or province within the country
    * @param population within a fifth of the true one
    * @param district it is a part of a city
    */
   public record Town(
-      String name, String country, double lat, double lng, double population, boolean district) {}
+      String name,
+      String country,
+      int region,
+      double lat,
+      double lng,
+      double population,
+      boolean district) {}
 
   private Gazetteer() {
     Varints in = new Varints(Varints.resource("gazetteer.bin.gz"));
     int count = in.next();
     lats = in.sums(count);
     lngs = in.sums(count);
-    sizes = new byte[count];
-    for (int i = 0; i < count; i++) {
-      sizes[i] = (byte) in.next();
-    }
-    countries = new short[count];
-    for (int i = 0; i < count; i++) {
-      countries[i] = (short) in.next();
-    }
+    sizes = shorts(in, count);
+    countries = shorts(in, count);
+    regions = shorts(in, count);
     nameEnds = in.sums(count);
     names = in;
   }
@@ -62,6 +65,7 @@ public final class Gazetteer {
             new Town(
                 name,
                 Integer.toString(countries[i], 36),
+                regions[i],
                 lat,
                 lng,
                 Math.pow(2, size / 2.0),
@@ -69,6 +73,14 @@ public final class Gazetteer {
       }
     }
     return towns;
+  }
+
+  private static short[] shorts(Varints in, int count) {
+    short[] column = new short[count];
+    for (int i = 0; i < count; i++) {
+      column[i] = (short) in.next();
+    }
+    return column;
   }
 
   private int firstFrom(double lat) {

@@ -7,6 +7,7 @@ import static java.lang.Math.toRadians;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Words;
 import io.hexskew.place.Gazetteer.Town;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +45,8 @@ public final class Places {
     double reach =
         Geo.boundary(cell).stream().mapToDouble(corner -> km(centre, corner)).min().orElse(0);
     Town largest =
-        towns(centre, reach).stream()
+        places(centre, reach).stream()
+            .filter(town -> !town.district())
             .max(Comparator.comparingDouble(Town::population))
             .orElse(null);
     return largest != null && reach > Math.max(NEAR_KM, radius(largest))
@@ -60,24 +62,60 @@ public final class Places {
     return place == null ? "at " + position : place + " (" + position + ")";
   }
 
+  /**
+   * Where some cells are, in their order. Those that one town's name would not tell apart get their
+   * distance and direction from its centre.
+   */
+  public static List<@Nullable String> apart(List<Long> cells) {
+    List<@Nullable String> places = new ArrayList<>();
+    cells.forEach(cell -> places.add(of(cell)));
+    List<@Nullable String> told = new ArrayList<>(places);
+    for (int i = 0; i < cells.size(); i++) {
+      String place = places.get(i);
+      if (place != null && Collections.frequency(places, place) > 1) {
+        Geo.Point centre = Geo.centre(cells.get(i));
+        Town town = townOf(centre);
+        if (km(centre, town) >= 1 && place.endsWith(" " + town.name())) {
+          told.set(i, place + ", " + offset(town, centre) + " of its centre");
+        }
+      }
+    }
+    return told;
+  }
+
   /** Where a position is. */
   public static String at(double lat, double lng) {
     Geo.Point point = new Geo.Point(lat, lng);
-    List<Town> towns = List.of();
-    for (double reach = WIDEST_KM; towns.isEmpty(); reach *= 2) {
-      towns = towns(point, reach);
+    Town town = townOf(point);
+    double beyond = km(point, town) - radius(town);
+    if (beyond <= NEAR_KM) {
+      return (beyond <= 0 ? "in " : "near ") + town.name();
     }
+    return offset(town, point) + " of " + withCountry(town);
+  }
+
+  /** A city ends at the border of its state, and a point is in the state of its nearest place. */
+  private static Town townOf(Geo.Point point) {
+    List<Town> places = List.of();
+    for (double reach = WIDEST_KM; places.stream().allMatch(Town::district); reach *= 2) {
+      places = places(point, reach);
+    }
+    Town nearest = Collections.min(places, Comparator.comparingDouble(place -> km(point, place)));
+    List<Town> towns =
+        places.stream()
+            .filter(town -> !town.district() && town.region() == nearest.region())
+            .filter(town -> town.country().equals(nearest.country()))
+            .toList();
     List<Town> holding = towns.stream().filter(town -> km(point, town) <= radius(town)).toList();
-    if (!holding.isEmpty()) {
-      return "in " + bestKnown(holding, point).name();
-    }
-    Town nearest =
-        Collections.min(towns, Comparator.comparingDouble(t -> km(point, t) - radius(t)));
-    double km = km(point, nearest);
-    return km <= radius(nearest) + NEAR_KM
-        ? "near " + nearest.name()
-        : "%s km %s of %s"
-            .formatted(Words.number(rounded(km)), direction(nearest, point), withCountry(nearest));
+    return holding.isEmpty()
+        ? towns.stream()
+            .min(Comparator.comparingDouble(t -> km(point, t) - radius(t)))
+            .orElse(nearest)
+        : bestKnown(holding, point);
+  }
+
+  private static String offset(Town from, Geo.Point to) {
+    return Words.number(rounded(km(to, from))) + " km " + direction(from, to);
   }
 
   /** Of towns that overlap, the one that the point is deepest in. A suburb goes by its city. */
@@ -89,11 +127,9 @@ public final class Places {
         .orElseThrow();
   }
 
-  private static List<Town> towns(Geo.Point centre, double reachKm) {
+  private static List<Town> places(Geo.Point centre, double reachKm) {
     Box box = Box.around(centre.lat(), centre.lng(), 2 * reachKm / KM_PER_DEGREE);
-    return Gazetteer.within(box, 1).stream()
-        .filter(town -> !town.district() && km(centre, town) <= reachKm)
-        .toList();
+    return Gazetteer.within(box, 1).stream().filter(town -> km(centre, town) <= reachKm).toList();
   }
 
   /** GeoNames has no outlines. This gives a village 1.5 km, and a million people 11. */

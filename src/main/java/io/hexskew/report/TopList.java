@@ -37,7 +37,11 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       @Nullable Interval interval,
       @Nullable Long bytes,
       Geo.@Nullable Point at,
-      @Nullable String place) {}
+      @Nullable String place) {
+    Entry in(@Nullable String where) {
+      return new Entry(name, partition, events, interval, bytes, at, where);
+    }
+  }
 
   /** In the order of {@code bytes}, or of {@code records} where that is empty. */
   static TopList of(
@@ -49,26 +53,36 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
     boolean byBytes = !bytes.isEmpty();
     LoadByKey ranked = byBytes ? bytes : records;
     List<Entry> all = new ArrayList<>();
-    for (long id : busiest(ranked.totals(), LENGTH)) {
+    List<Long> top = List.copyOf(busiest(ranked.totals(), LENGTH));
+    for (long id : top) {
       int partition =
           Collections.max(
               ranked.byPartition().keySet(), Comparator.comparingLong(p -> ranked.on(p).get(id)));
       Long size = byBytes ? bytes.total(id) : null;
-      all.add(entry(id, names.apply(id), intervals, partition, records.total(id), size, true));
+      all.add(entry(id, names.apply(id), intervals, partition, records.total(id), size));
     }
     int partitions = ranked.byPartition().size();
     int each = Math.max(1, Math.min(LENGTH, budget.listed() / partitions));
     Map<Integer, List<Entry>> byPartition = new TreeMap<>();
     for (int p : ranked.byPartition().keySet()) {
       List<Entry> entries = new ArrayList<>();
-      for (long id : busiest(ranked.on(p), each)) {
+      List<Long> ids = List.copyOf(busiest(ranked.on(p), each));
+      for (long id : ids) {
         Long size = byBytes ? bytes.on(p).get(id) : null;
-        boolean placed = entries.size() < MOST_PLACES / partitions;
-        entries.add(entry(id, names.apply(id), intervals, p, records.on(p).get(id), size, placed));
+        entries.add(entry(id, names.apply(id), intervals, p, records.on(p).get(id), size));
       }
-      byPartition.put(p, entries);
+      byPartition.put(p, placed(entries, ids, MOST_PLACES / partitions));
     }
-    return new TopList(all, byPartition);
+    return new TopList(placed(all, top, LENGTH), byPartition);
+  }
+
+  private static List<Entry> placed(List<Entry> entries, List<Long> ids, int most) {
+    List<@Nullable String> places =
+        Places.apart(ids.stream().limit(most).takeWhile(id -> id > Cells.NONE).toList());
+    for (int i = 0; i < places.size(); i++) {
+      entries.set(i, entries.get(i).in(places.get(i)));
+    }
+    return entries;
   }
 
   static NavigableSet<Long> busiest(Long2LongMap loads, int limit) {
@@ -90,8 +104,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       ShareIntervals intervals,
       int partition,
       long events,
-      @Nullable Long bytes,
-      boolean placed) {
+      @Nullable Long bytes) {
     boolean cell = id > Cells.NONE;
     return new Entry(
         name,
@@ -100,6 +113,6 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
         intervals.ofRecords(id, events),
         bytes,
         cell ? Geo.centre(id) : null,
-        cell && placed ? Places.of(id) : null);
+        null);
   }
 }

@@ -44,7 +44,19 @@ function trace(context, view, { box, step, layers }, turn, names) {
   }
 }
 
+/** How far Natural Earth's lines can lie from the true ones, in kilometres. */
+const CONTOUR_ERROR = 1.2;
+const contourError = (view) => (CONTOUR_ERROR * view.zoom) / Viewport.KM_PER_DEGREE;
+
+/** A line is drawn only at a zoom where its error is a few pixels. */
+const linesAreTrue = (view) => contourError(view) <= 4;
+
+/** Water is shown only beyond the coast's error. Within it the shore is a soft band. */
 function drawLand(context, view) {
+  const error = contourError(view);
+  context.fillStyle = theme("land");
+  context.fillRect(0, 0, view.width, view.height);
+  if (4 * error > view.height) return;
   eachSheet(context, view, (path) => {
     context.fillStyle = theme("sea");
     context.fillRect(0, 0, view.width, view.height);
@@ -53,11 +65,19 @@ function drawLand(context, view) {
       context.fillStyle = theme(colour);
       context.fill("evenodd");
     }
+    if (linesAreTrue(view)) return;
+    path("land", "lakes");
+    Object.assign(context, { strokeStyle: theme("shore"), lineJoin: "round" });
+    for (let step = 5; step > 0; step--) {
+      Object.assign(context, { lineWidth: (2 * error * (step + 3)) / 8, globalAlpha: 1 / step });
+      context.stroke();
+    }
   });
 }
 
 /** These go over the cells, which would otherwise hide the coast just where it matters. */
 function drawCoastsAndBorders(context, view) {
+  if (!linesAreTrue(view)) return;
   eachSheet(context, view, (path) => {
     const stroke = (colour, lineWidth, ...layers) => {
       path(...layers);

@@ -21,6 +21,7 @@ class CellMap {
   open(layer) {
     if (!this.layer) this.view.fit(layer.opening);
     this.layer = layer;
+    this.selected = null;
     this.shapes = layer.shapes.map((shape) => new Shape(shape));
   }
 
@@ -33,7 +34,7 @@ class CellMap {
     this.loads = new Map(this.shapes.map((shape) => [shape, style.load(shape)]));
     // Coarse cells lie under fine ones, and among dots that overlap the busiest is on top.
     this.shapes.sort((a, b) => a.resolution - b.resolution || this.loads.get(a) - this.loads.get(b));
-    this.tell(null);
+    this.tell(this.selected);
     this.draw();
   }
 
@@ -41,9 +42,12 @@ class CellMap {
     return this.shapes.findLast((shape) => shape.contains(lng, lat));
   }
 
-  /** Centres the map on a cell, close enough to see its shape. */
-  goTo({ lat, lng }) {
+  /** Brings the map into view, centred on a cell and close enough to see its shape, and marks it. */
+  select({ lat, lng }) {
     const shape = this.under({ lat, lng });
+    this.selected = shape;
+    this.tell(shape);
+    this.root.scrollIntoView({ block: "nearest" });
     const close = shape ? 30 / (shape.north - shape.south) : 0;
     this.change(() => Object.assign(this.view, { lat, lng, zoom: Math.max(this.view.zoom, close) }));
   }
@@ -81,11 +85,12 @@ class CellMap {
 
   listenToPointers(onPick) {
     const { canvas, view } = this;
-    canvas.addEventListener("pointermove", (event) => event.buttons || this.tell(this.at(event)));
+    canvas.addEventListener("pointermove", (event) => event.buttons || this.tell(this.at(event) ?? this.selected));
     onDrag(canvas, {
       drag: (dx, dy) => this.change(() => view.pan(-dx, -dy)),
       click: (event) => {
         const shape = this.at(event);
+        this.change(() => (this.selected = shape));
         if (shape) onPick?.(shape);
         this.tell(shape);
       },
@@ -116,7 +121,10 @@ class CellMap {
   tell(shape) {
     const words = shape
       ? [element("code", {}, shape.cell), ` · ${this.style.describe(shape)}`]
-      : ["Point at a cell to read it. Drag to move; pinch, or Ctrl with the wheel, to zoom."];
+      : [
+          element("span", { className: "by-mouse" }, "Point at a cell to read it. Drag to move; Ctrl with the wheel zooms."),
+          element("span", { className: "by-touch" }, "Tap a cell to read it. Swipe to move, and pinch to zoom."),
+        ];
     this.root.querySelector(".readout").replaceChildren(...words);
   }
 
@@ -134,12 +142,14 @@ class CellMap {
     drawGraticule(context, view);
     this.drawShapes(context);
     drawCoastsAndBorders(context, view);
+    if (this.selected) this.outline(context, this.selected);
     context.restore();
     const marks = this.placeMarks();
     const controls = { left: 0, right: view.width, top: view.height - 44, bottom: view.height };
     const towns = drawTowns(context, view, [controls, ...drawCoordinates(context, view), ...marks]);
     this.drawMarks(context, marks);
     drawScaleBar(context, view);
+    this.root.querySelector(".rough").hidden = linesAreTrue(view);
     canvas.ariaLabel = this.label + (towns.length ? ` In view: ${towns.slice(0, 8).join(", ")}.` : "");
   }
 
@@ -159,7 +169,25 @@ class CellMap {
       : "";
   }
 
-  drawShape(context, { ring, lng, lat, south, north }, turn) {
+  drawShape(context, shape, turn) {
+    const size = this.trace(context, shape, turn);
+    context.fill();
+    context.lineWidth = Math.min(1, size / 20);
+    if (size > 7) context.stroke();
+  }
+
+  outline(context, shape) {
+    for (const turn of turnsOf(shape, this.view.bounds())) {
+      this.trace(context, shape, turn);
+      for (const [colour, lineWidth] of [["card", 7], ["accent", 3.5]]) {
+        Object.assign(context, { strokeStyle: theme(colour), lineWidth, lineJoin: "round" });
+        context.stroke();
+      }
+    }
+  }
+
+  /** Makes a cell the current path, and returns its height in pixels. */
+  trace(context, { ring, lng, lat, south, north }, turn) {
     const { view } = this;
     const size = (north - south) * view.zoom;
     context.beginPath();
@@ -171,9 +199,7 @@ class CellMap {
       }
     }
     context.closePath();
-    context.fill();
-    context.lineWidth = Math.min(1, size / 20);
-    if (size > 7) context.stroke();
+    return size;
   }
 
   /** A mark that would cover a weightier one waits until the map is zoomed in. */

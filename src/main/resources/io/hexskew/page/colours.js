@@ -5,7 +5,7 @@ const onThemeChange = (redraw) => darkMode.addEventListener("change", redraw);
 const rootStyle = getComputedStyle(document.documentElement);
 const theme = (name) => rootStyle.getPropertyValue(`--${name}`).trim();
 const font = (pixels, weight = 400) => `${weight} ${pixels}px ${theme("sans")}`;
-const css = ([r, g, b]) => `rgb(${r} ${g} ${b})`;
+const css = ([r, g, b, opacity = 1]) => `rgb(${r} ${g} ${b} / ${opacity})`;
 
 /** Black or white, whichever can be read on a colour. */
 const inkOn = ([r, g, b]) => (0.3 * r + 0.59 * g + 0.11 * b > 125 ? "#11151a" : "#fff");

@@ -20,7 +20,7 @@ for (const shape of regionMap.shapes) {
 }
 regionMap.paint({
   load: (shape) => shape.total,
-  fill: (shape) => `hsl(${hueOf(shape.on[0])} 55% ${darkMode.matches ? 42 : 66}% / 0.85)`,
+  fill: (shape) => `hsl(${hueOf(shape.on[0])} 55% ${darkMode.matches ? 42 : 66}% / 0.55)`,
   describe: (shape) => `partition ${shape.on[0]}`,
   marks: [...regions].map(([text, shapes]) => {
     const { lat, lng } = midmost(shapes);

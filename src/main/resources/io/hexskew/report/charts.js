@@ -8,6 +8,8 @@ class Charts {
     this.heat = heat;
     this.range = [0, this.columns.length];
     this.chosen = null;
+    this.followed = null;
+    this.column = drawings.timeline.opening;
     this.handlers = { onCursor, onSelect };
     // Two points a column make steps, and show a judged column between two thin ones.
     this.xs = this.columns.flatMap((_, i) => [i, i + 0.999]);
@@ -30,11 +32,18 @@ class Charts {
     for (const plot of this.plots) {
       if (width > 0 && width !== plot.width) plot.setSize({ width, height: plot.height });
     }
+    this.pointAgain();
   }
 
   zoom(from, to) {
     this.range = [from, to];
     this.plots.forEach((plot) => plot.setScale("x", { min: from, max: to }));
+    this.pointAgain();
+  }
+
+  /** uPlot keeps its cursor on a pixel, and applies a new scale or size in a microtask. */
+  pointAgain() {
+    queueMicrotask(() => this.point(this.column));
   }
 
   choose(partition) {
@@ -42,8 +51,14 @@ class Charts {
     this.heatPlot.redraw();
   }
 
+  follow(partition) {
+    this.followed = partition;
+    this.heatPlot.redraw();
+  }
+
   /** Puts every chart's cursor on a column, but for the one that the mouse is on. */
   point(column, except) {
+    this.column = column;
     for (const plot of this.plots.filter((p) => p !== except)) {
       plot.setCursor({ left: plot.valToPos(column + 0.5, "x"), top: 0 }, false);
     }
@@ -61,13 +76,13 @@ class Charts {
     });
     const data = [this.xs];
     options.bands = [];
-    // The first is drawn last, on top.
+    // The first is drawn last, on top. The line for bytes is wider, so it shows where the two agree.
     for (const [field, colour] of Object.entries(colours).reverse()) {
       // A judged column between two unjudged ones can be too narrow to see as a line.
       const has = (i) => this.columns[i]?.[field] !== undefined;
       const lone = [...this.columns.keys()].filter((i) => has(i) && !has(i - 1) && !has(i + 1));
       const points = { show: false, size: 4, fill: () => theme(colour), filter: () => lone.map((i) => 2 * i) };
-      options.series.push(line(colour, 1.5, { points }), line(colour, 0));
+      options.series.push(line(colour, colour === "bytes" ? 5 : 1.5, { points }), line(colour, 0));
       options.bands.push({ series: [data.length, data.length + 1], fill: () => `${theme(colour)}38` });
       data.push(...[1, 0].map((end) => twice((column) => column[field]?.[end] ?? null)));
     }
@@ -82,7 +97,8 @@ class Charts {
       yAxis: { splits: () => heat.labelled(), values: (_, rows) => rows.map(Math.floor) },
       beneath: (plot) => {
         heat.draw(plot, ...this.range);
-        if (this.chosen !== null) heat.outline(plot, this.chosen);
+        if (this.chosen !== null) heat.outline(plot, this.chosen, "accent");
+        if (this.followed !== null) heat.outline(plot, this.followed, "ink");
       },
     });
     options.padding = [HeatMap.STRIP + 8, 36, 0, 0];
@@ -134,12 +150,12 @@ class Charts {
     return plot;
   }
 
-  pointAt(plot, { clientX, clientY }) {
+  pointAt(plot, { clientX, clientY, pointerType }) {
     const { left, top } = plot.over.getBoundingClientRect();
     const [from, to] = this.range;
     const column = clamp(Math.floor(plot.posToVal(clientX - left, "x")), from, to - 1);
     const row = plot === this.heatPlot ? plot.posToVal(clientY - top, "y") : null;
-    this.point(column, plot);
+    this.point(column, pointerType === "mouse" ? plot : null);
     this.handlers.onCursor(column, row === null ? null : this.heat.partitionAt(column, row));
   }
 

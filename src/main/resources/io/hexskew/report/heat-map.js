@@ -92,11 +92,11 @@ class HeatMap {
     }
   }
 
-  outline(plot, partition) {
+  outline(plot, partition, colour) {
     const { ctx, bbox } = plot;
     const first = partition - (partition % this.rowSize);
     const [top, bottom] = [first, first + this.rowSize].map((p) => plot.valToPos(p, "y", true));
-    ctx.strokeStyle = theme("accent");
+    ctx.strokeStyle = theme(colour);
     ctx.lineWidth = 1.5 * devicePixelRatio;
     ctx.strokeRect(bbox.left, top - 1, bbox.width, bottom - top + 2);
   }

@@ -59,11 +59,11 @@ class Load {
     const load = (shape) => shape?.load(partition) ?? 0;
     const most = map.shapes.reduce((a, shape) => Math.max(a, load(shape)), 1);
     // A square root keeps the rest of a city visible beside one hot cell.
-    const colour = (shape) => loadColour(Math.sqrt(load(shape) / most));
+    const level = (shape) => Math.sqrt(load(shape) / most);
     const idle = theme("idle");
     map.paint({
       load,
-      fill: (shape) => (load(shape) ? css(colour(shape)) : idle),
+      fill: (shape) => (load(shape) ? css(cellColour(level(shape))) : idle),
       describe: (shape) => {
         const partitions = shape.on.length / 2;
         const where = partitions === 1 ? `partition ${shape.on[0]}` : count(partitions, "partition");
@@ -75,11 +75,11 @@ class Load {
       },
       marks: this.top("cells").map(({ at }, rank) => {
         const shape = map.under(at);
-        return { ...at, text: rank + 1, colour: () => colour(shape) };
+        return { ...at, text: rank + 1, colour: () => loadColour(level(shape)) };
       }),
     });
     const labels = ["0", most < 4 ? "" : number(most / 4), number(most)];
-    showScale(this.root.querySelector(".scale"), loadColour, labels);
+    showScale(this.root.querySelector(".scale"), cellColour, labels);
   }
 
   describe() {
@@ -153,7 +153,7 @@ class Load {
     const text = element("code", {}, name);
     if (!at) return element("td", { className: "name" }, text);
     const position = `${at.lat.toFixed(4)}, ${at.lng.toFixed(4)}`;
-    const onclick = () => this.map.goTo(at);
+    const onclick = () => this.map.select(at);
     const link = { type: "button", className: "link", title: `Show ${position} on the map`, onclick };
     return element("td", { className: "name" }, element("button", link, text), " ", element("small", {}, place ?? position));
   }

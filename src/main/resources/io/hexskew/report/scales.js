@@ -20,6 +20,9 @@ const loadColour = ramp([
   [1, [62, 12, 66], [255, 244, 196]],
 ]);
 
+/** A cell's fill. The less load it has, the more land and water show through. */
+const cellColour = (load) => [...loadColour(load), 0.2 + 0.6 * load];
+
 /** Stands for "not judged" wherever it appears. */
 function hatching(context) {
   const tile = new OffscreenCanvas(6, 6).getContext("2d");

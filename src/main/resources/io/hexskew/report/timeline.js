@@ -3,10 +3,11 @@
 class Timeline {
   constructor(root, drawings, choose) {
     this.columns = drawings.timeline.columns;
+    this.followed = null;
     this.heat = new HeatMap(drawings.timeline);
     this.readout = root.querySelector(".readout");
     this.reset = root.querySelector(".reset");
-    const stack = root.querySelector(".charts");
+    const stack = (this.stack = root.querySelector(".charts"));
     this.charts = new Charts(stack, drawings, this.heat, {
       onCursor: (column, partition) => this.show(column, partition),
       onSelect: (from, to) => this.zoom(from, to),
@@ -18,6 +19,9 @@ class Timeline {
     onKeys(stack, {
       ArrowLeft: () => this.move(this.column - 1),
       ArrowRight: () => this.move(this.column + 1),
+      ArrowUp: () => this.step(-1),
+      ArrowDown: () => this.step(1),
+      Escape: () => this.follow(null),
       PageUp: () => this.move(this.column - this.page()),
       PageDown: () => this.move(this.column + this.page()),
       Home: () => this.move(0),
@@ -47,22 +51,35 @@ class Timeline {
     const width = clamp(to - from, 1, this.columns.length);
     const first = clamp(from, 0, this.columns.length - width);
     this.charts.zoom(first, first + width);
+    this.stack.dataset.range = this.charts.range;
     this.reset.disabled = width === this.columns.length;
+    const inView = clamp(this.column, first, first + width - 1);
+    if (inView !== this.column) this.show(inView, this.followed);
+    this.charts.point(inView);
   }
 
   zoomAround(factor) {
     const width = Math.ceil(factor * (this.charts.range[1] - this.charts.range[0]));
     const from = this.column - Math.floor(width / 2);
     this.zoom(from, from + width);
-    // uPlot applies a new scale in a microtask.
-    queueMicrotask(() => this.charts.point(this.column));
   }
 
   move(column) {
-    this.show(clamp(column, 0, this.columns.length - 1), null);
+    this.show(clamp(column, 0, this.columns.length - 1), this.followed);
     const [from, to] = this.charts.range;
     if (this.column < from || this.column >= to) this.zoomAround(1);
     else this.charts.point(this.column);
+  }
+
+  step(rows) {
+    this.follow(clamp((this.partition ?? 0) + rows, 0, this.heat.partitions - 1));
+  }
+
+  /** The keyboard stays on this partition from window to window; on the busiest for null. */
+  follow(partition) {
+    this.followed = partition;
+    this.show(this.column, partition);
+    this.charts.follow(partition);
   }
 
   /** Without a partition, it tells of the column's busiest one. */

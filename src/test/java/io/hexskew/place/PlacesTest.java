@@ -6,6 +6,7 @@ import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
 import java.io.File;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +27,9 @@ class PlacesTest {
           -23.5505 | -46.6333  | in São Paulo
           35.6812  | 139.7671  | in Tokyo
           40.7357  | -74.1724  | in Newark
+          40.675   | -74.145   | in Bayonne
+          40.76    | -74.025   | in Weehawken
+          40.748   | -73.995   | in New York City
           39.36    | -11       | 140 km west of Peniche, Portugal
           37.0     | -8.99     | near Sagres
           -16.8    | -179.9    | 88 km south-east of Labasa, Fiji
@@ -40,6 +44,23 @@ class PlacesTest {
   void namesACellOfAnyGridAndAWideOneByItsLargestTown(Grid grid, int fine, int wide) {
     assertThat(Places.of(Geo.cellAt(grid, 40.4168, -3.7038, fine))).isEqualTo("in Madrid");
     assertThat(Places.of(Geo.cellAt(grid, 40.4168, -3.7038, wide))).isEqualTo("around Madrid");
+  }
+
+  @Test
+  void cellsOfOneTownAreToldApartByDistanceAndDirection() {
+    List<Long> cells =
+        List.of(
+            Geo.cellAt(30.2672, -97.7431, 9),
+            Geo.cellAt(30.33, -97.7431, 9),
+            Geo.cellAt(30.22, -97.79, 9),
+            Geo.cellAt(38.7742, -9.1342, 9));
+
+    assertThat(Places.apart(cells))
+        .containsExactly(
+            "in Austin",
+            "in Austin, 7 km north of its centre",
+            "in Austin, 7 km south-west of its centre",
+            "in Lisbon");
   }
 
   @Test

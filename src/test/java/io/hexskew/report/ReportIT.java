@@ -64,6 +64,7 @@ class ReportIT extends BrowserCase {
     assertThat(browser.texts(".what-if [aria-current] b"))
         .containsExactly("" + incidents, "" + incidents);
     assertThat(browser.text(".top.cells tbody tr")).contains("in Austin");
+    assertThat(browser.texts(".top.cells .name small")).hasSize(10).doesNotHaveDuplicates();
     assertThat(townsInView()).startsWith("Austin, ");
     assertThat(browser.text(".credit")).contains("Natural Earth", "GeoNames, CC BY 4.0");
     assertThat(Files.readString(report)).doesNotContain("Lisbon").hasSizeLessThan(700_000);

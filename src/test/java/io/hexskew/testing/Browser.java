@@ -27,9 +27,11 @@ import java.util.stream.Stream;
  */
 public final class Browser implements AutoCloseable {
   public static final String ENTER = "\uE007";
+  public static final String ESCAPE = "\uE00C";
   public static final String END = "\uE010";
   public static final String HOME = "\uE011";
   public static final String LEFT = "\uE012";
+  public static final String UP = "\uE013";
   public static final String RIGHT = "\uE014";
   public static final String DOWN = "\uE015";
 
