@@ -115,7 +115,7 @@ class KafkaTroubleIT {
             () ->
                 assertThat(watch.gauge("partition_rate", "partition=\"2\"").orElseThrow())
                     .isPositive());
-        assertThat(watch.gauge("partition_rate", "partition=\"5\"")).contains(Double.NaN);
+        assertThat(watch.gauge("partition_rate", "partition=\"5\"")).isEmpty();
         assertThat(watch.windows())
             .anyMatch(w -> w.verdict() == Verdict.INCOMPLETE)
             .noneMatch(w -> w.verdict() == Verdict.BREACH);

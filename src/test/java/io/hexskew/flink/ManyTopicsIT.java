@@ -119,7 +119,8 @@ class ManyTopicsIT {
           () -> {
             assertThat(Scrape.lines(watch.port()))
                 .filteredOn(line -> line.contains(label("made")))
-                .isNotEmpty()
+                .as("its tombstone")
+                .hasSize(2)
                 .allMatch(line -> line.endsWith(" NaN"));
             assertThat(watch.alerts())
                 .extracting(Alert::reason)

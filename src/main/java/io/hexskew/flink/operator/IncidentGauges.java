@@ -11,43 +11,32 @@ import io.hexskew.skew.CauseWords;
 import io.hexskew.skew.Detection;
 import io.hexskew.skew.Explanation;
 import io.hexskew.skew.WindowEvaluator;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import org.apache.flink.metrics.Gauge;
-import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a notification says of one topic's open incident. A topic has none of these until its first
- * incident, and all read NaN while none is open. They outlast a stall, as the incident does.
+ * What a notification says of one topic's open incident. These outlast a stall, as the incident
+ * does. A topic has the figures from its first incident on, and they read NaN while none is open.
  *
- * <p>Words reach Prometheus as the labels of a gauge that reads 1 while they hold. Flink cannot
- * remove a gauge, so no label holds a figure or a key, which would add series without end.
+ * <p>Words reach Prometheus as the labels of a gauge that exists while they hold. No label holds a
+ * figure or a key: each new value would be a new series.
  */
 final class IncidentGauges {
-  /** A topic whose hot cell roams further than this is told by its position alone. */
-  static final int MOST_PLACES = 16;
-
-  private final MetricGroup topic;
-  private final Set<Labelled> registered = new HashSet<>();
-  private final Set<String> places = new HashSet<>();
+  private final GaugeScope topic;
+  private final GaugeScope.Each<Labelled> labelled = new GaugeScope.Each<>(this::registerWords);
+  private boolean hasFigures;
   private volatile @Nullable Open open;
 
   /** {@code labels} alternates names and values. */
   private record Labelled(String name, List<String> labels) {}
 
-  private record Open(
-      Explanation why, @Nullable String place, long since, Impact impact, List<Labelled> words) {}
+  private record Open(Explanation why, @Nullable String place, long since, Impact impact) {}
 
-  IncidentGauges(MetricGroup topic) {
+  IncidentGauges(GaugeScope topic) {
     this.topic = topic;
-  }
-
-  void showNone() {
-    open = null;
   }
 
   void show(WindowEvaluator evaluator) {
@@ -55,15 +44,15 @@ final class IncidentGauges {
     Detection opened = rule.opened();
     Explanation why = evaluator.incident();
     if (opened == null || why == null) {
-      showNone();
+      open = null;
+      labelled.show(Set.of());
       return;
     }
     Open before = open;
     String place =
         before != null && before.why.cellId() == why.cellId() ? before.place : why.place();
-    List<Labelled> words = new ArrayList<>(List.of(cause(opened, why)));
-    if (place != null && (places.contains(place) || places.size() < MOST_PLACES)) {
-      places.add(place);
+    Set<Labelled> words = new HashSet<>(List.of(cause(opened, why)));
+    if (place != null) {
       words.add(new Labelled("place", List.of("place", place)));
     }
     Window window = evaluator.lastWindow();
@@ -72,11 +61,12 @@ final class IncidentGauges {
         words.add(new Labelled("group", List.of("group", group.group())));
       }
     }
-    if (registered.isEmpty()) {
+    if (!hasFigures) {
+      hasFigures = true;
       registerFigures();
     }
-    words.stream().filter(registered::add).forEach(this::registerWords);
-    open = new Open(why, place, opened.since(), rule.impact().value(), words);
+    labelled.show(words);
+    open = new Open(why, place, opened.since(), rule.impact().value());
   }
 
   private static Labelled cause(Detection opened, Explanation why) {
@@ -92,13 +82,13 @@ final class IncidentGauges {
   }
 
   private void registerFigures() {
-    register(topic, "since_seconds", now -> now.since / 1000.0);
-    register(topic, "partition", now -> now.why.partition());
-    register(topic, "share", now -> now.why.share());
-    register(topic, "ratio", now -> now.why.ratio());
-    register(topic, "lagging", now -> TopicGauges.lagging(now.impact));
-    register(topic, "lat", now -> ofCell(now, TopCell::lat));
-    register(topic, "lng", now -> ofCell(now, TopCell::lng));
+    register("since_seconds", now -> now.since / 1000.0);
+    register("partition", now -> now.why.partition());
+    register("share", now -> now.why.share());
+    register("ratio", now -> now.why.ratio());
+    register("lagging", now -> TopicGauges.lagging(now.impact));
+    register("lat", now -> ofCell(now, TopCell::lat));
+    register("lng", now -> ofCell(now, TopCell::lng));
   }
 
   private static double ofCell(Open now, ToDoubleFunction<TopCell> figure) {
@@ -106,21 +96,16 @@ final class IncidentGauges {
     return cell == null ? Double.NaN : figure.applyAsDouble(cell);
   }
 
-  private void registerWords(Labelled words) {
-    MetricGroup group = topic;
-    for (int i = 0; i < words.labels.size(); i += 2) {
-      group = group.addGroup(words.labels.get(i), words.labels.get(i + 1));
-    }
-    register(group, words.name, now -> now.words.contains(words) ? 1 : Double.NaN);
+  private GaugeScope registerWords(Labelled words) {
+    return topic.with(words.labels.toArray(String[]::new)).gauge("incident_" + words.name, () -> 1);
   }
 
-  private void register(MetricGroup in, String name, ToDoubleFunction<Open> value) {
-    in.gauge(
-        TopicGauges.PREFIX + "incident_" + name,
-        (Gauge<Double>)
-            () -> {
-              Open now = open;
-              return now == null ? Double.NaN : value.applyAsDouble(now);
-            });
+  private void register(String name, ToDoubleFunction<Open> value) {
+    topic.gauge(
+        "incident_" + name,
+        () -> {
+          Open now = open;
+          return now == null ? Double.NaN : value.applyAsDouble(now);
+        });
   }
 }

@@ -77,7 +77,7 @@ final class LagGauges {
   }
 
   private void register(MetricGroup in, String group, String name, Figure figure) {
-    in.gauge(TopicGauges.PREFIX + "lag_" + name, (Gauge<Double>) () -> read(group, figure));
+    in.gauge("h3_partition_skew_lag_" + name, (Gauge<Double>) () -> read(group, figure));
   }
 
   private double read(String group, Figure figure) {

@@ -35,6 +35,7 @@ import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.operators.StreamingRuntimeContext;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,7 +64,9 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
   private transient MapState<Long, WindowSummary> summaries;
   private transient MapState<Long, WindowLag> lag;
   private transient Map<String, TopicWatermark> watermarks;
-  private transient Map<String, TopicGauges> gauges;
+
+  /** Null in a backfill, which shows the past: that must not pass for the present. */
+  private transient @Nullable GaugesByTopic gauges;
 
   public ScoreOperator(TopicSubscription subscription, OptionsByTopic options, Clock clock) {
     this.subscription = subscription;
@@ -77,7 +80,11 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     summaries = getRuntimeContext().getMapState(StateSerializer.byWindow(StoredType.SUMMARIES));
     lag = getRuntimeContext().getMapState(StateSerializer.byWindow(StoredType.WINDOW_LAG));
     watermarks = new HashMap<>();
-    gauges = new HashMap<>();
+    if (options.live()) {
+      StreamingRuntimeContext task = (StreamingRuntimeContext) getRuntimeContext();
+      gauges =
+          new GaugesByTopic(task.getMetricGroup(), options, clock, task.getProcessingTimeService());
+    }
     getRuntimeContext().addAccumulator(PROGRESS, progress);
   }
 
@@ -109,7 +116,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
       state = state == null ? TopicState.opening(opened.scope()) : state;
       save(state, evaluator(state));
     } else if (notice instanceof Notice.Waiting && state == null) {
-      requireNonNull(gaugesOf(topic)).showNothing();
+      requireNonNull(gauges).of(topic).showNothing();
     } else if (state == null) {
       LOG.debug("Topic {} was dropped while this was on its way: {}", topic, notice);
     } else if (notice instanceof Notice.Lag report) {
@@ -155,7 +162,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
       send(published.alerts(), out);
       progress.add(published.window().events());
       if (options.live() && published.window().lostRecords()) {
-        requireNonNull(gaugesOf(topic)).noticeLoss();
+        requireNonNull(gauges).of(topic).noticeLoss();
       }
     }
     Instant to = state.scope().to();
@@ -209,11 +216,10 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     TopicState next = state.with(evaluator.state());
     stored.update(next);
     String topic = state.scope().topic();
-    TopicGauges shown = gaugesOf(topic);
-    if (shown != null && next.scorer().missing() && !subscription.isNamed(topic)) {
-      shown.retire();
-    } else if (shown != null) {
-      shown.show(evaluator);
+    if (gauges != null && next.scorer().missing() && !subscription.isNamed(topic)) {
+      gauges.drop(topic);
+    } else if (gauges != null) {
+      gauges.of(topic).show(evaluator);
     }
   }
 
@@ -222,20 +228,9 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     summaries.clear();
     lag.clear();
     watermarks.remove(topic);
-    TopicGauges shown = gauges.get(topic);
-    if (shown != null) {
-      shown.retire();
+    if (gauges != null) {
+      gauges.drop(topic);
     }
-  }
-
-  /** Null in a backfill, which shows the past: that must not pass for the present. */
-  private @Nullable TopicGauges gaugesOf(String topic) {
-    return options.live()
-        ? gauges.computeIfAbsent(
-            topic,
-            unused ->
-                new TopicGauges(getRuntimeContext().getMetricGroup(), topic, config(topic), clock))
-        : null;
   }
 
   private WindowEvaluator evaluator(TopicState state) {

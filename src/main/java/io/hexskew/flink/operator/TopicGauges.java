@@ -16,9 +16,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.flink.metrics.Gauge;
-import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,28 +25,29 @@ import org.jspecify.annotations.Nullable;
  * appear by rank, never as labels, so the number of series does not depend on the traffic.
  */
 final class TopicGauges {
-  static final String PREFIX = "h3_partition_skew_";
+  static final String STALLED = "stalled";
+  static final String LAST_WINDOW_END = "last_window_end_seconds";
 
   private static final long LEAST_SLACK = 3_000;
   private static final long MOST_SLACK = 60_000;
 
-  private final MetricGroup group;
+  private final GaugeScope group;
   private final IncidentGauges incident;
   private final Clock clock;
   private final long windowMillis;
   private final long freshFor;
   private final int topCells;
-  private int partitionGauges;
+  private final GaugeScope.Each<Integer> partitions =
+      new GaugeScope.Each<>(this::registerPartition);
   private boolean hasCellGauges;
-  private volatile boolean retired;
   private volatile @Nullable Shown shown;
   private volatile double lossNoticed = Double.NaN;
 
   private record Shown(
       Window window, AlertRule.State rule, double lastingRatio, double lastingBytesRatio) {}
 
-  TopicGauges(MetricGroup operator, String topic, ScoringConfig judging, Clock clock) {
-    this.group = operator.addGroup("topic", topic);
+  TopicGauges(GaugeScope topic, ScoringConfig judging, Clock clock) {
+    group = topic;
     incident = new IncidentGauges(group);
     this.clock = clock;
     windowMillis = judging.windows().size();
@@ -59,11 +59,10 @@ final class TopicGauges {
     registerScores();
     registerRule();
     topCells = judging.topCells();
-    group.gauge(
-        PREFIX + "stalled",
-        (Gauge<Double>) () -> retired ? Double.NaN : fresh() == null ? 1.0 : 0.0);
-    group.gauge(PREFIX + "last_window_end_seconds", (Gauge<Double>) this::lastWindowEnd);
-    group.gauge(PREFIX + "loss_noticed_seconds", (Gauge<Double>) () -> lossNoticed);
+    group
+        .gauge(STALLED, () -> fresh() == null ? 1 : 0)
+        .gauge(LAST_WINDOW_END, this::lastWindowEnd)
+        .gauge("loss_noticed_seconds", () -> lossNoticed);
   }
 
   /** A job that catches up passes its incomplete windows between two scrapes, and while stale. */
@@ -74,21 +73,11 @@ final class TopicGauges {
   /** The topic is to be judged, and cannot be yet. */
   void showNothing() {
     shown = null;
-    retired = false;
-  }
-
-  /** The topic is no longer judged. Flink cannot remove its gauges, so all read NaN. */
-  void retire() {
-    shown = null;
-    incident.showNone();
-    retired = true;
-    lossNoticed = Double.NaN;
   }
 
   void show(WindowEvaluator evaluator) {
     Window window = evaluator.lastWindow();
     incident.show(evaluator);
-    retired = false;
     // Most of a topic's series are these, and most topics of a cluster have no cells.
     if (!hasCellGauges
         && window != null
@@ -105,17 +94,22 @@ final class TopicGauges {
                 evaluator.rule(),
                 evaluator.lastingRatio(Basis.RECORDS),
                 evaluator.lastingRatio(Basis.BYTES));
-    // Flink cannot remove a gauge, so those of partitions that no longer exist read NaN.
-    for (; window != null && partitionGauges < window.counts().length; partitionGauges++) {
-      int p = partitionGauges;
-      register(
-          group.addGroup("partition", String.valueOf(p)),
-          "partition_rate",
-          s ->
-              p < s.window.counts().length
-                  ? s.window.counts()[p] * 1000.0 / windowMillis
-                  : Double.NaN);
+    if (window != null) {
+      partitions.show(
+          IntStream.range(0, window.counts().length).boxed().collect(Collectors.toSet()));
     }
+  }
+
+  private GaugeScope registerPartition(int p) {
+    GaugeScope partition = group.with("partition", String.valueOf(p));
+    register(
+        partition,
+        "partition_rate",
+        s ->
+            p < s.window.counts().length
+                ? s.window.counts()[p] * 1000.0 / windowMillis
+                : Double.NaN);
+    return partition;
   }
 
   private void registerScores() {
@@ -146,7 +140,7 @@ final class TopicGauges {
   }
 
   private void registerTopCell(int rank) {
-    MetricGroup ranked = group.addGroup("rank", String.valueOf(rank));
+    GaugeScope ranked = group.with("rank", String.valueOf(rank));
     Map<String, ToDoubleFunction<TopCell>> figures =
         Map.of(
             "cell_share",
@@ -198,14 +192,13 @@ final class TopicGauges {
         });
   }
 
-  private void register(MetricGroup in, String name, ToDoubleFunction<Shown> value) {
+  private void register(GaugeScope in, String name, ToDoubleFunction<Shown> value) {
     in.gauge(
-        PREFIX + name,
-        (Gauge<Double>)
-            () -> {
-              Shown now = fresh();
-              return now == null ? Double.NaN : value.applyAsDouble(now);
-            });
+        name,
+        () -> {
+          Shown now = fresh();
+          return now == null ? Double.NaN : value.applyAsDouble(now);
+        });
   }
 
   private double lastWindowEnd() {

@@ -21,7 +21,8 @@ class IncidentGaugesTest {
   private Evaluated topic = new Evaluated(12, Rule.DEFAULT);
   private Consumer<Evaluated.Counts> background = counts -> counts.even(100);
   private final RegisteredGauges registered = new RegisteredGauges();
-  private final IncidentGauges gauges = new IncidentGauges(registered.root());
+  private final IncidentGauges gauges =
+      new IncidentGauges(new GaugeScope(registered.root(), "topic", "t"));
 
   @ParameterizedTest
   @CsvSource({"H3, 8", "S2, 13", "GEOHASH, 6", "QUADKEY, 15"})
@@ -70,24 +71,23 @@ class IncidentGaugesTest {
 
     assertThat(registered.values().keySet()).containsExactlyElementsOf(series);
     assertThat(series)
-        .anyMatch(name -> name.startsWith("/acute/bytes/large_records/its records are"))
+        .anyMatch(name -> name.startsWith("/t/acute/bytes/large_records/its records are"))
         .noneMatch(name -> name.contains("alice"));
     assertThat(topic.alerts().get(0).place()).isNull();
   }
 
   @Test
-  void aRoamingHotCellAddsOnlySoManySeriesAndNeverShowsAnOldPlace() {
+  void aRoamingHotCellLeavesNoSeriesOfAnOldPlace() {
     topic = new Evaluated(12, Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio()));
-    for (int i = 0; i < IncidentGauges.MOST_PLACES + 2; i++) {
+    for (int i = 0; i < 20; i++) {
       long cell = Geo.cellAt(39, -12 - i, 7);
       windows(3, counts -> counts.add(cell, 3, 2400, 100));
-      assertThat(known().keySet().stream().filter(name -> name.endsWith("place")))
-          .hasSize(i < IncidentGauges.MOST_PLACES ? 1 : 0);
+      assertThat(known().keySet().stream().filter(name -> name.endsWith("place"))).hasSize(1);
       assertThat(known()).containsKey("/lng");
       windows(3, counts -> {});
     }
 
-    assertThat(registered.values()).hasSizeLessThan(IncidentGauges.MOST_PLACES + 10);
+    assertThat(registered.values()).hasSizeLessThan(10);
   }
 
   private void windows(int count, Consumer<Evaluated.Counts> hot) {
@@ -102,7 +102,7 @@ class IncidentGaugesTest {
         .filter(gauge -> !gauge.getValue().isNaN())
         .collect(
             Collectors.toMap(
-                gauge -> gauge.getKey().replace(TopicGauges.PREFIX + "incident_", ""),
+                gauge -> gauge.getKey().replace("incident_", "").substring("/t".length()),
                 Map.Entry::getValue));
   }
 }

@@ -43,7 +43,7 @@ class LagGaugesTest {
   }
 
   private Object value(String path, String name) {
-    return registered.values().get(path + "h3_partition_skew_lag_" + name);
+    return registered.values().get(path + "lag_" + name);
   }
 
   private static LagState.Step drained(long time, int partitions) {

@@ -6,15 +6,19 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.runtime.metrics.NoOpMetricRegistry;
+import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
+import org.apache.flink.runtime.metrics.groups.GenericMetricGroup;
 
-/** Keeps the gauges of a metric group, each under {@code /LABEL_VALUE/.../NAME}. */
-final class RegisteredGauges {
+/** Keeps the gauges of a real metric group, each under {@code /LABEL_VALUE/.../NAME}. */
+final class RegisteredGauges extends NoOpMetricRegistry {
   private final Map<String, Gauge<?>> gauges = new HashMap<>();
+  private final MetricGroup root = new GenericMetricGroup(this, null, "operator");
 
   MetricGroup root() {
-    return group("");
+    return root;
   }
 
   Map<String, Double> values() {
@@ -23,18 +27,24 @@ final class RegisteredGauges {
     return values;
   }
 
-  private MetricGroup group(String path) {
-    return new UnregisteredMetricsGroup() {
-      @Override
-      public MetricGroup addGroup(String key, String value) {
-        return group(path + "/" + value);
-      }
+  @Override
+  @SuppressWarnings("rawtypes") // As Flink declares it.
+  public void register(Metric metric, String name, AbstractMetricGroup group) {
+    assertThat(gauges.put(path(group, name), (Gauge<?>) metric)).as("registered twice").isNull();
+  }
 
-      @Override
-      public <T, G extends Gauge<T>> G gauge(String name, G gauge) {
-        assertThat(gauges.put(path + "/" + name, gauge)).as("registered twice").isNull();
-        return gauge;
-      }
-    };
+  @Override
+  @SuppressWarnings("rawtypes") // As Flink declares it.
+  public void unregister(Metric metric, String name, AbstractMetricGroup group) {
+    assertThat(gauges.remove(path(group, name))).isSameAs(metric);
+  }
+
+  private static String path(MetricGroup group, String name) {
+    StringBuilder path = new StringBuilder();
+    String[] scope = group.getScopeComponents();
+    for (int value = 2; value < scope.length; value += 2) {
+      path.append('/').append(scope[value]);
+    }
+    return path + "/" + name.replace("h3_partition_skew_", "");
   }
 }
