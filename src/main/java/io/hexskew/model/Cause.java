@@ -5,6 +5,8 @@ public enum Cause {
   LARGE_RECORDS,
   UNKEYED,
   NULL_ISLAND,
+  /** A known hash on an earlier partition count explains the records. */
+  STALE_PARTITION_COUNT,
   HOT_CELL,
   FEW_CELLS,
   /** As the two before, where keys are not cells. */

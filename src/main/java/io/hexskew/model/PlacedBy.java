@@ -34,4 +34,17 @@ public record PlacedBy(
   public static PlacedBy ofTable(String version) {
     return new PlacedBy(null, null, null, null, version);
   }
+
+  /** As a sentence names it after "placed by". */
+  public String name() {
+    if (field != null) {
+      return "field " + field;
+    }
+    if (header != null) {
+      return "header " + header;
+    }
+    return table != null
+        ? "routing table " + table
+        : "their %s cell at resolution %s".formatted(grid, resolution);
+  }
 }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param widths the partition counts over the range, oldest first; the first holds from the start
  * @param expectedEvents roughly how many records the range holds, for pacing and progress
  * @param keys how records are keyed; null where none has a key, or none was read
+ * @param placing what decides the records' partitions. Where that is not the key, {@code keys}
+ *     describes what is counted in its place
  * @param finerSample one record in this many is also counted at finer resolutions; 0 for none
  * @param notes what a reader of the results must know, a sentence or two each
  */
@@ -31,9 +33,41 @@ public record Scope(
     List<Width> widths,
     long expectedEvents,
     @Nullable Keying keys,
+    Placing placing,
     int finerSample,
     List<String> notes)
     implements Serializable {
+
+  /** Formats 1 and 2 have no {@code placing}. */
+  public Scope {
+    placing = requireNonNullElse(placing, Placing.UNKNOWN);
+  }
+
+  /** Where nothing is known of what placed the records. */
+  public Scope(
+      String topic,
+      Instant from,
+      @Nullable Instant to,
+      boolean openStart,
+      boolean openEnd,
+      List<Width> widths,
+      long expectedEvents,
+      @Nullable Keying keys,
+      int finerSample,
+      List<String> notes) {
+    this(
+        topic,
+        from,
+        to,
+        openStart,
+        openEnd,
+        widths,
+        expectedEvents,
+        keys,
+        Placing.UNKNOWN,
+        finerSample,
+        notes);
+  }
 
   /** The topic has so many partitions from {@code since} on. */
   public record Width(Instant since, int partitions) implements Serializable {}
@@ -100,6 +134,7 @@ public record Scope(
         List.of(new Width(from, partitions)),
         expectedEvents,
         keys,
+        placing,
         finerSample,
         notes);
   }

@@ -66,7 +66,7 @@ record AlertText(String topic, Explanation why, Rule rule) {
         new CauseWords(why).reason(lead, Words.times(why.sizeFactor()) + " as large as");
     return switch (why.cause()) {
       case UNKNOWN -> "";
-      case UNKEYED, NULL_ISLAND, HOT_CELL, HOT_KEY -> ", because " + reason;
+      case UNKEYED, NULL_ISLAND, STALE_PARTITION_COUNT, HOT_CELL, HOT_KEY -> ", because " + reason;
       case LARGE_RECORDS, FEW_CELLS, FEW_KEYS, PARTITIONER, COLLISION ->
           ", because " + reason + ledBy();
     };

@@ -24,6 +24,7 @@ public record CauseWords(Explanation why) {
       case NULL_ISLAND -> "most of its records are in the cell at 0°, 0°";
       case HOT_CELL, HOT_KEY -> lead + " is too busy for any one partition";
       case FEW_CELLS, FEW_KEYS -> "too few " + unit() + "s carry the traffic";
+      case STALE_PARTITION_COUNT -> "the producer still hashes on an earlier partition count";
       case PARTITIONER -> "the partitioner sends it too many " + unit() + "s";
       case COLLISION -> "busy " + unit() + "s share it";
       case UNKNOWN -> "";
@@ -56,6 +57,8 @@ public record CauseWords(Explanation why) {
       case NULL_ISLAND -> "drop or repair failed position fixes";
       case HOT_CELL -> split("that cell", outcome) + "; more partitions will not help";
       case FEW_CELLS -> split("the busiest cells", outcome);
+      case STALE_PARTITION_COUNT ->
+          "restart the producer, so that it learns of the added partitions";
       case PARTITIONER -> "change the partitioner to one that hexskew plan finds even";
       case COLLISION -> "move a few " + unit() + "s, which hexskew plan picks" + outcome;
       case UNKNOWN ->

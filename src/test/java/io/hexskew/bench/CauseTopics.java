@@ -18,7 +18,8 @@ import org.apache.kafka.common.config.TopicConfig;
 
 /** For each cause, a topic of even traffic and as much again that the cause piles up. */
 final class CauseTopics {
-  static final Set<Cause> CAUSES = EnumSet.complementOf(EnumSet.of(Cause.UNKNOWN));
+  static final Set<Cause> CAUSES =
+      EnumSet.complementOf(EnumSet.of(Cause.STALE_PARTITION_COUNT, Cause.UNKNOWN));
 
   private static final int PARTITIONS = 12;
   private static final int CELLS = 6_000;
@@ -57,7 +58,7 @@ final class CauseTopics {
           case HOT_CELL, HOT_KEY, UNKEYED, NULL_ISLAND -> together[0];
           case FEW_CELLS, FEW_KEYS -> random.nextBoolean() ? together[0] : elsewhere;
           case COLLISION -> together[random.nextInt(BUSY_CELLS)];
-          case PARTITIONER, LARGE_RECORDS, UNKNOWN -> random.nextInt(CELLS);
+          case PARTITIONER, LARGE_RECORDS, STALE_PARTITION_COUNT, UNKNOWN -> random.nextInt(CELLS);
         };
     byte[] key =
         switch (cause) {

@@ -124,7 +124,7 @@ class SampledCausesTest {
             case UNKEYED -> extra ? SampledLog.NO_KEY : even;
             case COLLISION -> extra ? PARTITIONS * random.nextInt(6) : even;
             case PARTITIONER -> extra ? KEYS + PARTITIONS * even : even;
-            case LARGE_RECORDS, UNKNOWN -> even;
+            case LARGE_RECORDS, STALE_PARTITION_COUNT, UNKNOWN -> even;
           };
       log.add(Math.max(0, key) % PARTITIONS, key, records);
     }

@@ -1,0 +1,250 @@
+package io.hexskew.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.Spot;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.SchemaCache;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.FailureException;
+import io.hexskew.model.InputException;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.Placing;
+import io.hexskew.model.Placing.Kind;
+import io.hexskew.model.Placing.Position;
+import io.hexskew.place.Places;
+import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.RoutingTable;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what placed a topic's sampled records, and what would split its hot key. Values are decoded
+ * only where the keys do not explain the partitions, one is hot, or they are cells.
+ */
+public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
+  /**
+   * @param top null where nothing is known to place the records
+   */
+  public record Result(Placing placing, @Nullable Top top) {}
+
+  /**
+   * The busiest key, or the busiest value of what takes its role.
+   *
+   * @param key masked if keys are
+   * @param share of the topic's records
+   * @param cell {@link Cells#NONE} unless it is one
+   */
+  public record Top(String key, double share, double shareOfPartition, int partition, long cell) {
+    /** Where the cell is, in words. This searches the gazetteer. */
+    public @Nullable String place() {
+      return cell == Cells.NONE ? null : Places.of(cell);
+    }
+  }
+
+  /** The same where no routing table can be read. */
+  public Result find(List<ConsumerRecord<byte[], byte[]>> records, long[] loads) {
+    return find(records, loads, Optional::empty);
+  }
+
+  /**
+   * @param records each partition's in the order of their offsets
+   * @param loads the records of every partition, sampled or not, over one span of time
+   * @param published the topic's routing table, asked for only if no hash explains every record
+   */
+  public Result find(
+      List<ConsumerRecord<byte[], byte[]>> records,
+      long[] loads,
+      Supplier<Optional<RoutingTable>> published) {
+    Rows rows = new Rows(records, loads);
+    return rows.size() == 0
+        ? new Result(Placing.UNKNOWN, null)
+        : new Search(this, rows).run(published);
+  }
+
+  /** A registry that fails leaves the fields unknown, and the rest as it is. */
+  private FieldTable fieldsOf(Rows rows) {
+    try {
+      return SchemaCache.awaiting(() -> FieldTable.read(rows.records(), config, schemas));
+    } catch (InputException | FailureException noSchemas) {
+      return FieldTable.EMPTY;
+    }
+  }
+
+  private static final class Search {
+    private final PlacementSearch owner;
+    private final Rows rows;
+    private final Column keys;
+    private @Nullable FieldTable fields;
+
+    Search(PlacementSearch owner, Rows rows) {
+      this.owner = owner;
+      this.rows = rows;
+      keys =
+          new Column(
+              rows.size(),
+              row -> rows.records().get(row).key(),
+              key -> owner.config.keys().cellOf(ByteBuffer.wrap(key)));
+    }
+
+    Result run(Supplier<Optional<RoutingTable>> published) {
+      if (rows.records().get(0).topic().equals(RecordFields.OFFSETS_TOPIC)) {
+        PlacedBy group = PlacedBy.ofField(RecordFields.GROUP);
+        Column groups = fields().columns().get(group);
+        return new Result(Placing.by(group, null), groups == null ? null : top(groups));
+      }
+      Optional<Placing> byKey = byKey(published);
+      if (byKey.isPresent()) {
+        return described(byKey.get().withPosition(positionOfKeys()), keys);
+      }
+      int[] partitionsOfKey = partitionsOfEachKey();
+      double keyed = rows.weightOf(keys::has);
+      boolean keysStay =
+          2 * rows.weightOf(row -> keys.has(row) && partitionsOfKey[keys.at(row)] > 1) <= keyed;
+      Optional<PlacingField.Found> field =
+          PlacingField.find(rows, keys, keysStay, fields(), owner.config.grid());
+      if (field.isPresent()) {
+        return described(field.get().placing(), field.get().column());
+      }
+      if (2 * keyed < rows.weightOf(row -> true)) {
+        return new Result(Placing.of(Kind.NO_KEYS), null);
+      }
+      if (!keysStay) {
+        return new Result(Placing.of(Kind.NOTHING), null);
+      }
+      // Keys of one record each are on one partition however they were placed.
+      return 2 * keys.filled() >= 3 * keys.distinct()
+          ? described(Placing.byKey(null, null).withPosition(positionOfKeys()), keys)
+          : new Result(Placing.UNKNOWN, null);
+    }
+
+    /** By a hash of the key, on today's partition count or an earlier one, or by a table. */
+    private Optional<Placing> byKey(Supplier<Optional<RoutingTable>> published) {
+      int partitions = rows.partitions();
+      int[] keyed = rows.all().filter(keys::has).toArray();
+      if (keyed.length == 0) {
+        return Optional.empty();
+      }
+      Hashes.Hash hash = Hashes.explaining(rows, keys, partitions).orElse(null);
+      long missed =
+          IntStream.of(keyed)
+              .filter(row -> hash == null || hash.of(keys, row, partitions) != rows.partition(row))
+              .count();
+      RoutingTable table = missed == 0 ? null : published.get().orElse(null);
+      if (table != null
+          && Hashes.explains(rows, keyed, row -> routed(table, row))
+          && IntStream.of(keyed).filter(row -> routed(table, row) != rows.partition(row)).count()
+              < missed) {
+        return Optional.of(Placing.byTable(table.version(), table.toJson()));
+      }
+      if (hash != null) {
+        return Optional.of(Placing.byKey(hash.label(), null));
+      }
+      // With few keys, the last partitions of the earlier count may be empty too.
+      int inUse = rows.partitionsInUse();
+      for (int earlier = inUse; earlier < Math.min(partitions, 2 * inUse + 1); earlier++) {
+        Hashes.Hash stale = Hashes.explaining(rows, keys, earlier).orElse(null);
+        if (stale != null && Hashes.isProof(rows, keys, stale, earlier)) {
+          return Optional.of(Placing.byKey(stale.label(), earlier));
+        }
+      }
+      return Optional.empty();
+    }
+
+    private int routed(RoutingTable table, int row) {
+      ConsumerRecord<byte[], byte[]> record = rows.records().get(row);
+      return table.partition(record.key(), record.value());
+    }
+
+    private int[] partitionsOfEachKey() {
+      int[] count = new int[keys.distinct()];
+      rows.all()
+          .filter(keys::has)
+          .mapToObj(row -> List.of(keys.at(row), rows.partition(row)))
+          .distinct()
+          .forEach(pair -> count[pair.get(0)]++);
+      return count;
+    }
+
+    /** The position in the values that lies in the key's cell, and is finer than it. */
+    private @Nullable Position positionOfKeys() {
+      int[] inCells =
+          rows.all().filter(row -> keys.has(row) && cellOfKey(row) != Cells.NONE).toArray();
+      if (2 * inCells.length <= rows.size()) {
+        return null;
+      }
+      return fields().positions().entrySet().stream()
+          .filter(
+              position ->
+                  2 * IntStream.of(inCells).filter(row -> refines(position.getValue(), row)).count()
+                      > inCells.length)
+          .map(Map.Entry::getKey)
+          .findFirst()
+          .orElse(null);
+    }
+
+    private long cellOfKey(int row) {
+      return keys.cell(keys.at(row));
+    }
+
+    private boolean refines(Spot[] spots, int row) {
+      long cell = cellOfKey(row);
+      return spots[row].counted(owner.config.grid(), Cells.resolution(cell)) == cell
+          && spots[row].finest(cell) != Cells.NONE;
+    }
+
+    private Result described(Placing placing, Column placer) {
+      Top top = top(placer);
+      if (top.share() * rows.partitions() <= SplittingField.EVEN_ENOUGH) {
+        return new Result(placing, top);
+      }
+      KnownPartitioner hash =
+          placing.partitioner() == null
+              ? KnownPartitioner.MURMUR2
+              : KnownPartitioner.named(placing.partitioner());
+      SplittingField split = new SplittingField(rows, placer, busiest(placer), hash);
+      return new Result(placing.withSplit(split.find(fields()).orElse(null), top.partition()), top);
+    }
+
+    private int busiest(Column column) {
+      double[] shares = rows.shares(column);
+      return IntStream.range(0, shares.length)
+          .boxed()
+          .max(Comparator.comparingDouble(value -> shares[value]))
+          .orElseThrow();
+    }
+
+    private Top top(Column column) {
+      int value = busiest(column);
+      double[] on = new double[rows.partitions()];
+      rows.all()
+          .filter(row -> column.at(row) == value)
+          .forEach(row -> on[rows.partition(row)] += rows.weight(row));
+      int partition =
+          IntStream.range(0, on.length).reduce(0, (best, p) -> on[p] > on[best] ? p : best);
+      long cell = column.cell(value);
+      return new Top(
+          cell == Cells.NONE
+              ? new OpaqueKey(column.value(value), owner.config.maskKeys()).text()
+              : Cells.text(cell),
+          Arrays.stream(on).sum(),
+          on[partition] / rows.share(partition),
+          partition,
+          cell);
+    }
+
+    private FieldTable fields() {
+      fields = fields == null ? owner.fieldsOf(rows) : fields;
+      return requireNonNull(fields);
+    }
+  }
+}
