@@ -7,7 +7,7 @@ import io.hexskew.demo.Traffic;
 import io.hexskew.model.Alert;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.Words;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;

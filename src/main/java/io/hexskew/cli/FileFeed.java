@@ -16,7 +16,7 @@ import io.hexskew.launch.OutFolder;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;

@@ -7,7 +7,7 @@ import io.hexskew.cli.text.PlanText;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.Proposal;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -22,7 +22,7 @@ import io.hexskew.rollout.Pacer;
 import io.hexskew.rollout.Rollout;
 import io.hexskew.rollout.RolloutConfig;
 import io.hexskew.rollout.RoutingTopic;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;

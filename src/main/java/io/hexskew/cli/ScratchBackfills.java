@@ -9,7 +9,7 @@ import io.hexskew.launch.spec.TopicSubscription;
 import io.hexskew.model.FailureException;
 import io.hexskew.rollout.BackfillComparisons;
 import io.hexskew.rollout.Comparisons;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.TriedKey;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;

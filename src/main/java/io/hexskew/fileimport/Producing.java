@@ -1,7 +1,7 @@
 package io.hexskew.fileimport;
 
-import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutingTable;
 import org.jspecify.annotations.Nullable;
 
 /**

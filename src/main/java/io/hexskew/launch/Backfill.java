@@ -16,7 +16,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
 import io.hexskew.preflight.Preflight;
 import io.hexskew.preflight.TopicStart;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Scope.Keying;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Rule;
 import io.hexskew.model.SplitBy;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;

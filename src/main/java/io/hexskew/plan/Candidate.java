@@ -1,6 +1,6 @@
 package io.hexskew.plan;
 
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,7 +4,7 @@ import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Words;
 import io.hexskew.plan.ProducerModel.Keys;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.hexskew.plan;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.function.LongToIntFunction;

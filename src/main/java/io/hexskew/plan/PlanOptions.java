@@ -1,7 +1,7 @@
 package io.hexskew.plan;
 
 import io.hexskew.model.Alert.Basis;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -14,7 +14,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.place.Places;
 import io.hexskew.plan.ProducerModel.Keys;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Rule;
 import io.hexskew.page.Shape;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

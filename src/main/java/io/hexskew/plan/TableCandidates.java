@@ -4,7 +4,7 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Words;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

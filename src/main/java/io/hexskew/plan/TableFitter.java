@@ -4,7 +4,7 @@ import static io.hexskew.plan.LoadProfile.TOTAL;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import it.unimi.dsi.fastutil.longs.Long2DoubleOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;

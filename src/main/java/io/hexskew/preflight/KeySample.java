@@ -7,7 +7,6 @@ import io.hexskew.key.Key;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Scope.Keying;
-import io.hexskew.routing.Placement;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -12,7 +12,7 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.hexskew.rollout;
 
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.util.HashMap;
 import java.util.Map;

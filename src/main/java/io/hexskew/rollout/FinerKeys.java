@@ -2,8 +2,8 @@ package io.hexskew.rollout;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
-import io.hexskew.routing.RoutingTable;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -3,7 +3,7 @@ package io.hexskew.rollout;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
-import io.hexskew.routing.RoutingTable;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;

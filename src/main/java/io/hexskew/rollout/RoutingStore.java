@@ -1,6 +1,6 @@
 package io.hexskew.rollout;
 
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.TopicRoutes;
 import org.jspecify.annotations.Nullable;
 
 /** One topic's record in the routing topic. */

@@ -1,9 +1,9 @@
 package io.hexskew.rollout;
 
-import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.routing.Move;
-import io.hexskew.routing.RoutingTable;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.Move;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

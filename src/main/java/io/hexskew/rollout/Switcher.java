@@ -1,10 +1,10 @@
 package io.hexskew.rollout;
 
 import io.hexskew.model.Words;
-import io.hexskew.routing.Barrier;
-import io.hexskew.routing.Move;
 import io.hexskew.routing.OrderedConsumer;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.Barrier;
+import io.hexskew.routing.internal.Move;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

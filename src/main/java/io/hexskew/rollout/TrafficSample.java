@@ -1,6 +1,6 @@
 package io.hexskew.rollout;
 
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

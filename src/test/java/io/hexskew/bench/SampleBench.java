@@ -10,7 +10,7 @@ import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Results;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.Json;
 import io.hexskew.model.Window;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.model.Json;
 import io.hexskew.plan.RunBuilder;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,7 +9,7 @@ import io.hexskew.count.PartialCounts;
 import io.hexskew.count.ValueFacts;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.model.Json;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

@@ -8,7 +8,7 @@ import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Verdict;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Flow;

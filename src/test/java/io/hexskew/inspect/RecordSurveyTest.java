@@ -16,7 +16,7 @@ import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.testing.Encodings;
 import io.hexskew.testing.KeyForms;
 import io.hexskew.testing.Registry;

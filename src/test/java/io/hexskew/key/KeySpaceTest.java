@@ -11,7 +11,7 @@ import com.google.protobuf.UnknownFieldSet.Field;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.TriedKey;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;

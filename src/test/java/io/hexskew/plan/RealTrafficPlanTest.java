@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.skew.SkewScores;
 import io.hexskew.testing.Austin;

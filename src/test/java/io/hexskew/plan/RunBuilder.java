@@ -18,7 +18,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.TriedKey;
 import io.hexskew.model.Verdict;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.SkewScores;

@@ -3,9 +3,9 @@ package io.hexskew.rollout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.model.GroupLag;
-import io.hexskew.routing.RoutingLog;
 import io.hexskew.routing.SimulatedKafka;
-import io.hexskew.routing.TopicRoutes;
+import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
-import io.hexskew.routing.KnownPartitioner;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutingTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;

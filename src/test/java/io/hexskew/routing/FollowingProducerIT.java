@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.hexskew.routing.internal.RoutesFormat;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import io.hexskew.testing.Kafka;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -9,6 +9,8 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.preflight.Placement;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.skew.SkewScores;
 import io.hexskew.testing.Needs;
 import java.io.IOException;

@@ -3,6 +3,9 @@ package io.hexskew.routing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hexskew.routing.internal.Barrier;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

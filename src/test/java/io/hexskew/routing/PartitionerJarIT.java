@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Needs;

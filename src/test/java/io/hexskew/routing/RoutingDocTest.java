@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutesFormat;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

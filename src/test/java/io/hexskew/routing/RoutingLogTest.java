@@ -5,6 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hexskew.routing.internal.Barrier;
+import io.hexskew.routing.internal.Move;
+import io.hexskew.routing.internal.RoutesFormat;
+import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -10,6 +10,8 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,6 +2,9 @@ package io.hexskew.routing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.routing.internal.RoutesFormat;
+import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -16,7 +16,7 @@ import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.run.Findings;
 import io.hexskew.run.Overview;
 import io.hexskew.run.TopicRun;

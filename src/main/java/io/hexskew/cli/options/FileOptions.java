@@ -2,7 +2,7 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
 
-import io.hexskew.routing.KnownPartitioner;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.nio.file.Path;
 import java.time.ZoneId;
 

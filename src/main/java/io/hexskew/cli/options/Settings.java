@@ -10,7 +10,7 @@ import io.hexskew.launch.FlinkHost;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

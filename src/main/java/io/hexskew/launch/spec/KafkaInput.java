@@ -1,7 +1,7 @@
 package io.hexskew.launch.spec;
 
 import io.hexskew.kafka.KafkaAccess;
-import io.hexskew.routing.RoutingTable;
+import io.hexskew.routing.internal.RoutingTable;
 import java.io.Serializable;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package io.hexskew.routing;
 
 import io.hexskew.model.InputException;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;

@@ -3,6 +3,7 @@ package io.hexskew.routing;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

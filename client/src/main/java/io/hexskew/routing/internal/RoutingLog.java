@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -52,14 +52,16 @@ public final class RoutingLog implements AutoCloseable {
   }
 
   /** Takes over the consumer, which must start at the earliest offset. */
-  RoutingLog(Consumer<String, byte[]> consumer, String topic, BiConsumer<String, byte[]> notes) {
+  public RoutingLog(
+      Consumer<String, byte[]> consumer, String topic, BiConsumer<String, byte[]> notes) {
     this.consumer = consumer;
     this.partition = new TopicPartition(topic, PARTITION);
     this.notes = notes;
   }
 
   /** A consumer that connects and logs in as the application's own client does, in no group. */
-  static Consumer<String, byte[]> consumerLike(Map<String, ?> application, Duration fetchWait) {
+  public static Consumer<String, byte[]> consumerLike(
+      Map<String, ?> application, Duration fetchWait) {
     Map<String, Object> config = new HashMap<>(application);
     config
         .keySet()
@@ -78,7 +80,7 @@ public final class RoutingLog implements AutoCloseable {
   }
 
   /** Reads all that has been published, or closes and throws: a client does not start blind. */
-  void start(Duration timeout) {
+  public void start(Duration timeout) {
     try {
       if (!catchUp(timeout)) {
         LOG.warn("The routing topic {} does not exist yet, so no table is in force", topic());
@@ -111,7 +113,7 @@ public final class RoutingLog implements AutoCloseable {
   }
 
   /** Waits for new records. Returns false at once where there is no such topic. */
-  boolean poll(Duration timeout) {
+  public boolean poll(Duration timeout) {
     boolean exists = assign(timeout);
     if (exists) {
       consumer.poll(timeout).forEach(this::apply);
@@ -130,7 +132,7 @@ public final class RoutingLog implements AutoCloseable {
     return found;
   }
 
-  String topic() {
+  public String topic() {
     return partition.topic();
   }
 

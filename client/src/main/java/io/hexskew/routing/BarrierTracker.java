@@ -2,6 +2,9 @@ package io.hexskew.routing;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.hexskew.routing.internal.Barrier;
+import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,9 +1,10 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.hexskew.preflight.Placement;
 import java.lang.management.ManagementFactory;
 import java.util.NavigableMap;
 import java.util.Objects;

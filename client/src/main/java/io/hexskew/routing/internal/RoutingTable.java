@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
@@ -84,7 +84,7 @@ public enum KnownPartitioner {
   }
 
   /** Kafka's hash, without its sign bit. */
-  static int murmur2(byte[] bytes) {
+  public static int murmur2(byte[] bytes) {
     return Utils.murmur2(bytes) & Integer.MAX_VALUE;
   }
 

@@ -1,5 +1,7 @@
 package io.hexskew.routing;
 
+import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.errors.InterruptException;

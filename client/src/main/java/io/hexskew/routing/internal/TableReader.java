@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;

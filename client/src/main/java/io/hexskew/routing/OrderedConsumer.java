@@ -1,5 +1,6 @@
 package io.hexskew.routing;
 
+import io.hexskew.routing.internal.RoutingLog;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

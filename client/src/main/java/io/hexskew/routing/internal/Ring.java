@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

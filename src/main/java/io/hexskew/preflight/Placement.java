@@ -1,5 +1,6 @@
-package io.hexskew.routing;
+package io.hexskew.preflight;
 
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.util.EnumMap;
 import java.util.Map;
 

@@ -1,4 +1,4 @@
-package io.hexskew.routing;
+package io.hexskew.routing.internal;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ public record TopicRoutes(
     return giver;
   }
 
-  boolean spreads(byte[] key) {
+  public boolean spreads(byte[] key) {
     return table.spreads(key) || (next != null && next.spreads(key));
   }
 

@@ -1,5 +1,7 @@
 package io.hexskew.routing;
 
+import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.TopicRoutes;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
