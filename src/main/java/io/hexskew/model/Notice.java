@@ -37,6 +37,9 @@ public sealed interface Notice {
    */
   record PastDay(long from, long[][] counts) implements Notice, Serializable {}
 
+  /** A live job has found anew what places the records, or what would split a hot key. */
+  record Placed(Placing placing) implements Notice {}
+
   /** The topic has been deleted. */
   record Missing(long at) implements Notice {}
 

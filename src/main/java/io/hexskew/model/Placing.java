@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What a sample shows of how a topic's records get their partitions. It holds names and ratios, and
  * no key or value.
  *
- * @param placedBy present for {@link Kind#OTHER}
+ * @param placedBy present for {@link Kind#OTHER} and {@link Kind#GROUP}
  * @param partitioner the known hash of the key, or of what takes its role
  * @param stalePartitions the earlier partition count on which that hash still works
  * @param hotPartition where the key lies that {@code splitBy} splits
@@ -32,6 +32,8 @@ public record Placing(
     KEY,
     /** A field, a header, a cell or a routing table. */
     OTHER,
+    /** In {@code __consumer_offsets}, the consumer group that a record is about. */
+    GROUP,
     /** The same keys are on many partitions, and no field explains which. */
     NOTHING,
     /** The records have no keys, and no field explains their partitions. */
@@ -55,6 +57,10 @@ public record Placing(
     return new Placing(Kind.OTHER, placedBy, partitioner, null, null, 0, null, null);
   }
 
+  public static Placing byGroup(PlacedBy field) {
+    return new Placing(Kind.GROUP, field, null, null, null, 0, null, null);
+  }
+
   public static Placing byTable(String version, String json) {
     return new Placing(Kind.OTHER, PlacedBy.ofTable(version), null, null, null, 0, null, json);
   }
@@ -67,6 +73,12 @@ public record Placing(
   public Placing withPosition(@Nullable Position found) {
     return new Placing(
         kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, found, table);
+  }
+
+  /** A live job has no use for the table itself, which may be large. */
+  public Placing withoutTable() {
+    return new Placing(
+        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, position, null);
   }
 
   /** What would split the hot key of this partition, if that is known. */

@@ -139,6 +139,22 @@ public record Scope(
         notes);
   }
 
+  /** The same range, with what a later sample showed. */
+  public Scope placed(@Nullable Keying newKeys, Placing newPlacing) {
+    return new Scope(
+        topic,
+        from,
+        to,
+        openStart,
+        openEnd,
+        widths,
+        expectedEvents,
+        newKeys,
+        newPlacing,
+        finerSample,
+        notes);
+  }
+
   /** The partition count at the end of the range. */
   public int partitions() {
     return widths.get(widths.size() - 1).partitions();

@@ -15,4 +15,11 @@ public record SplitBy(@Nullable String field, @Nullable String header, double ra
   public String name() {
     return field != null ? field : "header " + header;
   }
+
+  /** What keeps its order: "order" for {@code order_id}, {@code orderId} or {@code order.id}. */
+  public String entity() {
+    String name = field != null ? field : String.valueOf(header);
+    String entity = name.replaceFirst("([._-](?i:id|uuid|key)|(?<=[a-z])I[dD])$", "");
+    return entity.substring(entity.lastIndexOf('.') + 1);
+  }
 }

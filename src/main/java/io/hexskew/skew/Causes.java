@@ -3,6 +3,7 @@ package io.hexskew.skew;
 import io.hexskew.count.Busy;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Cause;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,36 @@ final class Causes {
   static Cause of(PooledCounts pool, int hot, Basis basis, Cause before, Rule rule) {
     Cause cause = fitting(pool, hot, basis, before, rule);
     return SampledCauses.isSettled(cause, pool, hot, basis, before, rule) ? cause : Cause.UNKNOWN;
+  }
+
+  /**
+   * Corrects a cause by what a sample showed. Counts alone cannot tell a stale partition count from
+   * a bad partitioner, nor a key that is hot from one that stays long on a random partition.
+   *
+   * @param inUse how many partitions have records, since a producer may have been restarted since
+   * @param topShare the busiest key's share of the records
+   */
+  static Cause under(Placing placing, Cause cause, int inUse, double topShare) {
+    if (cause == Cause.LARGE_RECORDS || cause == Cause.UNKEYED || cause == Cause.NULL_ISLAND) {
+      return cause;
+    }
+    if (placing.kind() == Placing.Kind.NOTHING) {
+      return Cause.UNKNOWN;
+    }
+    Integer earlier = placing.stalePartitions();
+    // A key that was too busy for the earlier count is the larger problem.
+    return earlier != null
+            && inUse <= earlier
+            && topShare * earlier < Rule.DEFAULT.lastingRatio().doubleValue()
+        ? Cause.STALE_PARTITION_COUNT
+        : cause;
+  }
+
+  static boolean isTooBusyAKey(Cause cause) {
+    return switch (cause) {
+      case HOT_CELL, FEW_CELLS, HOT_KEY, FEW_KEYS -> true;
+      default -> false;
+    };
   }
 
   static boolean keysPlaceRecords(PooledCounts pool) {

@@ -5,11 +5,15 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
+import io.hexskew.model.SplitBy;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
 import io.hexskew.place.Places;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * @param leadShare that cell's or key's share of all the records or bytes
  * @param largest the fair shares of the busiest key of all, below which no move of whole keys gets
  * @param sizeFactor how many times larger the partition's records are than the others'
- * @param dealtUnevenly the partitioner gives some partitions far more cells than others
+ * @param dealtUnevenly the partitioner assigns some partitions far more keys than others
  * @param finer the first finer resolution that is fine enough, or else the finest that is known
+ * @param inUse how many partitions have records; null where that was not kept
+ * @param placedBy what takes the key's role, here and in the counts
  */
 public record Explanation(
     int partition,
@@ -41,7 +47,10 @@ public record Explanation(
     double largest,
     double sizeFactor,
     boolean dealtUnevenly,
-    @Nullable Finer finer) {
+    @Nullable Finer finer,
+    @Nullable Integer inUse,
+    @Nullable PlacedBy placedBy,
+    @Nullable SplitBy splitBy) {
 
   /** At {@code resolution} the busiest cell takes so many fair shares. */
   public record Finer(int resolution, double fairShares) {
@@ -60,6 +69,10 @@ public record Explanation(
     UNSETTLED,
     CELLS,
     OPAQUE,
+    /** The same keys are on many partitions. */
+    SCATTERED,
+    /** Consumer groups, in {@code __consumer_offsets}. */
+    GROUPS,
     /** On a topic of cells, keys that hold none. */
     BROKEN,
     /** None, and all such records are on this partition. */
@@ -116,7 +129,10 @@ public record Explanation(
         pool.busy().isEmpty() ? 0 : pool.fairShares(pool.busy().get(0).events()),
         PartitionLoads.sizeFactor(pool.events(), pool.bytes(), partition),
         Causes.isDealtUnevenly(pool),
-        finer(pool));
+        finer(pool),
+        inUse(pool.events()),
+        null,
+        null);
   }
 
   /** From a published window alone, where no pooled counts are at hand. */
@@ -129,13 +145,50 @@ public record Explanation(
         cause,
         PartitionLoads.share(window.counts(), partition),
         diagnosis == null ? null : diagnosis.cell(),
-        null,
-        cause == Cause.UNKNOWN ? Keys.UNREAD : cause == Cause.UNKEYED ? Keys.BROKEN : Keys.CELLS,
+        diagnosis == null ? null : diagnosis.key(),
+        switch (cause) {
+          case UNKNOWN -> Keys.UNREAD;
+          case UNKEYED -> Keys.BROKEN;
+          default -> window.topKeys() == null ? Keys.CELLS : Keys.OPAQUE;
+        },
         0,
         0,
         1,
         false,
+        null,
+        inUse(window.counts()),
+        null,
         null);
+  }
+
+  /** The same, with what a sample of whole records adds to counts of keys. */
+  public Explanation under(Placing placing) {
+    Cause placed =
+        Causes.under(placing, cause, inUse == null ? partitions : inUse, largest / partitions);
+    boolean blamesNoKey = placed != cause;
+    boolean scattered = placing.kind() == Placing.Kind.NOTHING && placed == Cause.UNKNOWN;
+    boolean groups = placing.kind() == Placing.Kind.GROUP && keys == Keys.OPAQUE;
+    return new Explanation(
+        partition,
+        partitions,
+        basis,
+        placed,
+        share,
+        blamesNoKey ? null : cell,
+        blamesNoKey ? null : key,
+        scattered ? Keys.SCATTERED : groups ? Keys.GROUPS : keys,
+        leadShare,
+        largest,
+        sizeFactor,
+        dealtUnevenly,
+        finer,
+        inUse,
+        placing.placedBy(),
+        Causes.isTooBusyAKey(placed) ? placing.splitFor(partition) : null);
+  }
+
+  static int inUse(long[] records) {
+    return (int) Arrays.stream(records).filter(count -> count > 0).count();
   }
 
   public long cellId() {

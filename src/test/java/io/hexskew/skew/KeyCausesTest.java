@@ -96,7 +96,7 @@ class KeyCausesTest {
 
     assertThat(alert(TENANTS.andThen(c -> c.add(Cells.NONE, 3, 600, 100))).summary())
         .contains("it gets all the records that have no key");
-    assertThat(alert(favoured).summary()).contains("sticky batches favour a slow broker");
+    assertThat(alert(favoured).summary()).contains("sticky batches").doesNotContain("broker");
     assertThat(alert(favoured).cause()).isEqualTo(Cause.UNKEYED);
     assertThat(alert(favoured.andThen(byPlace)).summary()).contains("picks partitions by place");
   }

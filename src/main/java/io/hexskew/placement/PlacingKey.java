@@ -1,0 +1,76 @@
+package io.hexskew.placement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.key.Spot;
+import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.SchemaCache;
+import io.hexskew.key.grid.Cells;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.Placing;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from a record what placed it, to be counted as if it were the key. Not thread-safe. */
+public final class PlacingKey {
+  private final DecodingConfig config;
+  private final PlacedBy by;
+  private final boolean inValue;
+  private final RecordFields fields;
+  private Spot spot = Spot.NOWHERE;
+
+  private PlacingKey(DecodingConfig config, SchemaCache schemas, PlacedBy by, Placing placing) {
+    this.config = config;
+    this.by = by;
+    Placing.Position position = placing.position();
+    inValue = position != null;
+    List<String> paths =
+        by.field() != null
+            ? List.of(by.field())
+            : position == null ? List.of() : FieldTable.paths(position).toList();
+    fields = new RecordFields(config, paths, schemas);
+  }
+
+  /** Null where the key itself is what counts. */
+  public static @Nullable PlacingKey of(
+      Placing placing, DecodingConfig config, SchemaCache schemas) {
+    PlacedBy by = placing.placedBy();
+    return by != null && placing.replacesKey()
+        ? new PlacingKey(config, schemas, by, placing)
+        : null;
+  }
+
+  /**
+   * Null where the record lacks it.
+   *
+   * @throws SchemaCache.Pending while its schema is being looked up
+   */
+  public @Nullable ByteBuffer read(
+      String topic, @Nullable ByteBuffer key, @Nullable ByteBuffer value, Headers headers) {
+    Integer resolution = by.resolution();
+    if (by.header() != null) {
+      return Utils.wrapNullable(RecordFields.header(headers, by.header()));
+    }
+    if (resolution == null) {
+      return text(fields.read(topic, key, value, headers)[0]);
+    }
+    spot =
+        inValue
+            ? FieldTable.spot(fields.read(topic, key, value, headers), config.grid())
+            : Spot.in(config.keys().cellOf(key));
+    long cell = spot.counted(config.grid(), resolution);
+    return cell == Cells.NONE ? null : text(Cells.text(cell));
+  }
+
+  /** Where the last record is, if its cell placed it. */
+  public Spot spot() {
+    return spot;
+  }
+
+  private static @Nullable ByteBuffer text(String text) {
+    return text.isEmpty() ? null : ByteBuffer.wrap(text.getBytes(UTF_8));
+  }
+}
