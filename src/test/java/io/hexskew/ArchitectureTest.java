@@ -35,12 +35,15 @@ class ArchitectureTest {
           "key",
           "key.format",
           "place",
+          "routing.internal",
           "routing",
           "count",
           "placement",
           "lag",
           "skew",
           "run",
+          "finding",
+          "diff",
           "page",
           "report",
           "plan",
@@ -91,7 +94,7 @@ class ArchitectureTest {
     "org.apache.flink.., flink.. launch cli cli.options",
     "picocli.., cli..",
     "com.uber.., key.grid",
-    "org.apache.kafka.clients.., placement routing kafka.. preflight read inspect scan rollout demo flink.. cli..",
+    "org.apache.kafka.clients.., placement routing.. kafka.. preflight read inspect scan rollout demo flink.. cli..",
     "io.hexskew.flink.format1, flink.format1 launch"
   })
   void onlyThesePackagesUseTheLibrary(String library, String packages) {

@@ -12,6 +12,7 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.BackfillSummary;
 import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.ThresholdWarnings;
+import io.hexskew.finding.Ranking;
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.launch.Backfill;
@@ -169,8 +170,10 @@ final class BackfillCommand implements Callable<Integer> {
       return;
     }
     RunFolder run = RunFolder.open(local);
-    BackfillSummary.lines(run).forEach(results::println);
-    results.println(FlinkHost.isEmbedded() ? "Report: " + Report.write(run) : "Run: " + local);
+    Ranking ranking = Ranking.of(run);
+    BackfillSummary.lines(run, ranking).forEach(results::println);
+    results.println(
+        FlinkHost.isEmbedded() ? "Report: " + Report.write(run, ranking) : "Run: " + local);
   }
 
   private PrintWriter err() {

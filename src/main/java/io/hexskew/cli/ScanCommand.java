@@ -10,6 +10,9 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.ScanLine;
 import io.hexskew.cli.text.ScanText;
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.Ranking;
+import io.hexskew.finding.RankingTable;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.Backfill;
 import io.hexskew.launch.FlinkHost;
@@ -21,9 +24,6 @@ import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
 import io.hexskew.report.Report;
-import io.hexskew.run.RankedTopic;
-import io.hexskew.run.Ranking;
-import io.hexskew.run.RankingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunStore;
 import io.hexskew.scan.ClusterSurvey;
@@ -58,12 +58,16 @@ final class ScanCommand implements Callable<Integer> {
     if (settings.has(OutputOptions.OUT)) {
       OutFolder out = new OutFolder(settings.get(OutputOptions.OUT));
       out.requireUnused();
-      RunFolder run = scan(settings, out);
-      (settings.get(OutputOptions.JSON) ? err() : out()).println("Report: " + Report.write(run));
+      RunFolder run = RunFolder.open(scan(settings, out));
+      Ranking ranking = Ranking.of(run);
+      print(ranking, settings);
+      (settings.get(OutputOptions.JSON) ? err() : out())
+          .println("Report: " + Report.write(run, ranking));
       return 0;
     }
     try (ScratchFolder scratch = new ScratchFolder("hexskew-scan")) {
-      scan(settings, OutFolder.withoutCells(scratch.path().toString()));
+      Path folder = scan(settings, OutFolder.withoutCells(scratch.path().toString()));
+      print(Ranking.of(RunFolder.openWithoutCells(folder)), settings);
     }
     return 0;
   }
@@ -93,7 +97,7 @@ final class ScanCommand implements Callable<Integer> {
         : settings.withDefault(KafkaOptions.TOPIC_PATTERN, Pattern.compile(".*"));
   }
 
-  private RunFolder scan(Settings settings, OutFolder out) throws Exception {
+  private Path scan(Settings settings, OutFolder out) throws Exception {
     Path folder = out.local();
     if (folder == null) {
       throw new InputException("scan takes a folder on this machine's disk as --out.");
@@ -105,18 +109,14 @@ final class ScanCommand implements Callable<Integer> {
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
       }
-      RunFolder run = RunFolder.open(folder);
-      Ranking ranking = Ranking.of(run);
-      ClusterView cluster = survey(admin, input, ranking);
-      new RunStore(out).add(cluster);
-      print(ranking.with(cluster), settings);
-      return run;
+      new RunStore(out).add(survey(admin, input, Ranking.of(RunFolder.openWithoutCells(folder))));
+      return folder;
     }
   }
 
   private static ClusterView survey(KafkaAdmin admin, KafkaInput input, Ranking ranking) {
     Map<String, Integer> hot = new HashMap<>();
-    for (RankedTopic topic : ranking.topics()) {
+    for (Finding topic : ranking.topics()) {
       if (topic.hot() != null) {
         hot.put(topic.topic(), topic.hot().partition());
       }
@@ -124,7 +124,7 @@ final class ScanCommand implements Callable<Integer> {
     List<String> read =
         ranking.topics().stream()
             .filter(topic -> topic.problem() == null)
-            .map(RankedTopic::topic)
+            .map(Finding::topic)
             .toList();
     return new ClusterSurvey(admin, input.options(), Clock.systemUTC()).of(read, hot);
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param brokers by id, each one's host and port
  * @param leaders by topic, the broker of each partition, or -1 where it had none
- * @param consumption by skewed topic, the groups that have committed to it
+ * @param consumption by topic, the groups that have committed to it
  * @param problems what could not be looked up, a sentence each
  */
 public record ClusterView(
@@ -33,8 +33,10 @@ public record ClusterView(
   }
 
   /**
-   * How one group stands on a hot partition.
+   * How one group stands on a topic: on the partition where it is furthest behind.
    *
+   * @param partition null in a scan of format 2, which looked only at the hot one
+   * @param finding null likewise
    * @param records unread; null where the group has not committed there
    * @param seconds the age of the oldest of them, if it is known
    * @param lagging that is more than the lag threshold
@@ -43,11 +45,17 @@ public record ClusterView(
    */
   public record Consumption(
       String group,
+      @Nullable Integer partition,
+      @Nullable GroupFinding finding,
       @Nullable Long records,
       @Nullable Double seconds,
       boolean lagging,
       boolean everywhere,
-      @Nullable Holder holder) {}
+      @Nullable Holder holder) {
+    public boolean running() {
+      return finding == null || finding.isRunning();
+    }
+  }
 
   /**
    * The member of a group that holds a partition.

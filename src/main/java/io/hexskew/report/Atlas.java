@@ -1,5 +1,6 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.LoadByKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Words;

@@ -1,7 +1,9 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.UtcTime;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Words;
-import io.hexskew.run.WindowDigest;
+import io.hexskew.skew.SkewScores;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -45,14 +47,16 @@ record BreachTable(List<Row> rows, String leftOut) {
 
   private static Row row(Episode episode, Rhythm.Reading reading) {
     WindowDigest worst =
-        Collections.max(episode.breaches(), Comparator.comparingDouble(WindowDigest::ratio));
+        Collections.max(
+            episode.breaches(), Comparator.comparingDouble(w -> w.scores(w.basis()).ratio()));
+    SkewScores scores = worst.scores(worst.basis());
     return new Row(
         UtcTime.of(episode.start()),
         Words.number(episode.breaches().size()),
         reading.kind().words,
         reading.why(),
-        Words.times(worst.ratio()),
-        worst.spread().hottest(),
+        Words.times(scores.ratio()),
+        scores.hottest(),
         Words.name(worst.cause()));
   }
 }

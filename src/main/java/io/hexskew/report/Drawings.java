@@ -1,7 +1,7 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Alert;
-import io.hexskew.run.Findings;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +19,11 @@ record Drawings(
     Alert.Basis basis,
     List<Span> incidents,
     @Nullable Timeline timeline,
-    List<PeriodLoad.Drawing> periods) {
+    List<Periods.Drawing> periods) {
 
   /** An incident from its first breach until it resolved; {@code to} is absent if it never did. */
   record Span(long from, @Nullable Long to) {
-    static Span of(Findings.Incident incident) {
+    static Span of(Finding.Incident incident) {
       return new Span(
           incident.worst().since().toEpochMilli(),
           incident.open() ? null : incident.until().toEpochMilli());

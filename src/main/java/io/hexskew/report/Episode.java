@@ -1,9 +1,9 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.run.Findings;
-import io.hexskew.run.WindowDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of skew: an incident, exactly as its alerts date it, or breaches that opened none and
- * have fewer than k other windows between them.
+ * A time of skew: an incident, exactly as its alerts date it, or breaches that opened none and have
+ * fewer than k other windows between them.
  *
  * @param open the run ended before it did
  */
@@ -20,15 +20,15 @@ record Episode(
     Instant start,
     Instant end,
     List<WindowDigest> windows,
-    Findings.@Nullable Incident incident,
+    Finding.@Nullable Incident incident,
     boolean open) {
 
   /** Oldest first, as both lists are. */
   static List<Episode> find(
-      List<WindowDigest> windows, List<Findings.Incident> incidents, Rule rule) {
+      List<WindowDigest> windows, List<Finding.Incident> incidents, Rule rule) {
     List<Episode> episodes = new ArrayList<>();
     int from = 0;
-    for (Findings.Incident incident : incidents) {
+    for (Finding.Incident incident : incidents) {
       int first = firstFrom(windows, from, incident.since());
       int end = firstFrom(windows, first, incident.until());
       passing(windows.subList(from, first), false, rule, episodes);

@@ -1,10 +1,12 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.RangeLoad;
+import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.UtcTime;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
-import io.hexskew.run.TopicRun;
-import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One figure under the verdict. What was not measured has none. */
 record Fact(String name, String value) {
-  static List<Fact> of(TopicRun run, PeriodLoad load, @Nullable String routing) {
+  static List<Fact> of(TopicRun run, RangeLoad load, @Nullable String routing) {
     List<WindowDigest> windows = run.windows();
     if (windows.isEmpty()) {
       return List.of();
@@ -27,8 +29,10 @@ record Fact(String name, String value) {
         new Fact(
             run.options().count() == CountMode.OFFSETS ? "records, by offsets" : "records",
             Words.number(windows.stream().mapToLong(WindowDigest::events).sum())));
-    if (load.bytes() > 0) {
-      facts.add(new Fact("keys and values", (load.sampled() ? "about " : "") + size(load.bytes())));
+    if (load.bytes().total() > 0) {
+      facts.add(
+          new Fact(
+              "keys and values", (load.sampled() ? "about " : "") + size(load.bytes().total())));
     }
     facts.add(new Fact("partitions", partitions(windows)));
     facts.add(

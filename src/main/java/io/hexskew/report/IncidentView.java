@@ -1,9 +1,11 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.KeyShare;
+import io.hexskew.finding.UtcTime;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Words;
-import io.hexskew.run.Findings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,26 +14,32 @@ import java.util.stream.Collectors;
 /**
  * An incident in words, dated by its alerts alone.
  *
- * @param summary the sentence of an alert, in the present tense of {@code saidAt}
+ * @param summary the finding's, for the incident that it is about; for any other, an alert's
+ * @param saidAt the time of that alert, or else empty
  */
 record IncidentView(boolean open, String when, String saidAt, String summary, List<Fact> facts) {
-  /** The alert that stands for an incident: how it is now or, once it is over, at its worst. */
-  static Alert told(Findings.Incident incident) {
-    return incident.open() ? incident.latest() : incident.worst();
-  }
-
-  static IncidentView of(Findings.Incident incident, Rhythm.Reading pattern) {
-    Alert alert = told(incident);
+  static IncidentView of(Finding.Incident incident, Finding finding, Rhythm.Reading pattern) {
+    Alert alert = incident.open() ? incident.latest() : incident.worst();
+    Finding.Hot hot = incident.equals(finding.incident()) ? finding.hot() : null;
+    KeyShare key = finding.figures().topKey();
+    String place = hot == null ? alert.place() : key == null ? null : key.place();
     String since = UtcTime.of(incident.since()) + (alert.sinceAtLeast() ? " or earlier" : "");
     String length = Words.span(incident.duration());
     String severity = alert.severity() == Alert.Severity.CRITICAL ? "Critical" : "Warning";
     List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("hot partition", String.valueOf(alert.hotPartition())));
-    facts.add(new Fact("cause", Words.name(alert.cause())));
-    if (alert.place() != null) {
-      facts.add(new Fact("place", alert.place()));
+    facts.add(
+        new Fact(
+            "hot partition", String.valueOf(hot == null ? alert.hotPartition() : hot.partition())));
+    facts.add(new Fact("cause", Words.name(hot == null ? alert.cause() : hot.cause())));
+    if (place != null) {
+      facts.add(new Fact("place", place));
     }
-    facts.add(new Fact("test", Words.name(alert.kind()) + ", on " + Words.name(alert.basis())));
+    facts.add(
+        new Fact(
+            "test",
+            Words.name(alert.kind())
+                + ", on "
+                + Words.name(hot == null ? alert.basis() : hot.basis())));
     if (alert.impact() != Impact.UNKNOWN) {
       facts.add(new Fact("consumers", consumers(alert, incident.open())));
     }
@@ -42,8 +50,8 @@ record IncidentView(boolean open, String when, String saidAt, String summary, Li
             ? "%s since %s, for %s at the end of the run".formatted(severity, since, length)
             : "%s from %s until %s, for %s"
                 .formatted(severity, since, UtcTime.of(incident.until()), length),
-        UtcTime.of(alert.at()),
-        alert.summary(),
+        hot == null ? UtcTime.of(alert.at()) : "",
+        hot == null ? alert.summary() : finding.summary(),
         facts);
   }
 

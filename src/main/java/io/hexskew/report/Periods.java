@@ -1,90 +1,75 @@
 package io.hexskew.report;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.LoadByKey;
+import io.hexskew.finding.RangeLoad;
+import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.key.Shown;
-import io.hexskew.key.grid.Cells;
-import io.hexskew.model.Alert.Basis;
-import io.hexskew.model.CellCounts;
-import io.hexskew.model.TopKey;
 import io.hexskew.model.Verdict;
-import io.hexskew.model.Window;
 import io.hexskew.page.BaseMap;
-import io.hexskew.run.WindowDigest;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A topic's load over the whole run and, since skew vanishes in a long run's totals, over its
- * skewed windows: those of its incidents, or where it has none, those that breach.
+ * A topic's load over the whole run and, since skew vanishes in a long run's totals, over the
+ * windows that the finding's figures cover. Without skew, those that breach take their place.
  */
 final class Periods {
-  private final PeriodLoad whole;
-  private final PeriodLoad skewed;
-  private final int incidents;
-  private final Set<Instant> skewedStarts;
-  private final Map<Long, String> keyTexts = new HashMap<>();
+  private final Finding finding;
+  private final RangeLoad whole;
+  private final RangeLoad part;
 
-  Periods(List<WindowDigest> windows, List<Episode> episodes, Basis basis) {
-    whole = new PeriodLoad(basis);
-    skewed = new PeriodLoad(basis);
-    List<Episode> alerted = episodes.stream().filter(Episode::alerted).toList();
-    incidents = alerted.size();
+  /**
+   * What the page's scripts get. A part is absent where nothing is known of it.
+   *
+   * @param sampled all but {@code counts} are estimates
+   * @param counts records by partition, those without a cell or key included
+   */
+  record Drawing(
+      String name,
+      boolean sampled,
+      long[] counts,
+      long @Nullable [] bytes,
+      @Nullable Atlas atlas,
+      @Nullable TopList cells,
+      @Nullable TopList keys) {}
+
+  Periods(TopicRun run, Finding finding) {
+    this.finding = finding;
     List<WindowDigest> chosen =
-        incidents > 0
-            ? alerted.stream().flatMap(episode -> episode.windows().stream()).toList()
-            : windows.stream().filter(w -> w.verdict() == Verdict.BREACH).toList();
-    skewedStarts =
-        records(chosen) == records(windows)
+        run.windows().stream()
+            .filter(
+                w ->
+                    finding.skewed()
+                        ? finding.figures().covers(w.start())
+                        : w.verdict() == Verdict.BREACH)
+            .toList();
+    Set<Instant> starts =
+        chosen.stream().mapToLong(WindowDigest::events).sum() == run.overview().all().total()
             ? Set.of()
             : chosen.stream().map(WindowDigest::start).collect(Collectors.toSet());
+    whole = new RangeLoad(run.rule(), finding.basis(), start -> true);
+    part = new RangeLoad(run.rule(), finding.basis(), starts::contains);
+    RangeLoad.fill(run, List.of(whole, part));
   }
 
-  void add(Window window) {
-    whole.add(window);
-    for (TopKey key : requireNonNullElse(window.topKeys(), List.<TopKey>of())) {
-      // Some windows know a key only by its fingerprint.
-      long id = Cells.ofHex(key.id());
-      keyTexts.merge(id, key.key(), (a, b) -> a.equals(OpaqueKey.fingerprint(id)) ? b : a);
-    }
-    if (skewedStarts.contains(window.start())) {
-      skewed.add(window);
-    }
-  }
-
-  void add(CellCounts line) {
-    whole.add(line);
-    if (skewedStarts.contains(line.start())) {
-      skewed.add(line);
-    }
-  }
-
-  PeriodLoad whole() {
+  RangeLoad whole() {
     return whole;
   }
 
   /** The page opens on the first, so that it shows what the verdict speaks of. */
-  List<PeriodLoad.Drawing> drawings(BaseMap base, Budget budget) {
-    // On a topic of cells, other keys are broken ones, and no window names them.
-    LongFunction<String> names =
-        keyTexts.isEmpty()
-            ? null
-            : id -> Shown.text(keyTexts.getOrDefault(id, OpaqueKey.fingerprint(id)));
-    List<PeriodLoad.Drawing> drawings = new ArrayList<>();
-    if (whole.records() > 0) {
-      drawings.add(whole.drawing("All windows", names, base, budget));
+  List<Drawing> drawings(BaseMap base, Budget budget) {
+    List<Drawing> drawings = new ArrayList<>();
+    if (whole.records().total() > 0) {
+      drawings.add(drawing(whole, "All windows", base, budget));
     }
-    if (skewed.records() > 0) {
-      String name =
-          incidents == 0 ? "Breaching windows" : "During the incident" + (incidents > 1 ? "s" : "");
-      drawings.add(incidents > 0 ? 0 : 1, skewed.drawing(name, names, base, budget));
+    if (part.records().total() > 0) {
+      drawings.add(finding.skewed() ? 0 : 1, drawing(part, nameOfPart(), base, budget));
     }
     return drawings;
   }
@@ -95,16 +80,49 @@ final class Periods {
       // A sample misses most of the small keys, and makes the others that it meets look large.
       return histograms;
     }
-    if (!keyTexts.isEmpty() && !whole.keys.isEmpty()) {
-      histograms.add(Histogram.of("key", whole.keys.totals().values(), whole.records()));
+    long records = whole.records().total();
+    if (hasKeys(whole)) {
+      histograms.add(Histogram.of("key", whole.keys().records().totals().values(), records));
     }
-    if (!whole.cells.isEmpty()) {
-      histograms.add(Histogram.of("cell", whole.cells.totals().values(), whole.records()));
+    if (!whole.cells().records().isEmpty()) {
+      histograms.add(Histogram.of("cell", whole.cells().records().totals().values(), records));
     }
     return histograms;
   }
 
-  private static long records(List<WindowDigest> windows) {
-    return windows.stream().mapToLong(WindowDigest::events).sum();
+  private String nameOfPart() {
+    if (finding.incident() == null) {
+      return finding.skewed() ? "While it was skewed" : "Breaching windows";
+    }
+    return finding.incidents().size() > 1 ? "During the latest incident" : "During the incident";
+  }
+
+  /** Adds to {@code base} what the map needs. */
+  private static Drawing drawing(RangeLoad load, String name, BaseMap base, Budget budget) {
+    LoadByKey cells = load.cells().records();
+    Atlas atlas = cells.isEmpty() ? null : Atlas.of(cells, budget);
+    if (atlas != null) {
+      base.cover(atlas.layer());
+      LoadByKey.busiest(cells.totals(), budget.closeUps())
+          .forEach(cell -> base.detail(atlas.layer(), cell));
+    }
+    return new Drawing(
+        name,
+        load.sampled(),
+        load.records().byPartition(),
+        load.bytes().total() == 0 ? null : load.bytes().byPartition(),
+        atlas,
+        atlas == null ? null : top(load, load.cells(), budget),
+        hasKeys(load) ? top(load, load.keys(), budget) : null);
+  }
+
+  private static TopList top(RangeLoad load, RangeLoad.Keys keys, Budget budget) {
+    return TopList.of(
+        keys.records(), keys.bytes(), id -> Shown.text(load.text(id)), keys.intervals(), budget);
+  }
+
+  /** On a topic of cells, other keys are broken ones, and no window names them. */
+  private static boolean hasKeys(RangeLoad load) {
+    return !load.keysAreCells() && !load.keys().records().isEmpty();
   }
 }

@@ -1,9 +1,9 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Ranking;
+import io.hexskew.finding.RankingRow;
+import io.hexskew.finding.RankingTable;
 import io.hexskew.model.Words;
-import io.hexskew.run.Ranking;
-import io.hexskew.run.RankingRow;
-import io.hexskew.run.RankingTable;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -58,12 +58,7 @@ record RankingView(
     return new Rows(
         groups,
         rows.stream()
-            .map(
-                row ->
-                    new Row(
-                        row,
-                        row.resolved() ? "resolved" : Words.name(row.outcome()),
-                        sections.get(row.topic())))
+            .map(row -> new Row(row, Standing.tone(row.state()), sections.get(row.topic())))
             .toList());
   }
 }

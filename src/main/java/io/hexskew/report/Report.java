@@ -2,11 +2,11 @@ package io.hexskew.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.Ranking;
 import io.hexskew.model.FailureException;
 import io.hexskew.page.BaseMap;
 import io.hexskew.page.Page;
-import io.hexskew.run.RankedTopic;
-import io.hexskew.run.Ranking;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import java.io.IOException;
@@ -30,21 +30,23 @@ public final class Report {
    * Writes {@code report.html} into the run's folder, over any earlier one, and returns its path.
    */
   public static Path write(RunFolder run) {
+    return write(run, Ranking.of(run));
+  }
+
+  /** The same, where the findings are at hand. */
+  public static Path write(RunFolder run, Ranking ranking) {
     Path file = run.path().resolve(RunLayout.REPORT);
     try {
-      return Files.write(file, render(run).getBytes(UTF_8));
+      return Files.write(file, render(run, ranking).getBytes(UTF_8));
     } catch (IOException e) {
       throw new FailureException(
           "Cannot write " + file + ". Check that its folder is writable and the disk has room.");
     }
   }
 
-  private static String render(RunFolder run) {
-    Ranking ranking = run.topics().size() > 1 || run.cluster() != null ? Ranking.of(run) : null;
-    List<String> shown =
-        ranking == null
-            ? run.topics()
-            : ranking.topics().stream().limit(MOST_SECTIONS).map(RankedTopic::topic).toList();
+  private static String render(RunFolder run, Ranking ranking) {
+    boolean ranked = run.topics().size() > 1 || run.cluster() != null;
+    List<Finding> shown = ranking.topics().stream().limit(MOST_SECTIONS).toList();
     Budget budget = Budget.forOneOf(Math.max(1, shown.size()));
     BaseMap base = new BaseMap();
     List<TopicView> topics =
@@ -59,6 +61,6 @@ public final class Report {
             "scales.js", "time-axis.js", "heat-map.js", "charts.js", "timeline.js", "load.js")
         .withScripts("main.js")
         .withStyles("ranking.css")
-        .render(new Model(ranking == null ? null : RankingView.of(ranking, topics), topics));
+        .render(new Model(ranked ? RankingView.of(ranking, topics) : null, topics));
   }
 }

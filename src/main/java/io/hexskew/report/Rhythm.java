@@ -1,10 +1,10 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
-import io.hexskew.run.Findings;
-import io.hexskew.run.WindowDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -72,7 +72,7 @@ final class Rhythm {
     int own = episode.breaches().size();
     String unbroken = "did not clear for " + Words.span(episode.length());
 
-    Findings.Incident incident = episode.incident();
+    Finding.Incident incident = episode.incident();
     if (incident != null && incident.worst().kind() == Alert.Kind.LASTING) {
       return new Reading(Kind.STRUCTURAL, "one partition is hot in most hours");
     }

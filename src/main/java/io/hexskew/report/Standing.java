@@ -1,9 +1,9 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.TopicRun;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
-import io.hexskew.run.Findings;
-import io.hexskew.run.TopicRun;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic's findings as the page shows them.
+ * A topic's finding as the page shows it.
  *
  * @param tone the CSS class that colours the verdict
  * @param warnings the caveats that put the verdict in doubt
@@ -33,34 +33,37 @@ record Standing(
 
   record Earlier(String title, List<IncidentView> incidents) {}
 
-  static Standing of(TopicRun run, Findings findings, List<Episode> episodes, Rhythm rhythm) {
+  static Standing of(TopicRun run, Finding finding, List<Episode> episodes, Rhythm rhythm) {
     List<IncidentView> all = new ArrayList<>();
     for (Episode episode : episodes) {
       if (episode.incident() != null) {
-        all.add(IncidentView.of(episode.incident(), rhythm.read(episode)));
+        all.add(IncidentView.of(episode.incident(), finding, rhythm.read(episode)));
       }
     }
     Collections.reverse(all);
     boolean doubtful =
-        findings.outcome() == Findings.Outcome.UNJUDGED
+        finding.outcome() == Finding.Outcome.UNJUDGED
             || run.overview().count(window -> window.verdict() == Verdict.INCOMPLETE) > 0;
     Map<Boolean, List<String>> warns =
-        findings.caveats().stream()
+        finding.caveats().stream()
             .collect(Collectors.partitioningBy(c -> doubtful && !run.scope().notes().contains(c)));
-    boolean over =
-        findings.outcome() == Findings.Outcome.SKEWED && !all.isEmpty() && !all.get(0).open();
     return new Standing(
-        over ? "resolved" : Words.name(findings.outcome()),
-        switch (findings.outcome()) {
-          case SKEWED -> over ? "Skewed, now resolved" : "Skewed";
-          case BALANCED -> "No alert";
-          case UNJUDGED -> "No verdict";
-        },
-        findings.headline(),
+        tone(finding.state()),
+        finding.state().label(),
+        finding.incident() == null ? finding.sentences() : finding.headline(),
         warns.getOrDefault(true, List.of()),
         warns.getOrDefault(false, List.of()),
         all.stream().limit(SHOWN).toList(),
         all.size() > SHOWN ? earlier(all.subList(SHOWN, all.size())) : null);
+  }
+
+  static String tone(Finding.State state) {
+    return switch (state) {
+      case SKEWED -> "skewed";
+      case RECOVERING, RESOLVED -> "resolved";
+      case RISING, CALM -> "balanced";
+      case UNJUDGED -> "unjudged";
+    };
   }
 
   private static Earlier earlier(List<IncidentView> rest) {

@@ -2,12 +2,12 @@ package io.hexskew.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.PartitionLoads;
 import io.hexskew.skew.SkewScores;
 import java.time.Duration;
@@ -102,7 +102,7 @@ record Timeline(
       boolean focused = focus.window() != null && slot(worst, step) == slot(opening, step);
       WindowDigest shown = focused ? opening : worst;
       shownIn.put(shown.start(), columns.size());
-      columns.add(column(group, worst.verdict(), Focus.scores(shown, focus.basis()), rule));
+      columns.add(column(group, worst.verdict(), shown.scores(focus.basis()), rule));
     }
     byte[] heat = heat(inFull, shownIn, partitions, focus.basis());
     List<Long> slots = List.copyOf(groups.keySet());
@@ -134,7 +134,7 @@ record Timeline(
           "Lines show its highest value, bands reach down to its lowest, and the heat map shows its worst window.");
     }
     if (!skips.isEmpty()) {
-      note.add("Time skips ahead at a dotted line, over a stretch without records.");
+      note.add("Time skips ahead at a dotted line, over a time without records.");
     }
     return note.toString();
   }
@@ -195,7 +195,7 @@ record Timeline(
         List.of(Verdict.THIN, Verdict.CLEAR, Verdict.ELEVATED, Verdict.INCOMPLETE, Verdict.BREACH);
     return Comparator.<WindowDigest>comparingInt(w -> order.indexOf(w.verdict()))
         .thenComparingDouble(
-            w -> w.verdict().judged() ? strain(Focus.scores(w, basis), rule) : w.events());
+            w -> w.verdict().judged() ? strain(w.scores(basis), rule) : w.events());
   }
 
   /** How far the worse of two scores reaches toward, or past, its threshold. */

@@ -1,19 +1,15 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.LoadByKey;
+import io.hexskew.finding.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Interval;
 import io.hexskew.place.Places;
-import io.hexskew.run.ShareIntervals;
-import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +49,9 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
     boolean byBytes = !bytes.isEmpty();
     LoadByKey ranked = byBytes ? bytes : records;
     List<Entry> all = new ArrayList<>();
-    List<Long> top = List.copyOf(busiest(ranked.totals(), LENGTH));
+    List<Long> top = List.copyOf(LoadByKey.busiest(ranked.totals(), LENGTH));
     for (long id : top) {
-      int partition =
-          Collections.max(
-              ranked.byPartition().keySet(), Comparator.comparingLong(p -> ranked.on(p).get(id)));
+      int partition = ranked.partitionOf(id);
       Long size = byBytes ? bytes.total(id) : null;
       all.add(entry(id, names.apply(id), intervals, partition, records.total(id), size));
     }
@@ -66,7 +60,7 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
     Map<Integer, List<Entry>> byPartition = new TreeMap<>();
     for (int p : ranked.byPartition().keySet()) {
       List<Entry> entries = new ArrayList<>();
-      List<Long> ids = List.copyOf(busiest(ranked.on(p), each));
+      List<Long> ids = List.copyOf(LoadByKey.busiest(ranked.on(p), each));
       for (long id : ids) {
         Long size = byBytes ? bytes.on(p).get(id) : null;
         entries.add(entry(id, names.apply(id), intervals, p, records.on(p).get(id), size));
@@ -83,19 +77,6 @@ record TopList(List<Entry> all, Map<Integer, List<Entry>> byPartition) {
       entries.set(i, entries.get(i).in(places.get(i)));
     }
     return entries;
-  }
-
-  static NavigableSet<Long> busiest(Long2LongMap loads, int limit) {
-    NavigableSet<Long> top =
-        new TreeSet<>(
-            Comparator.<Long>comparingLong(id -> -loads.get((long) id)).thenComparing(id -> id));
-    for (long id : loads.keySet()) {
-      top.add(id);
-      if (top.size() > limit) {
-        top.pollLast();
-      }
-    }
-    return top;
   }
 
   private static Entry entry(

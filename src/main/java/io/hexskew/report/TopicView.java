@@ -1,16 +1,14 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Rule;
-import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.page.BaseMap;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
-import io.hexskew.run.TopicRun;
-import io.hexskew.run.WindowDigest;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,28 +30,28 @@ record TopicView(
     Drawings drawings) {
 
   /** Adds to {@code base} what the topic's maps need. */
-  static TopicView of(RunFolder run, String name, BaseMap base, Budget budget) {
-    TopicRun topic = run.read(name);
+  static TopicView of(RunFolder run, Finding finding, BaseMap base, Budget budget) {
+    String name = finding.topic();
+    TopicRun topic = TopicRun.of(run, name);
     Rule rule = topic.rule();
     List<WindowDigest> windows = topic.windows();
-    Findings findings = Findings.of(topic);
-    List<Episode> episodes = Episode.find(windows, findings.incidents(), rule);
+
+    List<Episode> episodes = Episode.find(windows, finding.incidents(), rule);
     Rhythm rhythm = new Rhythm(windows);
-    Focus focus = Focus.of(windows, episodes);
-    Periods periods = new Periods(windows, episodes, focus.basis());
-    Consumer<Consumer<Window>> inFull =
-        action -> run.forEachWindow(name, action.andThen(periods::add));
+    Focus focus = Focus.of(windows, finding);
+    Periods periods = new Periods(topic, finding);
     Timeline timeline =
-        windows.isEmpty() ? null : Timeline.of(windows, inFull, focus, rule, budget);
-    run.forEachCells(name, periods::add);
-    List<PeriodLoad.Drawing> drawn = periods.drawings(base, budget);
+        windows.isEmpty()
+            ? null
+            : Timeline.of(windows, topic.lines().windows(), focus, rule, budget);
+    List<Periods.Drawing> drawn = periods.drawings(base, budget);
     return new TopicView(
         run.topics().indexOf(name) + 1,
         name,
-        Standing.of(topic, findings, episodes, rhythm),
+        Standing.of(topic, finding, episodes, rhythm),
         Fact.of(topic, periods.whole(), run.manifest().routing()),
         BreachTable.of(episodes, rhythm),
-        whatIfs(findings, windows, rule),
+        whatIfs(finding, windows, rule),
         periods.histograms(),
         drawn.stream().allMatch(period -> period.cells() == null && period.keys() == null)
             ? whyNoKeys(topic.options().count())
@@ -63,16 +61,16 @@ record TopicView(
             rule.ratioThreshold(),
             rule.testsLasting() ? rule.lastingRatio() : null,
             focus.basis(),
-            findings.incidents().stream().map(Drawings.Span::of).toList(),
+            finding.incidents().stream().map(Drawings.Span::of).toList(),
             timeline,
             drawn));
   }
 
   /** Without a verdict, tables of zeros would read as good news. */
-  private static List<WhatIf> whatIfs(Findings findings, List<WindowDigest> windows, Rule rule) {
+  private static List<WhatIf> whatIfs(Finding finding, List<WindowDigest> windows, Rule rule) {
     List<WhatIf> tables = WhatIf.of(windows, rule);
     boolean misleading =
-        findings.outcome() == Findings.Outcome.UNJUDGED
+        finding.outcome() == Finding.Outcome.UNJUDGED
             && tables.stream().noneMatch(WhatIf::firesAnywhere);
     return misleading ? List.of() : tables;
   }

@@ -1,8 +1,8 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
-import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Observation;
 import java.math.BigDecimal;

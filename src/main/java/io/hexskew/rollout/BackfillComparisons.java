@@ -1,5 +1,7 @@
 package io.hexskew.rollout;
 
+import io.hexskew.diff.Diff;
+import io.hexskew.diff.Guardrail;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.util.HashMap;

@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import io.hexskew.diff.Diff;
 import io.hexskew.routing.internal.RoutingTable;
 import java.time.Instant;
 import java.util.Optional;

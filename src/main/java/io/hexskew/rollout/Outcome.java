@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import io.hexskew.diff.Diff;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,6 +3,7 @@ package io.hexskew.rollout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.diff.Diff;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;

@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import io.hexskew.diff.Guardrail;
 import io.hexskew.model.Tumbling;
 import java.time.Duration;
 import java.time.Instant;

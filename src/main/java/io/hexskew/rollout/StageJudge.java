@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import io.hexskew.diff.Diff;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;

@@ -3,7 +3,6 @@ package io.hexskew.run;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.ClusterView;
@@ -12,12 +11,8 @@ import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
-import io.hexskew.model.TopKey;
-import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import it.unimi.dsi.fastutil.longs.Long2LongMap;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +40,11 @@ public final class RunFolder {
   /** By topic, once its windows have been read: the records that they say had a key. */
   private final Map<String, Keyed> keyed = new ConcurrentHashMap<>();
 
-  private RunFolder(Path folder, Manifest manifest, Map<String, RunEnd> ends) {
+  private final boolean hasCells;
+  private volatile @Nullable ClusterView cluster;
+
+  private RunFolder(boolean hasCells, Path folder, Manifest manifest, Map<String, RunEnd> ends) {
+    this.hasCells = hasCells;
     this.folder = folder;
     this.manifest = manifest;
     this.ends = ends;
@@ -56,6 +55,15 @@ public final class RunFolder {
 
   /** Opens a run, refusing one that is unfinished or was written by a newer release. */
   public static RunFolder open(Path folder) {
+    return open(folder, true);
+  }
+
+  /** The same for a run that was told to write no {@code cells/}. */
+  public static RunFolder openWithoutCells(Path folder) {
+    return open(folder, false);
+  }
+
+  private static RunFolder open(Path folder, boolean hasCells) {
     if (!Files.isRegularFile(folder.resolve(RunLayout.MANIFEST))) {
       throw new InputException(
           "%s is not a run folder: it has no %s. Make one with backfill --out."
@@ -64,7 +72,7 @@ public final class RunFolder {
     RunStore store = new RunStore(new LocalFiles(folder));
     RunFolder run;
     try {
-      run = new RunFolder(folder, store.manifest(), store.ends());
+      run = new RunFolder(hasCells, folder, store.manifest(), store.ends());
     } catch (IOException e) {
       throw RunFormat.unreadable(folder);
     }
@@ -92,11 +100,11 @@ public final class RunFolder {
   /** Null unless the run is a scan's. */
   public @Nullable ClusterView cluster() {
     Path file = folder.resolve(RunLayout.CLUSTER);
-    if (!Files.exists(file)) {
-      return null;
+    if (cluster != null || !Files.exists(file)) {
+      return cluster;
     }
     try {
-      ClusterView cluster = Json.MAPPER.readValue(file.toFile(), ClusterView.class);
+      cluster = Json.MAPPER.readValue(file.toFile(), ClusterView.class);
       if (cluster == null) {
         throw damaged(RunLayout.CLUSTER + " holds nothing");
       }
@@ -132,20 +140,8 @@ public final class RunFolder {
     return end(topic).problem();
   }
 
-  /** What the summary and the report need of a topic, in one pass over its windows. */
-  public TopicRun read(String topic) {
-    return read(topic, window -> {});
-  }
-
-  /** {@code besides} is shown each window in the same pass. */
-  TopicRun read(String topic, Consumer<Window> besides) {
-    TopicOptions options = manifest.optionsOf(topic);
-    return new TopicRun(
-        scope(topic),
-        options,
-        Overview.of(action -> forEachWindow(topic, action.andThen(besides)), options.rule()),
-        alerts(topic),
-        problem(topic));
+  public long windowCount(String topic) {
+    return end(topic).windows();
   }
 
   /** All of {@link #forEachWindow} at once, for a run that is known to be small. */
@@ -183,6 +179,9 @@ public final class RunFolder {
 
   /** Streams the topic's cell counts, in no order. There are none where no records were read. */
   public void forEachCells(String topic, Consumer<CellCounts> action) {
+    if (!hasCells) {
+      return;
+    }
     if (!keyed.containsKey(topic)) {
       forEachWindow(topic, window -> {});
     }
@@ -195,32 +194,6 @@ public final class RunFolder {
       requireWhole(
           RunLayout.CELLS, "record", found, Math.max(written.least, Math.min(found, written.most)));
     }
-  }
-
-  /** Each cell's events over the whole run, on all partitions together. */
-  public Long2LongMap cellTotals(String topic) {
-    Long2LongOpenHashMap totals = new Long2LongOpenHashMap();
-    forEachCells(
-        topic,
-        line -> {
-          for (int i = 0; i < line.events().length; i++) {
-            totals.addTo(Cells.ofHex(line.cells().get(i)), line.events()[i]);
-          }
-        });
-    return totals;
-  }
-
-  /**
-   * The keys that were among some window's busiest, by their records over the whole run, busiest
-   * first. A window with thousands of keys counts only its busier ones, so these are lower bounds.
-   */
-  public List<TopKey> topKeys(String topic) {
-    KeyTotals totals = new KeyTotals();
-    forEachWindow(topic, totals::name);
-    if (!totals.isEmpty()) {
-      forEachCells(topic, totals::add);
-    }
-    return totals.busiestFirst();
   }
 
   /** Bounds on a topic's records with a key: its windows count a broken key as none. */

@@ -1,4 +1,4 @@
-/** Run folders: their layout, writing and reading them, and what they say of a topic. */
+/** Run folders: their layout, and writing and reading them. */
 @NullMarked
 package io.hexskew.run;
 

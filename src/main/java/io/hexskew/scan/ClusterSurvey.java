@@ -147,6 +147,8 @@ public final class ClusterSurvey {
     boolean lagging = seconds != null && seconds > limit;
     return new Consumption(
         lag.group(),
+        hot.partition(),
+        null,
         lag.records().get(hot.partition()),
         seconds,
         lagging,

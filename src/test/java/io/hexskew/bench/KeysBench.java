@@ -11,6 +11,7 @@ import io.hexskew.model.Window;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Encodings;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Results;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -159,7 +160,7 @@ final class KeysBench {
         "  in %d MB, %s has %.4f%%, with a stated error of at most %.4f points",
         SMALL_HEAP,
         HOT,
-        100 * run.topKeys(topic).get(0).share(),
+        100 * Results.busiestKey(run, topic).share(),
         windows.stream()
             .mapToDouble(w -> w.keyError() == null ? 0 : 100.0 * w.keyError() / w.events())
             .max()

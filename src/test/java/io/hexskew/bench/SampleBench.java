@@ -136,8 +136,7 @@ final class SampleBench {
   /** The busiest partition's fair shares, were all records routed by the table. */
   private static double ratio(RoutingTable table, Runs runs) {
     double[] loads = new double[table.partitions()];
-    runs.records()
-        .cellTotals(runs.topic())
+    Results.cellTotals(runs.records(), runs.topic())
         .forEach(
             (cell, events) -> {
               int[] listed = table.list(cell);

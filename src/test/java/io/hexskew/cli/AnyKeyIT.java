@@ -16,6 +16,7 @@ import io.hexskew.testing.Cli;
 import io.hexskew.testing.History;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Needs;
+import io.hexskew.testing.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,13 +85,13 @@ class AnyKeyIT {
   @ValueSource(strings = {"json", "jsonschema", "protobuf", "struct", "located-json"})
   void aCellInsideAStructuredKeyIsFound(String stem) {
     assertThat(alert(stem).cause()).isEqualTo(Cause.HOT_CELL);
-    assertThat(run.cellTotals(TOPICS.get(stem))).containsEntry(HOT, 90L);
+    assertThat(Results.cellTotals(run, TOPICS.get(stem))).containsEntry(HOT, 90L);
     assertThat(windows(stem)).allMatch(w -> w.unkeyed() == 0 && w.topKeys() == null);
   }
 
   @Test
   void positionsAreFoundInsideQuotedJson() {
-    Map<Long, Long> cells = run.cellTotals(TOPICS.get("located-quoted"));
+    Map<Long, Long> cells = Results.cellTotals(run, TOPICS.get("located-quoted"));
     assertThat(cells).containsEntry(HOT, 90L);
     assertThat(cells.values().stream().mapToLong(Long::longValue).sum()).isEqualTo(180);
   }
@@ -116,7 +117,7 @@ class AnyKeyIT {
   void aTenantWithHalfTheRecordsIsNamed(String stem) {
     assertThat(alert(stem).cause()).isEqualTo(Cause.HOT_KEY);
     assertThat(alert(stem).summary()).contains("key \"tenant-7\" (50% of all records)");
-    assertThat(run.topKeys(TOPICS.get(stem)).get(0).events()).isEqualTo(300);
+    assertThat(Results.busiestKey(run, TOPICS.get(stem)).records()).isEqualTo(300);
     assertThat(windows(stem).get(0).topCells()).hasSize(stem.equals("tenants") ? 0 : 1);
   }
 

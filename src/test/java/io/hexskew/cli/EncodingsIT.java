@@ -121,7 +121,7 @@ class EncodingsIT {
     assertThat(Results.events(run.windows(json))).isEqualTo(day.size());
     assertThat(withoutBytes(avro)).isEqualTo(withoutBytes(json));
     assertThat(withoutBytes(protobuf)).isEqualTo(withoutBytes(json));
-    assertThat(run.cellTotals(avro))
+    assertThat(Results.cellTotals(run, avro))
         .isEqualTo(
             day.stream().collect(Collectors.groupingBy(row -> row.cell(7), Collectors.counting())));
   }

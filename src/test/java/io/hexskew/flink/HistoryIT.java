@@ -3,9 +3,9 @@ package io.hexskew.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.History;
@@ -213,7 +213,7 @@ class HistoryIT {
     RunFolder run = backfill(topic);
 
     assertThat(Results.events(run.windows(topic))).isEqualTo(records.size());
-    assertThat(Results.findings(run, topic).outcome()).isNotEqualTo(Findings.Outcome.BALANCED);
+    assertThat(Results.findings(run, topic).outcome()).isNotEqualTo(Finding.Outcome.BALANCED);
     assertThat(Results.findings(run, topic).caveats())
         .anyMatch(caveat -> caveat.contains("out of order") && caveat.contains("--grace"));
     assertThat(backfill(topic, "--grace", "1h").windows(topic))
@@ -236,9 +236,9 @@ class HistoryIT {
                     topic ->
                         tuple(run.windows(topic).size(), Results.findings(run, topic).outcome())))
         .containsExactly(
-            tuple(4, Findings.Outcome.SKEWED),
-            tuple(7, Findings.Outcome.BALANCED),
-            tuple(0, Findings.Outcome.UNJUDGED));
+            tuple(4, Finding.Outcome.SKEWED),
+            tuple(7, Finding.Outcome.BALANCED),
+            tuple(0, Finding.Outcome.UNJUDGED));
   }
 
   private RunFolder backfill(String topic, Object... more) {

@@ -3,12 +3,12 @@ package io.hexskew.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Arrivals;
 import io.hexskew.testing.Cli;
@@ -90,7 +90,7 @@ class ManyTopicsIT {
         .isEqualTo(CountMode.OFFSETS);
     assertThat(run.windows(prefix + "by-offsets")).hasSize(5).allMatch(w -> w.bytes() == null);
     assertThat(Stream.of("mistyped", prefix + "compacted"))
-        .allMatch(topic -> Results.findings(run, topic).outcome() == Findings.Outcome.UNJUDGED);
+        .allMatch(topic -> Results.findings(run, topic).outcome() == Finding.Outcome.UNJUDGED);
     assertThat(result.out()).contains("No verdict", "is compacted", "does not exist");
   }
 

@@ -87,7 +87,7 @@ class SampleIT {
 
   @Test
   void topicsThatAPatternFindsAreSampled() {
-    assertThat(sample.read(PREFIX + "cell").options().count()).isEqualTo(CountMode.SAMPLE);
+    assertThat(sample.manifest().optionsOf(PREFIX + "cell").count()).isEqualTo(CountMode.SAMPLE);
     assertThat(windows(sample, "cell"))
         .hasSize(MINUTES)
         .allSatisfy(
@@ -118,8 +118,8 @@ class SampleIT {
         assertThat(estimated.sample().topKeyShare().contains(exact)).isTrue();
       }
     }
-    double overTheRun = records.topKeys(PREFIX + "key").get(0).share();
-    assertThat(sample.topKeys(PREFIX + "key").get(0).shareInterval().contains(overTheRun)).isTrue();
+    double overTheRun = Results.busiestKey(records, PREFIX + "key").share();
+    assertThat(Results.busiestKey(sample, PREFIX + "key").interval().contains(overTheRun)).isTrue();
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.hexskew.testing.Flow;
 import io.hexskew.testing.History;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Rest;
+import io.hexskew.testing.Results;
 import io.hexskew.testing.Watch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +56,7 @@ class StoredDataIT {
     assertThat(run.alerts(TOPIC))
         .extracting(Alert::id, Alert::cause)
         .containsExactly(tuple(TOPIC + "/" + History.START, Cause.HOT_CELL));
-    assertThat(run.cellTotals(TOPIC)).hasSize(4).containsEntry(History.cell(1), 12_000L);
+    assertThat(Results.cellTotals(run, TOPIC)).hasSize(4).containsEntry(History.cell(1), 12_000L);
     Cli.run("plan", run.path(), "--out", folder.resolve("plan")).ok();
   }
 

@@ -14,6 +14,7 @@ import io.hexskew.testing.History;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.OpenTransaction;
 import io.hexskew.testing.Rest;
+import io.hexskew.testing.Results;
 import io.hexskew.testing.Watch;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,7 +99,7 @@ class StoredJobsIT {
       assertThat(resumed.windows(topic).stream().map(StoredJobsIT::figures))
           .hasSize(60)
           .isEqualTo(whole.windows(topic).stream().map(StoredJobsIT::figures).toList());
-      assertThat(resumed.cellTotals(topic)).isEqualTo(whole.cellTotals(topic));
+      assertThat(Results.cellTotals(resumed, topic)).isEqualTo(Results.cellTotals(whole, topic));
     }
     assertThat(resumed.alerts(FIRING))
         .extracting(Alert::id)

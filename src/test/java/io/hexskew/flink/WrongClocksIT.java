@@ -2,12 +2,12 @@ package io.hexskew.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Json;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Arrivals;
 import io.hexskew.testing.Cli;
@@ -101,7 +101,7 @@ class WrongClocksIT {
 
     assertThat(Results.events(run.windows(topic))).isEqualTo(log.inOrder().size());
     assertThat(run.windows(topic)).noneMatch(w -> w.verdict() == Verdict.BREACH);
-    assertThat(Results.findings(run, topic).outcome()).isEqualTo(Findings.Outcome.BALANCED);
+    assertThat(Results.findings(run, topic).outcome()).isEqualTo(Finding.Outcome.BALANCED);
   }
 
   @Test

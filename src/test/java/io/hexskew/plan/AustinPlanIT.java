@@ -3,6 +3,7 @@ package io.hexskew.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.hexskew.finding.TopicRun;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
@@ -48,7 +49,7 @@ class AustinPlanIT {
 
   private static double ratio(RunFolder run) {
     String topic = run.scope(null).topic();
-    return run.read(topic).overview().all().ratio();
+    return TopicRun.of(run, topic).overview().all().ratio();
   }
 
   private static double moved(RunFolder before, RunFolder after) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.hexskew.run.Findings;
-import io.hexskew.run.TopicRun;
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.TopicRun;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,7 @@ class EpisodeTest {
   void anEpisodeIsAnIncidentAsItsAlertsDateItOrBreachesThatOpenedNone() {
     TopicRun run = MadeRun.acute("CBEBBTBCCBCCCBBCCCIB");
 
-    assertThat(Episode.find(run.windows(), Findings.of(run).incidents(), run.rule()))
+    assertThat(Episode.find(run.windows(), Finding.of(run).incidents(), run.rule()))
         .extracting(
             Episode::start, Episode::end, e -> e.breaches().size(), Episode::alerted, Episode::open)
         .containsExactly(
@@ -93,7 +93,7 @@ class EpisodeTest {
   }
 
   private static List<Episode> episodes(TopicRun run) {
-    return Episode.find(run.windows(), Findings.of(run).incidents(), run.rule());
+    return Episode.find(run.windows(), Finding.of(run).incidents(), run.rule());
   }
 
   private static List<Rhythm.Reading> readings(String verdicts) {

@@ -1,6 +1,9 @@
 package io.hexskew.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.hexskew.finding.Overview;
+import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
@@ -15,11 +18,8 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.Overview;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
-import io.hexskew.run.TopicRun;
-import io.hexskew.run.WindowDigest;
 import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.SkewScores;
@@ -118,12 +118,18 @@ public final class MadeRun {
   static TopicRun acute(String verdicts) {
     List<Window> windows = windows("t", verdicts);
     Rule rule = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+    return inMemory(windows, rule, alerts(windows, rule));
+  }
+
+  static TopicRun inMemory(List<Window> windows, Rule rule, List<Alert> alerts) {
     return new TopicRun(
         scope("t", windows),
         new TopicOptions(WINDOW, Duration.ZERO, rule, CountMode.OFFSETS),
         Overview.of(windows::forEach, rule),
-        alerts(windows, rule),
-        null);
+        alerts,
+        null,
+        null,
+        new TopicRun.Lines(windows::forEach, cells -> {}));
   }
 
   private static Scope scope(String topic, List<Window> windows, String... notes) {

@@ -3,10 +3,11 @@ package io.hexskew.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.hexskew.finding.LoadByKey;
+import io.hexskew.finding.ShareIntervals;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.page.Shape;
-import io.hexskew.run.ShareIntervals;
 import it.unimi.dsi.fastutil.longs.LongList;
 import org.junit.jupiter.api.Test;
 

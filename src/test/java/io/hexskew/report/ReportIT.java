@@ -3,11 +3,12 @@ package io.hexskew.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.UtcTime;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.run.Findings;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.SkewScores;
@@ -49,7 +50,7 @@ class ReportIT extends BrowserCase {
   void theVerdictComesFirstAndAllPartsAgreeWithTheRun() throws IOException {
     open(report, "austin");
 
-    Findings findings = Results.findings(austin, austin.manifest().topics().get(0).topic());
+    Finding findings = Results.findings(austin, austin.manifest().topics().get(0).topic());
     int incidents = findings.incidents().size();
     assertThat(browser.text("main section"))
         .startsWith("Skewed")

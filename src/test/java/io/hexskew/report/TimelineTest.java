@@ -2,10 +2,11 @@ package io.hexskew.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
-import io.hexskew.run.WindowDigest;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,10 @@ class TimelineTest {
   private static Timeline of(List<Window> windows) {
     List<WindowDigest> digests = MadeRun.briefs(windows);
     return Timeline.of(
-        digests, windows::forEach, Focus.of(digests, List.of()), Rule.DEFAULT, SMALL);
+        digests,
+        windows::forEach,
+        Focus.of(digests, Finding.of(MadeRun.inMemory(windows, Rule.DEFAULT, List.of()))),
+        Rule.DEFAULT,
+        SMALL);
   }
 }

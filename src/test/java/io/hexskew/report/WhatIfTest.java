@@ -2,8 +2,8 @@ package io.hexskew.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.model.Rule;
-import io.hexskew.run.WindowDigest;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

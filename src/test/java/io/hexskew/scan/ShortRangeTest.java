@@ -2,10 +2,10 @@ package io.hexskew.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.Finding.Outcome;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Rule;
-import io.hexskew.run.Findings;
-import io.hexskew.run.Findings.Outcome;
 import io.hexskew.testing.Evaluated;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ class ShortRangeTest {
     for (int trial = 0; trial < 60; trial++) {
       int partitions = PARTITIONS[trial % PARTITIONS.length];
       double each = Math.pow(10, random.nextDouble(-1, 1.8));
-      Findings found = judged(length, partitions, each, random.nextDouble(2.6, 3));
+      Finding found = judged(length, partitions, each, random.nextDouble(2.6, 3));
 
       assertThat(found.outcome()).as(found.headline()).isNotEqualTo(Outcome.BALANCED);
       if (each > 20) {
@@ -40,14 +40,14 @@ class ShortRangeTest {
   void chanceAloneIsNeverCalledSkew(Duration length) {
     for (int trial = 0; trial < 150; trial++) {
       int partitions = PARTITIONS[trial % PARTITIONS.length];
-      Findings found = judged(length, partitions, Math.pow(10, random.nextDouble(-2, 1.2)), 0);
+      Finding found = judged(length, partitions, Math.pow(10, random.nextDouble(-2, 1.2)), 0);
 
       assertThat(found.outcome()).as(found.headline()).isNotEqualTo(Outcome.SKEWED);
     }
   }
 
   /** A window has {@code each} records a partition on average, and one key so many fair shares. */
-  private Findings judged(Duration length, int partitions, double each, double hot) {
+  private Finding judged(Duration length, int partitions, double each, double hot) {
     ScanRange range = new ScanRange(Instant.EPOCH, Instant.EPOCH.plus(length).minusSeconds(30));
     Rule rule = Rule.DEFAULT.withLasting(range.lastingSpan(), Rule.DEFAULT.lastingRatio());
     return new Evaluated(partitions, rule, range.window(), 0)

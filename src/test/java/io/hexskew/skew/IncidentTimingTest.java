@@ -14,10 +14,10 @@ import static io.hexskew.skew.Traffic.large;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.demo.City;
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import io.hexskew.run.Findings;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.History;
 import java.math.BigDecimal;
@@ -114,7 +114,7 @@ class IncidentTimingTest {
   void aHugeBurstOpensNothingAndHidesNothing(int before) {
     topic.windows(before, EVEN).windows(2, hot(3, 120_000)).windows(2 * HOUR, EVEN);
     assertThat(topic.alerts()).isEmpty();
-    assertThat(topic.findings().outcome()).isEqualTo(Findings.Outcome.BALANCED);
+    assertThat(topic.findings().outcome()).isEqualTo(Finding.Outcome.BALANCED);
 
     topic.windows(HOUR, hot(5, 600)).windows(DAY, EVEN);
     assertThat(topic.firings()).extracting(Alert::hotPartition).containsExactly(5);
@@ -140,7 +140,7 @@ class IncidentTimingTest {
   @Test
   void oneHugeRecordOpensNothingAndHidesNothing() {
     topic.windows(HOUR, EVEN).windows(1, large(3, 800_000)).windows(HOUR, EVEN);
-    assertThat(topic.findings().outcome()).isEqualTo(Findings.Outcome.BALANCED);
+    assertThat(topic.findings().outcome()).isEqualTo(Finding.Outcome.BALANCED);
 
     topic.windows(HOUR, large(5, 20_000)).windows(DAY, EVEN);
     assertThat(topic.story())

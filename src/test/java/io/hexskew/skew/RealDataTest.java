@@ -2,10 +2,10 @@ package io.hexskew.skew;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Rule;
-import io.hexskew.run.Findings;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Evaluated;
 import java.time.Duration;
@@ -43,7 +43,7 @@ class RealDataTest {
     assertThat(topic.alerts()).hasSizeLessThan(4);
     assertThat(replay.incidents()).isEqualTo(incidents);
     assertThat(topic.findings().outcome())
-        .isEqualTo(incidents == 0 ? Findings.Outcome.BALANCED : Findings.Outcome.SKEWED);
+        .isEqualTo(incidents == 0 ? Finding.Outcome.BALANCED : Finding.Outcome.SKEWED);
   }
 
   @Test

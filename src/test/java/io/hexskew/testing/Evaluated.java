@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.WindowSummary;
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.Overview;
+import io.hexskew.finding.TopicRun;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
@@ -17,9 +20,6 @@ import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.routing.internal.KnownPartitioner;
-import io.hexskew.run.Findings;
-import io.hexskew.run.Overview;
-import io.hexskew.run.TopicRun;
 import io.hexskew.skew.ScorerState;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.WindowEvaluator;
@@ -171,18 +171,20 @@ public final class Evaluated {
         .toList();
   }
 
-  public Findings findings() {
+  public Finding findings() {
     return findings(null);
   }
 
-  public Findings findings(@Nullable String problem) {
+  public Finding findings(@Nullable String problem) {
     Duration window = Duration.ofMillis(config.windows().size());
-    return Findings.of(
+    return Finding.of(
         new TopicRun(
             scope,
             new TopicOptions(window, Duration.ZERO, config.rule(), CountMode.RECORDS),
             Overview.of(windows::forEach, config.rule()),
             alerts,
-            problem));
+            problem,
+            null,
+            new TopicRun.Lines(windows::forEach, cells -> {})));
   }
 }

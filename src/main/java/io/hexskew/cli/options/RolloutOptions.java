@@ -3,7 +3,7 @@ package io.hexskew.cli.options;
 import static io.hexskew.cli.options.Verb.DIFF;
 import static io.hexskew.cli.options.Verb.ROLLOUT;
 
-import io.hexskew.rollout.Guardrail;
+import io.hexskew.diff.Guardrail;
 import java.time.Duration;
 
 /** How a table goes live, and when a change has made skew worse. */

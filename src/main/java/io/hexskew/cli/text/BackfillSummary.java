@@ -1,9 +1,10 @@
 package io.hexskew.cli.text;
 
+import io.hexskew.finding.Ranking;
+import io.hexskew.finding.RankingRow;
+import io.hexskew.finding.RankingTable;
+import io.hexskew.finding.TopicRun;
 import io.hexskew.model.Words;
-import io.hexskew.run.Ranking;
-import io.hexskew.run.RankingRow;
-import io.hexskew.run.RankingTable;
 import io.hexskew.run.RunFolder;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +19,14 @@ public final class BackfillSummary {
 
   private BackfillSummary() {}
 
-  public static List<String> lines(RunFolder run) {
+  public static List<String> lines(RunFolder run, Ranking ranking) {
     if (run.topics().size() <= IN_FULL) {
-      return inFull(run, run.topics().stream());
+      return inFull(run, ranking, run.topics().stream());
     }
-    RankingTable table = RankingTable.of(Ranking.of(run), topic -> false);
+    RankingTable table = RankingTable.of(ranking, topic -> false);
     List<RankingRow> rows = table.rows();
     List<String> lines =
-        new ArrayList<>(inFull(run, rows.stream().limit(IN_FULL).map(RankingRow::topic)));
+        new ArrayList<>(inFull(run, ranking, rows.stream().limit(IN_FULL).map(RankingRow::topic)));
     rows.stream().skip(IN_FULL).limit(IN_A_LINE).map(RankingRow::summary).forEach(lines::add);
     int more = rows.size() - IN_FULL - IN_A_LINE;
     if (more > 0) {
@@ -36,8 +37,10 @@ public final class BackfillSummary {
     return lines;
   }
 
-  private static List<String> inFull(RunFolder run, Stream<String> topics) {
-    return topics.flatMap(topic -> RunSummary.lines(run, run.read(topic)).stream()).toList();
+  private static List<String> inFull(RunFolder run, Ranking ranking, Stream<String> topics) {
+    return topics
+        .flatMap(topic -> RunSummary.lines(TopicRun.of(run, topic), ranking.topic(topic)).stream())
+        .toList();
   }
 
   private static String folded(RankingTable.Fold fold) {

@@ -1,8 +1,8 @@
 package io.hexskew.cli.text;
 
+import io.hexskew.diff.Diff;
+import io.hexskew.diff.RunProfile;
 import io.hexskew.model.Words;
-import io.hexskew.rollout.Diff;
-import io.hexskew.rollout.RunProfile;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

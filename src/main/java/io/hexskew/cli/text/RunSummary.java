@@ -1,25 +1,24 @@
 package io.hexskew.cli.text;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.KeyShare;
+import io.hexskew.finding.Overview;
+import io.hexskew.finding.PartitionTotals;
+import io.hexskew.finding.RangeLoad;
+import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.WindowDigest;
 import io.hexskew.key.Shown;
-import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
-import io.hexskew.model.TopKey;
 import io.hexskew.model.Words;
 import io.hexskew.place.Places;
-import io.hexskew.run.Findings;
-import io.hexskew.run.Overview;
-import io.hexskew.run.PartitionTotals;
-import io.hexskew.run.RunFolder;
-import io.hexskew.run.TopicRun;
-import io.hexskew.run.WindowDigest;
-import it.unimi.dsi.fastutil.longs.Long2LongMap;
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** A backfill's closing summary of one topic. */
 final class RunSummary {
@@ -28,14 +27,16 @@ final class RunSummary {
 
   private RunSummary() {}
 
-  static List<String> lines(RunFolder run, TopicRun read) {
-    String topic = read.topic();
+  static List<String> lines(TopicRun read, Finding finding) {
     Overview overview = read.overview();
     List<WindowDigest> windows = overview.windows();
-    Findings findings = Findings.of(read);
-    List<String> lines = new ArrayList<>(List.of(findings.headline()));
+
+    List<String> lines = new ArrayList<>(List.of(finding.headline()));
     long events = windows.stream().mapToLong(WindowDigest::events).sum();
     if (events > 0) {
+      if (finding.incident() == null && !finding.summary().equals(finding.headline())) {
+        lines.add(row("Finding", finding.summary().replace(finding.headline(), "").strip()));
+      }
       lines.add(
           row("Range", windows.get(0).start() + " to " + windows.get(windows.size() - 1).end()));
       lines.add(
@@ -48,8 +49,8 @@ final class RunSummary {
                   + verdicts(windows)
                   + ")"));
       lines.add(row("Partitions", hottestPartitions(overview.all().byPartition(), events)));
-      PartitionTotals bytes = overview.bytes();
-      if (bytes.total() > 0 && !isAlike(bytes, overview.records())) {
+      PartitionTotals bytes = overview.allBytes();
+      if (bytes.total() > 0 && !isAlike(bytes, overview.all())) {
         lines.add(
             row(
                 "Bytes",
@@ -59,11 +60,18 @@ final class RunSummary {
                         Words.percent((double) bytes.most() / bytes.total()),
                         Words.times(bytes.ratio()))));
       }
-      run.topKeys(topic).stream().limit(HOTTEST).forEach(key -> lines.add(row("Key", busy(key))));
-      hottestCells(run, topic, events).forEach(cell -> lines.add(row("Cell", cell)));
+      RangeLoad load = read.load(Alert.Basis.RECORDS);
+      if (!load.keysAreCells()) {
+        load.busiest(load.keys(), HOTTEST).forEach(key -> lines.add(row("Key", busy(key))));
+      }
+      load.busiest(load.cells(), HOTTEST).forEach(cell -> lines.add(row("Cell", located(cell))));
     }
-    for (Findings.Incident incident :
-        findings.incidents().stream().limit(MOST_INCIDENTS).toList()) {
+    int earlier = Math.max(0, finding.incidents().size() - MOST_INCIDENTS);
+    if (earlier > 0) {
+      lines.add(row("Incident", Words.count(earlier, "earlier incident") + " left out."));
+    }
+    for (Finding.Incident incident : finding.incidents().stream().skip(earlier).toList()) {
+      boolean latest = incident.equals(finding.incident());
       Alert alert = incident.worst();
       lines.add(
           row(
@@ -78,18 +86,11 @@ final class RunSummary {
                   + ", "
                   + Words.name(alert.kind())
                   + ", "
-                  + Words.name(alert.cause())));
-      lines.add(row("", alert.summary()));
+                  + Words.name(latest ? requireNonNull(finding.hot()).cause() : alert.cause())));
+      lines.add(row("", latest ? finding.summary() : alert.summary()));
     }
-    if (findings.incidents().size() > MOST_INCIDENTS) {
-      lines.add(
-          row(
-              "",
-              "and "
-                  + Words.count(findings.incidents().size() - MOST_INCIDENTS, "more incident")
-                  + "."));
-    }
-    findings.caveats().forEach(caveat -> lines.add(row("Note", caveat)));
+
+    finding.caveats().forEach(caveat -> lines.add(row("Note", caveat)));
     lines.add("");
     return lines;
   }
@@ -109,49 +110,34 @@ final class RunSummary {
   }
 
   private static String hottestPartitions(long[] counts, long events) {
-    Long2LongMap totals = new Long2LongOpenHashMap();
-    for (int p = 0; p < counts.length; p++) {
-      totals.put(p, counts[p]);
-    }
-    return hottest(totals)
-            .map(
-                p -> p.getLongKey() + " takes " + Words.percent((double) p.getLongValue() / events))
+    return IntStream.range(0, counts.length)
+            .filter(p -> counts[p] > 0)
+            .boxed()
+            .sorted(Comparator.comparingLong(p -> -counts[p]))
+            .limit(HOTTEST)
+            .map(p -> p + " takes " + Words.percent((double) counts[p] / events))
             .collect(Collectors.joining(", "))
         + "; a fair share of "
-        + totals.size()
+        + counts.length
         + " is "
-        + Words.percent(1.0 / totals.size());
+        + Words.percent(1.0 / counts.length);
   }
 
-  private static String busy(TopKey key) {
+  private static String located(KeyShare cell) {
+    return cell.key()
+        + " "
+        + Places.withPosition(cell.id())
+        + " takes "
+        + Words.percent(cell.share());
+  }
+
+  private static String busy(KeyShare key) {
     return "%s takes %s (%s) on partition %s"
         .formatted(
             Shown.excerpt(key.key()),
             Words.percent(key.share()),
-            Words.count(key.events(), "record"),
+            Words.count(key.records(), "record"),
             key.partition());
-  }
-
-  private static Stream<String> hottestCells(RunFolder run, String topic, long events) {
-    return hottest(run.cellTotals(topic))
-        .map(
-            cell -> {
-              return Cells.text(cell.getLongKey())
-                  + " "
-                  + Places.withPosition(cell.getLongKey())
-                  + " takes "
-                  + Words.percent((double) cell.getLongValue() / events);
-            });
-  }
-
-  private static Stream<Long2LongMap.Entry> hottest(Long2LongMap totals) {
-    return totals.long2LongEntrySet().stream()
-        .filter(entry -> entry.getLongValue() > 0)
-        .sorted(
-            Comparator.comparingLong(Long2LongMap.Entry::getLongValue)
-                .reversed()
-                .thenComparingLong(Long2LongMap.Entry::getLongKey))
-        .limit(HOTTEST);
   }
 
   private static String row(String label, String text) {

@@ -1,14 +1,15 @@
 package io.hexskew.cli.text;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.hexskew.finding.Consumers;
+import io.hexskew.finding.Finding;
+import io.hexskew.finding.KeyShare;
+import io.hexskew.finding.NoVerdict;
+import io.hexskew.finding.Ranking;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.ClusterView.Consumption;
 import io.hexskew.model.Json;
-import io.hexskew.run.BusiestKey;
-import io.hexskew.run.NoVerdict;
-import io.hexskew.run.RankedTopic;
-import io.hexskew.run.Ranking;
 import io.hexskew.skew.PartitionLoads;
 import java.time.Instant;
 import java.util.List;
@@ -21,6 +22,7 @@ public record ScanLine(
     String topic,
     @Nullable Boolean skewed,
     boolean resolved,
+    @Nullable Instant evenSince,
     NoVerdict.@Nullable Kind noVerdict,
     @Nullable Double ratio,
     @Nullable Double bytesRatio,
@@ -30,41 +32,49 @@ public record ScanLine(
     @Nullable Cause cause,
     @Nullable String topKey,
     @Nullable Double topKeyShare,
+    @Nullable Double topKeyBytesShare,
     @Nullable String place,
+    List<Integer> emptyPartitions,
     List<Consumption> groups,
     List<Consumption> otherGroups,
+    @Nullable Instant groupsAt,
     Instant from,
     @Nullable Instant to,
     long events,
     String summary,
     List<String> notes) {
 
-  public static ScanLine of(RankedTopic topic, Ranking ranking) {
-    NoVerdict reason = topic.findings().noVerdict();
-    RankedTopic.Hot hot = topic.hot();
-    BusiestKey.Found key = topic.topKey();
-    List<Consumption> groups = ranking.consumption(topic);
+  public static ScanLine of(Finding topic, Ranking ranking) {
+    NoVerdict reason = topic.noVerdict();
+    Finding.Hot hot = topic.hot();
+    KeyShare key = topic.figures().topKey();
+    Consumers consumers = topic.consumers();
+    List<Consumption> groups = consumers == null ? List.of() : consumers.groups();
     return new ScanLine(
         Json.SCHEMA,
         topic.topic(),
         reason == null ? Boolean.valueOf(topic.skewed()) : null,
-        topic.resolved(),
+        topic.ended(),
+        topic.evenSince(),
         reason == null ? null : reason.kind(),
-        topic.ratio(),
-        topic.bytesRatio(),
+        topic.figures().ratio(),
+        topic.figures().bytesRatio(),
         hot == null ? null : hot.partition(),
         ranking.leader(topic),
         hot == null ? null : hot.basis(),
         hot == null || !topic.skewed() ? null : hot.cause(),
         key == null ? null : key.key(),
         key == null ? null : key.share(),
+        key == null ? null : key.bytesShare(),
         key == null ? null : key.place(),
+        topic.emptyPartitions(),
         groups.stream().filter(Consumption::lagging).toList(),
         groups.stream().filter(group -> !group.lagging()).toList(),
+        consumers == null ? null : consumers.at(),
         topic.scope().from(),
         topic.scope().to(),
-        PartitionLoads.total(topic.records()),
+        PartitionLoads.total(topic.range().records()),
         topic.summary(),
-        topic.findings().caveats());
+        topic.caveats());
   }
 }

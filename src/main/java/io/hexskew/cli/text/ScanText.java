@@ -1,8 +1,8 @@
 package io.hexskew.cli.text;
 
+import io.hexskew.finding.RankingRow;
+import io.hexskew.finding.RankingTable;
 import io.hexskew.model.Words;
-import io.hexskew.run.RankingRow;
-import io.hexskew.run.RankingTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

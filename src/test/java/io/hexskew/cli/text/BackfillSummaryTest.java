@@ -2,8 +2,10 @@ package io.hexskew.cli.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Ranking;
 import io.hexskew.model.CountMode;
 import io.hexskew.report.MadeRun;
+import io.hexskew.run.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +20,7 @@ class BackfillSummaryTest {
     MadeRun run = new MadeRun(folder);
     add(run, "calm", 2, "CCCC");
 
-    assertThat(BackfillSummary.lines(run.finish(CountMode.OFFSETS)))
+    assertThat(lines(run.finish(CountMode.OFFSETS)))
         .filteredOn(line -> line.contains("Partitions"))
         .hasSize(2);
   }
@@ -32,11 +34,13 @@ class BackfillSummaryTest {
     add(run, "idle", 19, "");
     add(run, "brief", 1, "CC");
 
-    List<String> lines = BackfillSummary.lines(run.finish(CountMode.OFFSETS));
+    List<String> lines = lines(run.finish(CountMode.OFFSETS));
 
     assertThat(lines).hasSizeLessThan(70);
     assertThat(lines.get(0)).startsWith("worst-0 is skewed");
-    assertThat(lines).filteredOn(line -> line.endsWith(" is hot.")).hasSize(25);
+    assertThat(lines)
+        .filteredOn(line -> line.contains("93% of the records (3.7× its fair share)"))
+        .hasSize(25);
     assertThat(lines.subList(lines.size() - 5, lines.size() - 1))
         .containsExactly(
             "The report ranks 5 more topics with a hot partition.",
@@ -52,5 +56,9 @@ class BackfillSummaryTest {
     for (int i = 0; i < topics; i++) {
       run.topic(name + "-" + i, MadeRun.windows(name + "-" + i, verdicts));
     }
+  }
+
+  private static List<String> lines(RunFolder run) {
+    return BackfillSummary.lines(run, Ranking.of(run));
   }
 }

@@ -1,0 +1,216 @@
+package io.hexskew.finding;
+
+import io.hexskew.model.Alert;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the finding on one topic. Incidents decide; where there is none, the sums do. */
+final class TopicJudge {
+  /** With a smaller fair share than so many records, chance leaves partitions empty. */
+  private static final int RECORDS_FOR_EACH = 10;
+
+  /**
+   * The verdict, before it is put into words.
+   *
+   * @param skewed the range that the figures cover; null for the whole run
+   */
+  private record Ruling(
+      Finding.State state,
+      @Nullable NoVerdict noVerdict,
+      @Nullable HotPartition hot,
+      @Nullable SkewedRange skewed) {}
+
+  private final TopicRun run;
+  private final List<Finding.Incident> incidents;
+  private final UnalertedSkew sums;
+  private final List<String> caveats;
+
+  TopicJudge(TopicRun run) {
+    this.run = run;
+    incidents = incidents(run);
+    sums = new UnalertedSkew(run);
+    caveats = new ArrayList<>(Caveats.of(run));
+  }
+
+  Finding finding() {
+    Finding.Incident latest = incidents.isEmpty() ? null : incidents.get(incidents.size() - 1);
+    if (latest != null && run.problem() != null) {
+      caveats.add(0, "It was not read to the end. " + run.problem());
+    }
+    Finding afterwards =
+        latest == null || latest.open()
+            ? null
+            : Finding.of(run.from(lastWindowsFrom(latest.until())));
+    Ruling ruling = latest == null ? onSums() : on(latest);
+    if (afterwards != null && afterwards.skewedNow()) {
+      // The incident is over, and a milder skew is left.
+      return finding(
+          new Ruling(Finding.State.SKEWED, null, null, null),
+          afterwards.figures(),
+          afterwards.hot(),
+          afterwards.headline(),
+          afterwards.summary(),
+          afterwards);
+    }
+    SkewedRange skewed = ruling.skewed();
+    Instant from = skewed == null ? run.start() : skewed.from();
+    Instant to = skewed == null ? run.end() : skewed.to();
+    HotPartition where = ruling.hot();
+    RangeLoad load = run.load(from, to, where == null ? Alert.Basis.RECORDS : where.basis());
+    Finding.Hot hot = where == null ? null : where.explained(run, from, to, load);
+    Figures figures = load.figures(from, to, hot);
+    FindingText text = new FindingText(run, ruling.state(), incidents, figures, hot);
+    String headline = text.headline(ruling.noVerdict(), evenSince(ruling));
+    String rising = ruling.state() == Finding.State.RISING ? sums.atTheEnd().orElseThrow() : null;
+    if (rising != null) {
+      caveats.add(0, rising);
+    }
+    String summary =
+        rising != null ? headline + " " + rising : text.summary(headline, evenSince(ruling));
+    return finding(ruling, figures, hot, headline, summary, afterwards);
+  }
+
+  private Finding finding(
+      Ruling ruling,
+      Figures figures,
+      Finding.@Nullable Hot hot,
+      String headline,
+      String summary,
+      @Nullable Finding afterwards) {
+    PartitionTotals records = run.overview().all();
+    PartitionTotals bytes = run.overview().allBytes();
+    List<Integer> empty =
+        records.fairShare() < RECORDS_FOR_EACH
+            ? List.of()
+            : IntStream.range(0, records.byPartition().length)
+                .filter(partition -> records.at(partition) == 0)
+                .boxed()
+                .toList();
+    String unused = FindingText.empty(empty, records.byPartition().length);
+    return new Finding(
+        run.scope(),
+        ruling.state(),
+        ruling.noVerdict(),
+        incidents,
+        figures,
+        hot,
+        evenSince(ruling),
+        new Figures(
+            run.start(),
+            run.end(),
+            records.byPartition(),
+            bytes.byPartition(),
+            records.total() == 0 ? null : records.ratio(),
+            bytes.total() == 0 ? null : bytes.ratio(),
+            null),
+        empty,
+        Consumers.of(run),
+        headline,
+        summary.endsWith(unused) ? summary : summary + unused,
+        List.copyOf(caveats),
+        run.problem(),
+        afterwards);
+  }
+
+  private Ruling on(Finding.Incident incident) {
+    Alert alert = incident.latest();
+    Instant from = concernsItSince(incident);
+    HotPartition hot = HotPartition.of(alert);
+    SkewedRange skewed = SkewedRange.of(run, from, incident.until(), hot.partition(), hot.basis());
+    if (!incident.open()) {
+      return new Ruling(Finding.State.RESOLVED, null, hot, skewed);
+    }
+    return going(hot, skewed);
+  }
+
+  private Ruling onSums() {
+    NoVerdict reason = new NoVerdictReasons(run).first().orElse(null);
+    boolean thin = reason != null && reason.kind() == NoVerdict.Kind.THIN;
+    if (thin && run.cluster() != null) {
+      // A scan chose its windows before it knew the topic, so it takes longer ones where needed.
+      LongWindows longer = new LongWindows(run);
+      if (longer.isSkewed() || longer.isCalm()) {
+        caveats.add(0, longer.note());
+        HotPartition hot = HotPartition.in(run.overview().all(), Alert.Basis.RECORDS);
+        return longer.isSkewed() ? going(hot) : new Ruling(Finding.State.CALM, null, null, null);
+      }
+    }
+    if (reason == null) {
+      Optional<HotPartition> steady = sums.steady();
+      if (steady.isPresent()) {
+        return going(steady.get());
+      }
+      reason = sums.unsettledBytes().orElse(null);
+    }
+    if (reason != null) {
+      boolean tooLittle = thin || reason.kind() == NoVerdict.Kind.TOO_SHORT;
+      HotPartition looksHot = tooLittle ? sums.suspect().orElse(null) : null;
+      return new Ruling(Finding.State.UNJUDGED, reason, looksHot, null);
+    }
+    boolean rising = sums.atTheEnd().isPresent();
+    return new Ruling(rising ? Finding.State.RISING : Finding.State.CALM, null, null, null);
+  }
+
+  private Ruling going(HotPartition hot) {
+    return going(hot, SkewedRange.of(run, run.start(), run.end(), hot.partition(), hot.basis()));
+  }
+
+  /** Skew that nothing has declared over. It is recovering only if no other partition took over. */
+  private Ruling going(HotPartition hot, SkewedRange skewed) {
+    if (skewed.even()) {
+      Overview since = run.from(skewed.to()).overview();
+      PartitionTotals loads = hot.basis() == Alert.Basis.BYTES ? since.allBytes() : since.all();
+      if (loads.ratio() < run.limit()) {
+        return new Ruling(Finding.State.RECOVERING, null, hot, skewed);
+      }
+    }
+    return new Ruling(
+        Finding.State.SKEWED, null, hot, new SkewedRange(skewed.from(), skewed.to(), false));
+  }
+
+  private static @Nullable Instant evenSince(Ruling ruling) {
+    SkewedRange skewed = ruling.skewed();
+    return skewed != null && skewed.even() ? skewed.to() : null;
+  }
+
+  /** An incident may move to another partition, which an alert tells k windows later. */
+  private Instant concernsItSince(Finding.Incident incident) {
+    Instant since = incident.since();
+    Alert before = null;
+    for (Alert alert : run.alerts()) {
+      if (alert.id().equals(incident.latest().id()) && alert.status() != Alert.Status.RESOLVED) {
+        if (before != null && before.hotPartition() != alert.hotPartition()) {
+          since = lastWindowsFrom(alert.at());
+        }
+        before = alert;
+      }
+    }
+    return since;
+  }
+
+  /** The start of the last k judged windows that had ended by then. */
+  private Instant lastWindowsFrom(Instant end) {
+    List<WindowDigest> until =
+        run.windows().stream().filter(w -> w.verdict().judged() && !w.end().isAfter(end)).toList();
+    return until.isEmpty()
+        ? run.start()
+        : until.get(Math.max(0, until.size() - run.rule().consecutive())).start();
+  }
+
+  private static List<Finding.Incident> incidents(TopicRun run) {
+    Map<String, Finding.Incident> byId = new LinkedHashMap<>();
+    for (Alert alert : run.alerts()) {
+      byId.merge(
+          alert.id(),
+          new Finding.Incident(alert, alert, alert.at(), run.end(), true),
+          (before, next) -> before.then(alert));
+    }
+    return List.copyOf(byId.values());
+  }
+}

@@ -1,0 +1,118 @@
+package io.hexskew.finding;
+
+import io.hexskew.model.Alert;
+import io.hexskew.model.CellCounts;
+import io.hexskew.model.ClusterView;
+import io.hexskew.model.Rule;
+import io.hexskew.model.Scope;
+import io.hexskew.model.TopicOptions;
+import io.hexskew.model.Window;
+import io.hexskew.run.RunFolder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One topic of a run, as far as it fits in memory, and the way to the rest.
+ *
+ * @param alerts in the order in which they were raised
+ * @param problem why the topic could not be read, or not to the end of its range
+ * @param cluster null unless the run is a scan's
+ */
+public record TopicRun(
+    Scope scope,
+    TopicOptions options,
+    Overview overview,
+    List<Alert> alerts,
+    @Nullable String problem,
+    @Nullable ClusterView cluster,
+    Lines lines) {
+
+  /** Up to so many windows are read only once, which matters in a scan of many topics. */
+  private static final int KEPT_WINDOWS = 100;
+
+  /** Streams the topic's windows, oldest first, and its counts by key. */
+  public record Lines(Consumer<Consumer<Window>> windows, Consumer<Consumer<CellCounts>> cells) {}
+
+  public static TopicRun of(RunFolder run, String topic) {
+    TopicOptions options = run.manifest().optionsOf(topic);
+    Lines lines =
+        new Lines(
+            run.windowCount(topic) <= KEPT_WINDOWS
+                ? run.windows(topic)::forEach
+                : action -> run.forEachWindow(topic, action),
+            action -> run.forEachCells(topic, action));
+    return new TopicRun(
+        run.scope(topic),
+        options,
+        Overview.of(lines.windows(), options.rule()),
+        run.alerts(topic),
+        run.problem(topic),
+        run.cluster(),
+        lines);
+  }
+
+  public String topic() {
+    return scope.topic();
+  }
+
+  public Rule rule() {
+    return options.rule();
+  }
+
+  public List<WindowDigest> windows() {
+    return overview.windows();
+  }
+
+  /** The start of the first window. */
+  public Instant start() {
+    return windows().isEmpty() ? scope.from() : windows().get(0).start();
+  }
+
+  /** The end of the last window. */
+  public Instant end() {
+    return windows().isEmpty() ? scope.from() : windows().get(windows().size() - 1).end();
+  }
+
+  public Duration span() {
+    return Duration.between(start(), end());
+  }
+
+  /** The ratio from which a sum of its windows is skewed. */
+  double limit() {
+    return Limits.skewed(rule(), overview.all().byPartition().length);
+  }
+
+  /** Streams the windows that start in [from, to). */
+  void forEachWindow(Instant from, Instant to, Consumer<Window> action) {
+    lines
+        .windows()
+        .accept(
+            window -> {
+              if (!window.start().isBefore(from) && window.start().isBefore(to)) {
+                action.accept(window);
+              }
+            });
+  }
+
+  /** The load of the whole run, by partition and by key. */
+  public RangeLoad load(Alert.Basis basis) {
+    return load(start(), end(), basis);
+  }
+
+  RangeLoad load(Instant from, Instant to, Alert.Basis basis) {
+    RangeLoad load =
+        new RangeLoad(rule(), basis, start -> !start.isBefore(from) && start.isBefore(to));
+    RangeLoad.fill(this, List.of(load));
+    return load;
+  }
+
+  /** The same topic from a later time on, as if no alert had been raised. */
+  TopicRun from(Instant start) {
+    Lines later = new Lines(action -> forEachWindow(start, Instant.MAX, action), lines.cells());
+    return new TopicRun(
+        scope, options, Overview.of(later.windows(), rule()), List.of(), null, cluster, later);
+  }
+}
