@@ -75,17 +75,26 @@ final class Rows {
   }
 
   /**
-   * By row, whether it is in the newer half of the chosen rows of its partition. A guess is made on
-   * the older half and tested on the newer. Neighbouring records are too alike to test each other.
+   * By row, how far it is through the chosen rows of its partition, from 0 to under 1. A guess is
+   * made on older records and tested on newer ones, since neighbours are too alike to test each
+   * other.
    */
-  boolean[] newerHalf(int[] chosen) {
+  double[] progress(int[] chosen) {
     int[] count = new int[partitions()];
     Arrays.stream(chosen).forEach(row -> count[partition(row)]++);
     int[] seen = new int[partitions()];
-    boolean[] newer = new boolean[size()];
+    double[] progress = new double[size()];
     for (int row : chosen) {
-      newer[row] = 2 * seen[partition(row)]++ >= count[partition(row)];
+      progress[row] = (double) seen[partition(row)]++ / count[partition(row)];
     }
+    return progress;
+  }
+
+  /** By row, whether it is in the newer half of the chosen rows of its partition. */
+  boolean[] newerHalf(int[] chosen) {
+    double[] progress = progress(chosen);
+    boolean[] newer = new boolean[size()];
+    Arrays.stream(chosen).forEach(row -> newer[row] = progress[row] >= 0.5);
     return newer;
   }
 

@@ -30,7 +30,7 @@ final class SplittingField {
   private static final double EVEN = (1 + EVEN_ENOUGH) / 2;
 
   /** Retries repeat a few records, and with them their own ids. */
-  private static final double LEAST_REPEATED = 0.03;
+  private static final double LEAST_REPEATED = 0.015;
 
   private static final int LEAST_VALUES = 8;
 
@@ -96,7 +96,16 @@ final class SplittingField {
                     candidate.field.header(),
                     Math.round(100 * ratio(candidate.column, rows.all().toArray())) / 100.0))
         .filter(split -> split.ratio() < EVEN_ENOUGH)
-        .findFirst();
+        .min(Comparator.comparing(split -> split.ratio() > EVEN));
+  }
+
+  /** Whether some field has many values and looks like an id, so that more records may tell. */
+  static boolean isPromising(FieldTable fields) {
+    return fields.columns().entrySet().stream()
+        .anyMatch(
+            field ->
+                field.getValue().distinct() >= LEAST_VALUES
+                    && likeness(field.getKey(), field.getValue()) > 0);
   }
 
   private IntStream ofHotKey(boolean inNewerHalf) {
@@ -110,12 +119,12 @@ final class SplittingField {
     Arrays.stream(half).forEach(value -> counts.merge(value, 1, Integer::sum));
     int missing = counts.getOrDefault(Column.MISSING, 0);
     return counts.size() >= LEAST_VALUES
-        && half.length - counts.size() - Math.max(0, missing - 1) > LEAST_REPEATED * half.length
+        && half.length - counts.size() - Math.max(0, missing - 1) > 1 + LEAST_REPEATED * half.length
         && counts.values().stream().allMatch(count -> count <= LARGEST_PART * half.length);
   }
 
   /** A name that says so counts double. Small numbers under another name are amounts. */
-  private int likeness(PlacedBy field, Column column) {
+  private static int likeness(PlacedBy field, Column column) {
     String name = field.field() != null ? field.field() : String.valueOf(field.header());
     boolean named = NAMES_AN_ID.matcher(name).find();
     if (mostly(column, MEASURE.asMatchPredicate())
@@ -137,31 +146,33 @@ final class SplittingField {
    * <p>Hashing the sample overstates that, since a few hundred records never spread evenly. Under a
    * hash, the variance of a partition's load follows the chance that two records have the same key.
    * Among all pairs of the sample, that chance gives the variance which the sample shows. Among
-   * pairs of an older and a newer record, it gives the part which lasts. The excess is scaled from
+   * pairs from its first and last third, it gives the part which lasts. The excess is scaled from
    * the one to the other. Partitions that were not sampled are taken to spread evenly.
    */
   private double ratio(Column column, int[] chosen) {
     int partitions = rows.partitions();
-    boolean[] second = rows.newerHalf(chosen);
+    double[] progress = rows.progress(chosen);
     double scale = (double) rows.size() / chosen.length;
-    Map<ByteBuffer, double[]> halves = new HashMap<>();
+    Map<ByteBuffer, double[]> thirds = new HashMap<>();
     for (int row : chosen) {
       if (keys.has(row)) {
-        halves.computeIfAbsent(joined(column, row), unused -> new double[2])[second[row] ? 1 : 0] +=
+        thirds
+                .computeIfAbsent(joined(column, row), unused -> new double[3])[
+                (int) (3 * progress[row])] +=
             scale * rows.weight(row);
       }
     }
     double[] loads = new double[partitions];
     double shown = 0;
     double lasting = 0;
-    for (Map.Entry<ByteBuffer, double[]> key : halves.entrySet()) {
-      double share = key.getValue()[0] + key.getValue()[1];
+    for (Map.Entry<ByteBuffer, double[]> key : thirds.entrySet()) {
+      double share = Arrays.stream(key.getValue()).sum();
       loads[hash.partition(key.getKey().array(), Cells.NONE, partitions)] += share;
       shown += share * share;
-      lasting += 4 * key.getValue()[0] * key.getValue()[1];
+      lasting += 9 * key.getValue()[0] * key.getValue()[2];
     }
     double excess = partitions * Arrays.stream(loads).max().orElse(0) - Arrays.stream(loads).sum();
-    return 1 + excess * Math.sqrt(lasting / shown);
+    return 1 + excess * Math.sqrt(Math.min(1, lasting / shown));
   }
 
   /** As {@code --try-key} joins them. */

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 /** Topics from random combinations of key, placing field, hash and partition count. */
 class RandomTopicsTest {
   private static final int TOPICS = 300;
-  private static final int RECORDS = 5000;
+  private static final int RECORDS = 4000;
+  private static final int LATER_RECORDS = 20_000;
 
   @Test
   void namesWhatPlacedTheRecordsOrNothing_andANamedSplitEndsTheSkew() {
@@ -48,7 +49,6 @@ class RandomTopicsTest {
             .isBetween(split.ratio() - 0.5, split.ratio() + 0.5);
       }
     }
-    System.out.println("MISSED " + missed + " " + splits + "/" + hotKeys);
     assertThat(missed).hasSizeLessThanOrEqualTo(TOPICS / 20);
     assertThat(splits).isPositive().isGreaterThanOrEqualTo(hotKeys * 9 / 10);
   }
@@ -68,7 +68,9 @@ class RandomTopicsTest {
     private final int resolution;
     private final @Nullable PlacedBy placedBy;
     private final MadeTopic topic;
-    private final List<Map<String, String>> written = new ArrayList<>();
+    private final int regions;
+    private final int customers;
+    private final double hot;
     private final Map<String, Integer> privateHash = new HashMap<>();
 
     Recipe(int seed) {
@@ -87,15 +89,15 @@ class RandomTopicsTest {
             default -> null;
           };
       topic = new MadeTopic(partitions);
-      int regions = 3 + random.nextInt(12);
-      int customers = pick(List.of(50, 300, 1000));
-      double hot = 0.4 + 0.4 * random.nextDouble();
+      regions = 3 + random.nextInt(12);
+      customers = pick(List.of(50, 300, 1000));
+      hot = 0.4 + 0.4 * random.nextDouble();
       for (int i = 0; i < RECORDS; i++) {
-        write(i, regions, customers, hot);
+        write(fields(i));
       }
     }
 
-    private void write(int i, int regions, int customers, double hot) {
+    private Map<String, String> fields(int i) {
       // Each order has some five records, close together in time.
       int order = (i + random.nextInt(60)) / 5;
       Random ofOrder = new Random(order * 0x9E3779B97F4A7C15L);
@@ -115,6 +117,11 @@ class RandomTopicsTest {
       is.put("shard", "s" + random.nextInt(30));
       is.put("cell", Cells.text(Geo.cellAt(lat, lng, resolution)));
       is.put("key", is.getOrDefault(key, ""));
+      is.put("position", i < RECORDS ? "\"lat\":" + lat + ",\"lng\":" + lng : "");
+      return is;
+    }
+
+    private void write(Map<String, String> is) {
       String value =
           "{\"event_id\":\""
               + is.get("event")
@@ -132,17 +139,14 @@ class RandomTopicsTest {
               + is.get("customer")
               + "},\"meta\":{\"region\":\""
               + is.get("region")
-              + "\",\"version\":3},\"lat\":"
-              + lat
-              + ",\"lng\":"
-              + lng
+              + "\",\"version\":3},"
+              + is.get("position")
               + "}";
       topic.add(
           partitionOf(is.getOrDefault(placer, "")),
           key.equals("none") ? null : is.getOrDefault(key, "").getBytes(UTF_8),
           value.getBytes(UTF_8),
           Map.of("shard", is.getOrDefault("shard", "")));
-      written.add(is);
     }
 
     private int partitionOf(String text) {
@@ -153,17 +157,18 @@ class RandomTopicsTest {
       };
     }
 
-    /** Of all the records, had the field been added to what places them. */
+    /** Of the records that follow, with the field added to what places them. */
     double ratioAfter(SplitBy split, @Nullable String partitioner) {
       KnownPartitioner known =
           KnownPartitioner.named(partitioner == null ? "murmur2" : partitioner);
       String field = split.name().replaceFirst("[._]id$", "");
       long[] counts = new long[partitions];
-      for (Map<String, String> is : written) {
+      for (int i = RECORDS; i < RECORDS + LATER_RECORDS; i++) {
+        Map<String, String> is = fields(i);
         byte[] joined = (is.get(placer) + "#" + is.get(field)).getBytes(UTF_8);
         counts[known.partition(joined, 0, partitions)]++;
       }
-      return (double) Arrays.stream(counts).max().orElseThrow() * partitions / RECORDS;
+      return (double) Arrays.stream(counts).max().orElseThrow() * partitions / LATER_RECORDS;
     }
 
     private <T> T pick(List<T> choices) {
