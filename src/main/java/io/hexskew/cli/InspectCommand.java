@@ -43,9 +43,7 @@ final class InspectCommand implements Callable<Integer> {
     Settings settings = Settings.of(spec);
     List<String> topics = settings.required(KafkaOptions.TOPIC);
     Map<String, DecodingConfig> decoding =
-        topics.stream()
-            .collect(
-                Collectors.toMap(topic -> topic, topic -> settings.forTopic(topic).decoding()));
+        topics.stream().collect(Collectors.toMap(topic -> topic, settings::decodingOf));
     PrintWriter out = spec.commandLine().getOut();
     KafkaAccess access = settings.kafka();
     try (KafkaAdmin admin = KafkaAdmin.connect(access);

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       WatchCommand.class,
       BackfillCommand.class,
       InspectCommand.class,
+      MaskCommand.class,
       ReportCommand.class,
       PlanCommand.class,
       RolloutCommand.class,

@@ -59,7 +59,7 @@ final class KeyTable {
     rows[at + EVENTS] = events;
     rows[at + BYTES] = bytes;
     if (key != null) {
-      opaque.add(key);
+      opaque.add(key.compact());
     }
   }
 

@@ -5,18 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.count.KeyTrials;
 import io.hexskew.count.ValueFacts;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Spot;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.KeyDecoder;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.grid.Cells;
 import java.nio.ByteBuffer;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Makes of each row the record that it stands for, and counts that. */
 final class RowCounter {
   private final DecodingConfig config;
   private final KeySpace keys;
+  private final KeyDecoder keyDecoder;
   private final RowCounts counts;
   private final RowPlacement placement;
   private final Remarks remarks;
@@ -35,6 +38,7 @@ final class RowCounter {
     this.remarks = remarks;
     this.finerSample = finerSample;
     keys = placement.keys();
+    keyDecoder = new KeyDecoder(config, new SchemaCache(Clock.systemUTC()));
     trials = config.tryKeys().isEmpty() ? null : placement.trials(config.tryKeys());
   }
 
@@ -83,7 +87,7 @@ final class RowCounter {
         window,
         partition,
         cell,
-        cell == Cells.NONE && key.length > 0 ? new OpaqueKey(key, config.maskKeys()) : null,
+        cell == Cells.NONE && key.length > 0 ? keyDecoder.key(key) : null,
         ValueFacts.of(cell, cell == Cells.NONE ? place : Cells.NONE, spot, weight, tried),
         key.length + value.length);
   }

@@ -4,7 +4,6 @@ import io.hexskew.inspect.Inspection.BusyKey;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.inspect.Inspection.SplitCell;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Shown;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.grid.Cells;
@@ -23,6 +22,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +36,16 @@ final class KeySurvey {
   private static final int KEYS_TO_TELL_A_SECOND = 8;
 
   private final int partitions;
-  private final boolean masked;
+  private final Function<byte[], String> text;
   private final List<Sampled> records;
   private final KeySpace space;
   private final boolean suggested;
   private final KeySample sample;
 
-  KeySurvey(DecodingConfig given, List<Sampled> records, int partitions) {
+  KeySurvey(
+      DecodingConfig given, List<Sampled> records, int partitions, Function<byte[], String> text) {
     this.partitions = partitions;
-    this.masked = given.maskKeys();
+    this.text = text;
     this.records = records;
     KeySample asGiven = new KeySample(given.keys(), records);
     KeySpace guess =
@@ -167,6 +168,6 @@ final class KeySurvey {
   }
 
   private String shown(byte[] key) {
-    return Shown.key(new OpaqueKey(key, masked).text());
+    return Shown.key(text.apply(key));
   }
 }

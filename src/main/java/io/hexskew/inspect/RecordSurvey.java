@@ -1,11 +1,20 @@
 package io.hexskew.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.KeyDecoder;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.preflight.KeySample;
+import java.nio.ByteBuffer;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
 
 /** Turns sampled records, each partition's in their order, into findings. */
 final class RecordSurvey {
@@ -13,6 +22,7 @@ final class RecordSurvey {
   private final int partitions;
   private final DecodingConfig given;
   private final List<KeySample.Sampled> sampled = new ArrayList<>();
+  private final Map<ByteBuffer, Headers> headersByKey = new HashMap<>();
   private final ValueSurvey values = new ValueSurvey();
   private final TimeSurvey times;
 
@@ -25,12 +35,21 @@ final class RecordSurvey {
 
   void add(ConsumerRecord<byte[], byte[]> record) {
     sampled.add(KeySample.Sampled.of(record));
+    if (record.key() != null) {
+      headersByKey.put(ByteBuffer.wrap(record.key()), record.headers());
+    }
     values.add(record);
     times.add(record.partition(), record.timestamp(), record.timestampType().name);
   }
 
   Inspection findings(boolean complete) {
-    KeySurvey keys = new KeySurvey(given, sampled, partitions);
+    KeyDecoder decoder = new KeyDecoder(given, new SchemaCache(Clock.systemUTC()));
+    KeySurvey keys =
+        new KeySurvey(
+            given,
+            sampled,
+            partitions,
+            key -> decoder.text(key, requireNonNull(headersByKey.get(ByteBuffer.wrap(key)))));
     Inspection.Keys found = keys.keys();
     return new Inspection(
         topic,

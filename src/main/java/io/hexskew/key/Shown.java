@@ -14,6 +14,14 @@ public final class Shown {
   private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
   private static final Pattern BARE_WORD = Pattern.compile("[\\w@%+:,./-]+");
 
+  /** What stands between the separators of a key. */
+  private static final Pattern PART = Pattern.compile("[\\p{L}\\p{N}_+=…-]+");
+
+  private static final int SHORTEST_PART = 13;
+
+  /** Bounds the time that shortening takes. */
+  private static final int LONGEST_READ = 4096;
+
   private Shown() {}
 
   /** The text with its control characters spelled out. */
@@ -23,19 +31,19 @@ public final class Shown {
         .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
   }
 
-  /** The start of the text, in quotes. */
+  /** The text, shortened and in quotes. */
   public static String excerpt(String text) {
-    return '"' + start(text) + '"';
+    return '"' + key(text) + '"';
   }
 
-  /** The start of a key's text. */
+  /** A key's text, shortened for a sentence or a table. */
   public static String key(String text) {
-    return start(text);
+    return text(shortened(text, EXCERPT));
   }
 
   /** The first names of many, between commas. */
   public static String list(Collection<String> names) {
-    String first = names.stream().limit(LISTED).map(Shown::start).collect(Collectors.joining(", "));
+    String first = names.stream().limit(LISTED).map(Shown::key).collect(Collectors.joining(", "));
     return names.size() > LISTED ? first + " and " + (names.size() - LISTED) + " more" : first;
   }
 
@@ -50,9 +58,29 @@ public final class Shown {
     return "$'" + HexFormat.of().withPrefix("\\x").formatHex(word.getBytes(UTF_8)) + "'";
   }
 
-  private static String start(String text) {
-    return text.codePointCount(0, text.length()) > EXCERPT
-        ? text(text.substring(0, text.offsetByCodePoints(0, EXCERPT))) + "..."
-        : text(text);
+  /**
+   * At most so many characters. The longest parts lose their middle first, and then the whole does,
+   * so that keys such as {@code TOKEN:42} can still be told apart.
+   */
+  public static String shortened(String text, int most) {
+    String whole = withoutMiddle(text, LONGEST_READ);
+    String shorter = whole;
+    for (int part = most; length(shorter) > most && part >= SHORTEST_PART; part = part * 3 / 4) {
+      int longest = part;
+      shorter = PART.matcher(whole).replaceAll(found -> withoutMiddle(found.group(), longest));
+    }
+    return withoutMiddle(shorter, most);
+  }
+
+  private static String withoutMiddle(String text, int most) {
+    return length(text) <= most
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, most / 2))
+            + "…"
+            + text.substring(text.offsetByCodePoints(text.length(), -((most - 1) / 2)));
+  }
+
+  private static int length(String text) {
+    return text.codePointCount(0, text.length());
   }
 }

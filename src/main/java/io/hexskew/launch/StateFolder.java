@@ -174,7 +174,8 @@ public final class StateFolder implements AutoCloseable {
     return Files.move(checkpoint, Files.createDirectories(folder.resolve("damaged")).resolve(name));
   }
 
-  private static Path perUser() {
+  /** Where hexskew keeps what must outlast a process, unless it is told another place. */
+  public static Path perUser() {
     String xdg = System.getenv("XDG_STATE_HOME");
     Path home =
         xdg == null || xdg.isEmpty()

@@ -2,9 +2,9 @@ package io.hexskew.placement;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.FailureException;
@@ -223,6 +223,15 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
           .orElseThrow();
     }
 
+    private String text(Column column, int value) {
+      KeyDecoder decoder = new KeyDecoder(owner.config, owner.schemas);
+      if (column != keys) {
+        return decoder.key(column.value(value)).text();
+      }
+      int row = rows.all().filter(each -> keys.at(each) == value).findFirst().orElseThrow();
+      return decoder.text(keys.value(value), rows.records().get(row).headers());
+    }
+
     private Top top(Column column) {
       int value = busiest(column);
       double[] on = new double[rows.partitions()];
@@ -233,9 +242,7 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
           IntStream.range(0, on.length).reduce(0, (best, p) -> on[p] > on[best] ? p : best);
       long cell = column.cell(value);
       return new Top(
-          cell == Cells.NONE
-              ? new OpaqueKey(column.value(value), owner.config.maskKeys()).text()
-              : Cells.text(cell),
+          cell == Cells.NONE ? text(column, value) : Cells.text(cell),
           Arrays.stream(on).sum(),
           on[partition] / rows.share(partition),
           partition,

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +37,7 @@ final class RecordFields {
 
   RecordFields(DecodingConfig config, List<String> paths, SchemaCache schemas) {
     this.paths = paths;
-    keys =
-        new ValueDecoder(
-            new DecodingConfig(
-                config.keys(), config.fields(), false, List.of(), null, config.registry()),
-            paths,
-            schemas);
+    keys = ValueDecoder.ofKeys(config, paths, schemas);
     values = new ValueDecoder(config, paths, schemas);
   }
 
@@ -55,7 +49,7 @@ final class RecordFields {
       Headers headers,
       ValueSample ofKeys,
       ValueSample ofValues) {
-    if (keys.read(key, forKey(headers)) != null) {
+    if (keys.read(key, headers) != null) {
       keys.sampleInto(ofKeys);
     } else {
       ofKeys.add(parts(topic, key));
@@ -68,7 +62,7 @@ final class RecordFields {
   /** The text at each path; empty where the record has none. */
   String[] read(
       String topic, @Nullable ByteBuffer key, @Nullable ByteBuffer value, Headers headers) {
-    FieldReader inKey = keys.read(key, forKey(headers));
+    FieldReader inKey = keys.read(key, headers);
     Map<String, String> parts = inKey == null ? parts(topic, key) : Map.of();
     FieldReader inValue = null;
     boolean valueRead = false;
@@ -87,12 +81,6 @@ final class RecordFields {
   static byte @Nullable [] header(Headers headers, String name) {
     Header header = headers.lastHeader(name);
     return header == null ? null : header.value();
-  }
-
-  private static Headers forKey(Headers headers) {
-    byte[] id = header(headers, "__key_schema_id");
-    Headers only = new RecordHeaders();
-    return id == null ? only : only.add(ValueDecoder.SCHEMA_ID_HEADER, id);
   }
 
   /** The fields of a key without a schema: Connect's {@code Struct{a=1}}, or {@code a:b}. */

@@ -36,14 +36,15 @@ record ValueCheck(DecodingConfig config, boolean waitsForRegistry, boolean live)
           .map(
               what ->
                   "None of the sampled values has %s. Check the options with hexskew inspect."
-                      .formatted(what));
+                          .formatted(what)
+                      + (reader.problem() == null ? "" : " " + reader.problem()));
     } catch (SchemaCache.Pending notAwaited) {
       return Optional.empty();
     } catch (InputException | FailureException trouble) {
       if (!live) {
         throw trouble;
       }
-      return Optional.of(trouble.getMessage() + " The topic's windows wait until that is mended.");
+      return Optional.of(trouble.getMessage() + " This topic is paused until that is fixed.");
     }
   }
 

@@ -8,6 +8,7 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.format.ValueReader;
 import io.hexskew.key.grid.Cells;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordDecoder {
   private final DecodingConfig config;
   private final KeySpace keys;
+  private final KeyDecoder keyDecoder;
   private final @Nullable ValueReader values;
   private final @Nullable RoutingTable routing;
   private final KeyTrials trials;
@@ -48,6 +50,7 @@ public final class RecordDecoder {
     this.config = config;
     this.routing = routing;
     keys = config.keys();
+    keyDecoder = new KeyDecoder(config, schemas);
     values = config.readsValues() ? new ValueReader(config, schemas) : null;
     Scope.Keying keying = scope.keys();
     KnownPartitioner partitioner =
@@ -85,14 +88,18 @@ public final class RecordDecoder {
         facts = ValueFacts.of(cell, place, spot, weight, tried);
       }
     }
+    OpaqueKey opaque =
+        cell == Cells.NONE && key != null && key.hasRemaining()
+            ? keyDecoder.key(Utils.toArray(key), record.headers())
+            : null;
     into.add(
         record.offset(),
         Timestamps.millis(record.timestamp()),
         cell,
         Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize()),
         routing == null ? record.partition() : shadowPartition(record, spot, routing));
-    if (cell == Cells.NONE && key != null && key.hasRemaining()) {
-      into.keyLast(new OpaqueKey(Utils.toArray(key), config.maskKeys()));
+    if (opaque != null) {
+      into.keyLast(opaque);
     }
     if (facts != null) {
       into.describeLast(facts);

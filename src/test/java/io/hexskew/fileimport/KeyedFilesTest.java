@@ -75,7 +75,7 @@ class KeyedFilesTest {
   private Replay read(String rows, Grid grid, String key, Integer resolution) throws Exception {
     ask.fields = new CellFields(null, null, null, resolution);
     ask.decoding =
-        new DecodingConfig(new KeySpace(grid, key), ask.fields, false, List.of(), null, null);
+        new DecodingConfig(new KeySpace(grid, key), ask.fields, null, List.of(), null, null);
     return ask.read(folder, List.of(Files.writeString(folder.resolve("rows.txt"), rows)));
   }
 }

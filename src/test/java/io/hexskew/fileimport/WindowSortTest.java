@@ -7,7 +7,7 @@ import io.hexskew.count.KeyTrials;
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.ValueFacts;
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.model.Json;
 import io.hexskew.routing.internal.KnownPartitioner;
 import java.io.ByteArrayInputStream;
@@ -55,7 +55,7 @@ class WindowSortTest {
     LocalAggregator counts = new LocalAggregator();
     LocalAggregator.Slot slot = counts.slot(window, random.nextInt(5));
     slot.record(0x871fb4662ffffffL, random.nextInt(100));
-    slot.record(new OpaqueKey(("é" + random.nextInt()).getBytes(UTF_8), false), 7);
+    slot.record(KeyDecoder.plain(("é" + random.nextInt()).getBytes(UTF_8)), 7);
     KeyTrials trials = new KeyTrials(List.of("id"), KnownPartitioner.MURMUR2, 5);
     slot.add(
         new ValueFacts(

@@ -7,6 +7,7 @@ import io.hexskew.cli.text.InspectAdvice;
 import io.hexskew.cli.text.InspectText;
 import io.hexskew.inspect.Inspection.Explained;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.format.DecodingConfig;
@@ -172,16 +173,18 @@ class RecordSurveyTest {
   @Test
   void namesTheBusiestKeyUnlessKeysAreMasked() {
     byte[] tenant = "tenant-7".getBytes(UTF_8);
+    KeyMask mask = new KeyMask(new byte[16]);
     for (boolean masked : new boolean[] {false, true}) {
       survey =
           new RecordSurvey(
               "rides",
               12,
-              new DecodingConfig(KeySpace.H3, PLAIN.fields(), masked, List.of(), null, null),
+              new DecodingConfig(
+                  KeySpace.H3, PLAIN.fields(), masked ? mask : null, List.of(), null, null),
               NOW);
       IntStream.range(0, 100)
           .forEach(i -> add(0, 0, i % 2 == 0 ? tenant : ("tenant-1" + i).getBytes(UTF_8), null));
-      String name = masked ? OpaqueKey.fingerprint(OpaqueKey.idOf(tenant)) : "tenant-7";
+      String name = masked ? mask.of(OpaqueKey.idOf(tenant)) : "tenant-7";
       assertThat(text()).contains('"' + name + "\" (50%)", "One key has 50%");
       assertThat(Json.write(survey.findings(true)).contains("tenant")).isEqualTo(!masked);
     }
@@ -226,7 +229,7 @@ class RecordSurveyTest {
               new DecodingConfig(
                   KeySpace.H3,
                   PLAIN.fields(),
-                  false,
+                  null,
                   List.of(),
                   null,
                   new RegistryAccess(registry.url(), Map.of())),

@@ -8,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnknownFieldSet.Field;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -122,18 +124,25 @@ class KeySpaceTest {
   void anOpaqueKeyIsPlacedWithoutItsText(KnownPartitioner partitioner) {
     for (int length = 1; length < 300; length++) {
       byte[] bytes = "t".repeat(length).getBytes(UTF_8);
-      OpaqueKey key = new OpaqueKey(bytes, false);
+      OpaqueKey key = KeyDecoder.plain(bytes).compact();
       assertThat(partitioner.partition(key.id(), key.fnv1a(), 17))
           .isEqualTo(partitioner.partition(bytes, Cells.NONE, 17));
     }
   }
 
   @Test
-  void anOpaqueKeyIsTextOrHexAndIsCut() {
-    assertThat(new OpaqueKey("Zoë <b>".getBytes(UTF_8), false).text()).isEqualTo("Zoë <b>");
-    assertThat(new OpaqueKey(new byte[] {0, 0, 0, 65}, false).text()).isEqualTo("0x00000041");
-    assertThat(new OpaqueKey("€".repeat(22_000).getBytes(UTF_8), false).text())
-        .isEqualTo("€".repeat(42) + "…");
+  void findsACellInAvroThatHasItsSchemaIdInAHeader() {
+    long cell = 0x87489e346ffffffL;
+    for (byte[] framed :
+        List.of(
+            avro(cell),
+            avro(Long.toHexString(cell)),
+            avro(Long.toString(cell)),
+            avro("a tenant with a long name", cell),
+            avro(70_000L, Long.toHexString(cell)))) {
+      byte[] bare = Arrays.copyOfRange(framed, 5, framed.length);
+      assertThat(KeySpace.H3.idOf(bare)).as(HexFormat.of().formatHex(bare)).isEqualTo(cell);
+    }
   }
 
   private static LongFunction<byte[]> spelled(LongFunction<byte[]> spell) {

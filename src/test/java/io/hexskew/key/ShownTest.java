@@ -12,7 +12,7 @@ class ShownTest {
   @Test
   void spellsOutWhatATerminalWouldActOn() {
     assertThat(Shown.text("a\033[2J\nb$1")).isEqualTo("a\\u001b[2J\\u000ab$1");
-    assertThat(Shown.key("é".repeat(100))).isEqualTo("é".repeat(60) + "...");
+    assertThat(Shown.key("é".repeat(100))).isEqualTo("é".repeat(30) + "…" + "é".repeat(29));
   }
 
   @ParameterizedTest

@@ -23,7 +23,7 @@ class ValueCheckTest {
   @Test
   void namesWhatNoSampledValueHas() {
     DecodingConfig config =
-        new DecodingConfig(KeySpace.H3, AT, false, List.of("id", "custmer"), null, null);
+        new DecodingConfig(KeySpace.H3, AT, null, List.of("id", "custmer"), null, null);
     byte[] id = "{\"id\":1}".getBytes(UTF_8);
     byte[] whole = "{\"custmer\":1,\"at\":{\"lat\":1,\"lng\":2}}".getBytes(UTF_8);
     ValueCheck check = new ValueCheck(config, true, false);
@@ -38,14 +38,14 @@ class ValueCheckTest {
     try (Registry registry = new Registry()) {
       registry.status = 401;
       RegistryAccess access = new RegistryAccess(registry.url(), Map.of());
-      DecodingConfig config = new DecodingConfig(KeySpace.H3, AT, false, List.of(), null, access);
+      DecodingConfig config = new DecodingConfig(KeySpace.H3, AT, null, List.of(), null, access);
       List<ConsumerRecord<byte[], byte[]>> sample =
           records(Registry.framed(1, Encodings.avroPing("bus", 1, 2)));
 
       assertThatThrownBy(() -> new ValueCheck(config, true, false).note(sample))
           .hasMessageContaining("refuses the login");
       assertThat(new ValueCheck(config, true, true).note(sample).orElseThrow())
-          .contains("refuses the login", "windows wait");
+          .contains("refuses the login", "is paused");
     }
   }
 

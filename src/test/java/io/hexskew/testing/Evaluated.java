@@ -8,6 +8,7 @@ import io.hexskew.finding.Finding;
 import io.hexskew.finding.Overview;
 import io.hexskew.finding.TopicRun;
 import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CountMode;
@@ -89,7 +90,7 @@ public final class Evaluated {
     }
 
     public void add(String text, int partition, long records, int size) {
-      OpaqueKey key = new OpaqueKey(text.getBytes(UTF_8), false);
+      OpaqueKey key = KeyDecoder.plain(text.getBytes(UTF_8));
       for (long i = 0; i < records; i++) {
         slot(partition).record(key, size);
       }

@@ -2,6 +2,7 @@ package io.hexskew.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -10,6 +11,7 @@ import io.hexskew.model.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.HashMap;
@@ -22,6 +24,9 @@ import javax.net.ssl.SSLContext;
 /** A server on loopback that answers the look-ups of Confluent's schema registry API. */
 public final class Registry implements AutoCloseable {
   public final AtomicInteger requests = new AtomicInteger();
+
+  /** Those of the last request. */
+  public volatile Headers headers;
 
   /** Where not 200, what every request is answered with. */
   public volatile int status = 200;
@@ -77,6 +82,12 @@ public final class Registry implements AutoCloseable {
     return this;
   }
 
+  /** Says under which subject the schema at a path is registered. */
+  public Registry under(String path, String subject) {
+    schemas.get(path).put("subject", subject);
+    return this;
+  }
+
   @Override
   public void close() {
     server.stop(0);
@@ -84,7 +95,10 @@ public final class Registry implements AutoCloseable {
 
   private void answer(HttpExchange exchange) throws IOException {
     requests.incrementAndGet();
-    Map<String, Object> schema = schemas.get(exchange.getRequestURI().getRawPath());
+    headers = exchange.getRequestHeaders();
+    URI uri = exchange.getRequestURI();
+    Map<String, Object> schema =
+        schemas.getOrDefault(uri.toString(), schemas.get(uri.getRawPath()));
     boolean admitted =
         login == null
             || ("Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)))

@@ -66,6 +66,11 @@ enum KeyEncoding {
     return ((zeroThere - EACH) & ~zeroThere & TOP_BITS) != 0;
   }
 
+  /** Whether all of a long's bytes are ASCII, and none is below a space. */
+  static boolean isPrintable(long bytes) {
+    return between(bytes, ' ', (char) 0x7F) == TOP_BITS;
+  }
+
   private static String ascii(ByteBuffer key, int from, int to) {
     byte[] text = new byte[to - from];
     key.get(from, text);

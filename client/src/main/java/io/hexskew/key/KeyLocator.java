@@ -80,7 +80,12 @@ final class KeyLocator {
       boolean json = key.get(body) == '{' || key.get(body) == '"';
       return binary == null && json ? wrapped(inText(body), "json-schema", 0) : binary;
     }
-    return (key.get(from) & 0xFF) < ' ' ? inBinary(from) : inText(from);
+    if ((key.get(from) & 0xFF) < ' ') {
+      return inBinary(from);
+    }
+    // Avro whose schema id is in a header may start with any byte.
+    Place place = inText(from);
+    return place != null ? place : isText(from) ? lastField(from, 0) : inBinary(from);
   }
 
   private @Nullable Place eightBytes(int from) {
@@ -206,13 +211,16 @@ final class KeyLocator {
         : new Place(cell, encoding, from, to, textFrom, textTo, null, 0);
   }
 
+  /** Whether the rest of the key is printable ASCII. */
   private boolean isText(int from) {
-    for (int at = from; at < end; at++) {
-      if (key.get(at) < ' ') {
-        return false;
-      }
+    int at = from;
+    while (at + Long.BYTES <= end && KeyEncoding.isPrintable(key.getLong(at))) {
+      at += Long.BYTES;
     }
-    return true;
+    while (at < end && key.get(at) >= ' ') {
+      at++;
+    }
+    return at == end;
   }
 
   /** A key with several cells was placed by none of them. */

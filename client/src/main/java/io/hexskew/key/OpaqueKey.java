@@ -2,10 +2,9 @@ package io.hexskew.key;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.zip.CRC32;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key that holds no cell. It is counted under an id made of the hashes that the commonest
@@ -13,25 +12,38 @@ import org.apache.kafka.common.utils.Utils;
  * sign bit, which no cell has, then 31 bits of Kafka's murmur2, then its CRC-32.
  */
 public final class OpaqueKey {
-  /** How much of a key is kept to name it. */
-  public static final int SHOWN_BYTES = 128;
+  /** A table of counts keeps the text of a longer key in place of its bytes. */
+  private static final int KEPT_BYTES = 128;
+
+  /** Not even a buffer of records keeps more. */
+  private static final int BUFFERED_BYTES = 4096;
 
   private static final int FNV_OFFSET = 0x811C9DC5;
   private static final int FNV_PRIME = 0x01000193;
 
   private final long id;
-  private final byte[] start;
-  private final boolean masked;
-  private final boolean cut;
-  private final int fnv1aIfCut;
+  private final Namer namer;
+  private byte[] bytes;
+  private @Nullable String text;
+  private int fnv1a;
 
-  /** Keeps the array, which must not change afterwards. A masked key never gives its text. */
+  /** Works out a key's text, which few keys are busy enough to need. */
+  public interface Namer {
+    String text(long id, byte[] key);
+  }
+
+  /** Keeps the array, which must not change afterwards. */
+  public OpaqueKey(byte[] key, Namer namer) {
+    this.id = idOf(key);
+    this.namer = namer;
+    this.bytes = key;
+    if (key.length > BUFFERED_BYTES) {
+      name();
+    }
+  }
+
   public OpaqueKey(byte[] key, boolean masked) {
-    this.masked = masked;
-    id = idOf(key);
-    cut = key.length > SHOWN_BYTES;
-    start = cut ? Arrays.copyOf(key, SHOWN_BYTES) : key;
-    fnv1aIfCut = cut ? fnv1a(key) : 0;
+    this(key, (id, bytes) -> masked ? "" : new String(bytes, UTF_8));
   }
 
   public static long idOf(byte[] key) {
@@ -54,7 +66,7 @@ public final class OpaqueKey {
     return id & 0xFFFF_FFFFL;
   }
 
-  /** What stands for the key where its text may not. */
+  /** How routing tables spell an id. A short key can be recovered from it, so it is no mask. */
   public static String fingerprint(long id) {
     return "#" + Long.toHexString(id);
   }
@@ -69,23 +81,28 @@ public final class OpaqueKey {
 
   /** The hash of Go's clients, for which the id has no room. */
   public int fnv1a() {
-    return cut ? fnv1aIfCut : fnv1a(start);
+    return text == null ? fnv1a(bytes) : fnv1a;
   }
 
   public long id() {
     return id;
   }
 
-  /** Text as it is and other bytes in hex, with an ellipsis where the key was cut. */
+  /** This key, in bounded memory. */
+  public OpaqueKey compact() {
+    if (bytes.length > KEPT_BYTES) {
+      name();
+    }
+    return this;
+  }
+
   public String text() {
-    if (masked) {
-      return fingerprint(id);
-    }
-    String text = new String(start, UTF_8);
-    if (cut && text.endsWith("\uFFFD")) {
-      text = text.substring(0, text.length() - 1);
-    }
-    boolean binary = text.chars().anyMatch(c -> c == '\uFFFD' || c < '\t');
-    return (binary ? "0x" + HexFormat.of().formatHex(start) : text) + (cut ? "…" : "");
+    return text == null ? namer.text(id, bytes) : text;
+  }
+
+  private void name() {
+    fnv1a = fnv1a(bytes);
+    text = namer.text(id, bytes);
+    bytes = new byte[0];
   }
 }

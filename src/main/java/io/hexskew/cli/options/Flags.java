@@ -55,7 +55,8 @@ public final class Flags implements IModelTransformer {
       return flag.type(boolean.class).build();
     }
     return flag.paramLabel(option.label())
-        .arity("1")
+        // A shell expands *.csv to several words.
+        .arity(option.repeats() && option.label().equals("FILE") ? "1..*" : "1")
         .type(option.repeats() ? String[].class : String.class)
         .build();
   }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,9 +19,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 
@@ -29,15 +31,15 @@ import org.apache.flink.configuration.ReadableConfig;
  * be flat or nested.
  *
  * @param options each option's values, by its name; a list has several
+ * @param overrides there, an option with no values goes back to its default
  * @param flink the settings for Flink itself
  */
 record JobFile(
-    Map<String, List<String>> options, List<Entry> overrides, Map<String, String> flink) {
+    Map<String, List<String>> options,
+    List<TopicOverride<Map<String, List<String>>>> overrides,
+    Map<String, String> flink) {
   private static final String OVERRIDES = Option.PREFIX + "overrides";
   private static final String TOPICS = "topics";
-
-  /** One of {@code hexskew.overrides}. An option with no values goes back to its default. */
-  record Entry(Pattern topics, Map<String, List<String>> options) {}
 
   static JobFile read(Path file) {
     JsonNode root;
@@ -60,6 +62,7 @@ record JobFile(
                 if (key.startsWith(Option.PREFIX) || !key.contains(".")) {
                   read.options.put(known(key, file.toString()).name(), texts(value));
                 } else {
+                  refuseMisspeltPrefix(key, file.toString());
                   read.flink.put(key, String.join(";", texts(value)));
                 }
               }
@@ -80,6 +83,8 @@ record JobFile(
                 read.options.put(
                     known(key, where).name(),
                     cluster.get(ConfigOptions.key(key).stringType().asList().noDefaultValue()));
+              } else if (resemblesPrefix(StringUtils.substringBefore(key, '.'))) {
+                refuseMisspeltPrefix(key, where);
               }
             });
     return read;
@@ -91,19 +96,23 @@ record JobFile(
     return new JobFile(both, overrides.isEmpty() ? weaker.overrides : overrides, flink);
   }
 
-  private static List<Entry> entries(JsonNode value, String where) {
+  private static List<TopicOverride<Map<String, List<String>>>> entries(
+      JsonNode value, String where) {
     String named = OVERRIDES + " in " + where;
     JsonNode list = value.isTextual() ? parse(value.asText().getBytes(UTF_8), named) : value;
-    if (!list.isNull()
-        && !(list.isArray()
-            && list.valueStream().allMatch(entry -> entry.path(TOPICS).isTextual()))) {
+    if (list.isNull() || (list.isArray() && list.isEmpty())) {
+      throw new InputException(
+          named
+              + " is empty. Remove it, or give its entries. Flink's Kubernetes operator passes a YAML list as empty text, so there write it as one string, after \"|\".");
+    }
+    if (!list.isArray() || !list.valueStream().allMatch(entry -> entry.path(TOPICS).isTextual())) {
       throw new InputException(
           named + " must be a list, each entry with one \"topics: REGEX\" and its options.");
     }
     return list.valueStream().map(entry -> entry(entry, named)).toList();
   }
 
-  private static Entry entry(JsonNode entry, String where) {
+  private static TopicOverride<Map<String, List<String>>> entry(JsonNode entry, String where) {
     Map<String, List<String>> options = new HashMap<>();
     flatten("", entry)
         .forEach(
@@ -123,19 +132,39 @@ record JobFile(
             });
     String topics = entry.path(TOPICS).asText();
     try {
-      return new Entry(Parsers.pattern(topics), options);
+      return new TopicOverride<>(Parsers.pattern(topics), options);
     } catch (IllegalArgumentException e) {
       throw new InputException(
           TOPICS + " under " + where + " takes " + e.getMessage() + ", not \"" + topics + "\".");
     }
   }
 
+  /**
+   * Flink ignores a setting that it does not know, so {@code hexskw.mask-keys} would do nothing.
+   */
+  private static void refuseMisspeltPrefix(String key, String where) {
+    String meant = Option.PREFIX + StringUtils.substringAfter(key, '.');
+    if (meant.equals(OVERRIDES) || declared().stream().anyMatch(each -> each.key().equals(meant))) {
+      throw new InputException(
+          "Unknown option " + key + " in " + where + ". Did you mean " + meant + "?");
+    }
+  }
+
+  /** A cluster's configuration also holds other jobs' settings, such as {@code billing.topic}. */
+  private static boolean resemblesPrefix(String word) {
+    String letters = word.toLowerCase(Locale.ROOT);
+    return Option.PREFIX.chars().distinct().filter(each -> letters.indexOf(each) >= 0).count() >= 4;
+  }
+
+  private static List<Option<?>> declared() {
+    return Stream.of(Verb.values())
+        .filter(Verb::takesJobFile)
+        .flatMap(verb -> verb.options().stream())
+        .toList();
+  }
+
   private static Option<?> known(String key, String where) {
-    List<Option<?>> options =
-        Stream.of(Verb.values())
-            .filter(Verb::takesJobFile)
-            .flatMap(verb -> verb.options().stream())
-            .toList();
+    List<Option<?>> options = declared();
     for (Option<?> option : options) {
       if (option.key().equals(key)) {
         return option;

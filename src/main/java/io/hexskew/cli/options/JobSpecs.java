@@ -1,6 +1,7 @@
 package io.hexskew.cli.options;
 
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeySpace;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.launch.KafkaOutputs;
 import io.hexskew.launch.spec.GroupSubscription;
@@ -13,13 +14,13 @@ import io.hexskew.model.InputException;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,22 +62,17 @@ public final class JobSpecs {
   }
 
   public OptionsByTopic options() {
-    // A shadow run must see every record, to count it elsewhere.
-    boolean finds = job.has(KafkaOptions.TOPIC_PATTERN) && !job.has(FileOptions.ROUTING);
-    CountMode unnamed = finds ? CountMode.SAMPLE : CountMode.RECORDS;
-    List<OptionsByTopic.Matching> overrides = new ArrayList<>();
+    boolean finds = job.has(KafkaOptions.TOPIC_PATTERN);
+    Map<String, TopicSpec> named = new HashMap<>();
     if (finds) {
-      for (String named : job.all(KafkaOptions.TOPIC)) {
-        overrides.add(
-            new OptionsByTopic.Matching(
-                Pattern.compile(Pattern.quote(named)), spec(settingsOf(named), CountMode.RECORDS)));
-      }
+      job.all(KafkaOptions.TOPIC).forEach(topic -> named.put(topic, spec(job.forTopic(topic))));
     }
-    for (Settings.TopicOverride override : job.overrides()) {
-      overrides.add(
-          new OptionsByTopic.Matching(override.topics(), spec(override.settings(), unnamed)));
-    }
-    OptionsByTopic options = new OptionsByTopic(spec(job, unnamed), List.copyOf(overrides));
+    Settings others = finds ? foundByPattern() : job;
+    OptionsByTopic options =
+        new OptionsByTopic(
+            spec(others),
+            others.overrides().stream().map(entry -> entry.with(spec(entry.options()))).toList(),
+            named);
     if (options.all().stream().anyMatch(spec -> spec.scoring().rule().requireLag())
         && options.all().stream().allMatch(spec -> spec.groups().isEmpty())) {
       throw new InputException(
@@ -105,17 +101,18 @@ public final class JobSpecs {
         Set.copyOf(outputs));
   }
 
-  private Settings settingsOf(String topic) {
-    return job.overrides().stream()
-        .filter(override -> override.topics().matcher(topic).matches())
-        .map(Settings.TopicOverride::settings)
-        .findFirst()
-        .orElse(job);
+  /**
+   * Nobody has looked at the topics that a pattern finds. So they are sampled, unless a shadow run
+   * must see every record, and their keys are kept from whoever may read the job's output topics.
+   */
+  private Settings foundByPattern() {
+    Settings found =
+        job.has(FileOptions.ROUTING) ? job : job.withDefault(CountOptions.COUNT, CountMode.SAMPLE);
+    return outputs().isEmpty() ? found : found.withDefault(KeyOptions.MASK_KEYS, true);
   }
 
-  private TopicSpec spec(Settings settings, CountMode unlessGiven) {
-    CountMode count =
-        settings.has(CountOptions.COUNT) ? settings.get(CountOptions.COUNT) : unlessGiven;
+  private TopicSpec spec(Settings settings) {
+    CountMode count = settings.get(CountOptions.COUNT);
     if (count == CountMode.SAMPLE && job.has(FileOptions.ROUTING)) {
       throw new InputException(
           "--routing counts each record on another partition, so it needs --count records.");
@@ -161,6 +158,8 @@ public final class JobSpecs {
       throw new InputException(
           "--count offsets reads no records, so it cannot take cells or keys from their values or apply --routing.");
     }
-    return DecodingConfig.of(NO_FIELDS);
+    // State from before a restore may still hold keys.
+    return new DecodingConfig(
+        KeySpace.H3, NO_FIELDS, settings.decoding().mask(), List.of(), null, null);
   }
 }

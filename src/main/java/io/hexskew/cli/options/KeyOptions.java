@@ -2,12 +2,14 @@ package io.hexskew.cli.options;
 
 import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.INSPECT;
+import static io.hexskew.cli.options.Verb.MASK;
 import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
 import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.key.format.SchemaText;
 import io.hexskew.key.grid.Grid;
+import java.nio.file.Path;
 
 /** How a record's key and position are read. */
 public final class KeyOptions {
@@ -33,7 +35,15 @@ public final class KeyOptions {
           Option.toggle("mask-keys")
               .perTopic()
               .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
-              .describedAs("Show a stable fingerprint in place of the text of keys."));
+              .describedAs(
+                  "Show masks in place of keys. A job that publishes to Kafka does so by default for topics that a pattern finds."));
+
+  public static final Option<Path> MASK_SECRET_FILE =
+      GROUP.add(
+          Option.of("mask-secret-file", "FILE", Path::of)
+              .takenBy(WATCH, BACKFILL, INSPECT, SCAN, MASK)
+              .describedAs(
+                  "The secret behind masks. Without it, `hexskew/mask-secret` in `$XDG_STATE_HOME` or `~/.local/state`, created at first use."));
   public static final Option<String> CELL_FIELD =
       GROUP.add(
           Option.of("cell-field", "PATH", Parsers::text)
@@ -65,7 +75,7 @@ public final class KeyOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
-                  "A Confluent-compatible registry with the schemas of Avro and Protobuf values. Its login and TLS settings are in `kafka-config`."));
+                  "A Confluent-compatible registry with the schemas of Avro and Protobuf keys and values. Its login and TLS settings are in `kafka-config`."));
   public static final Option<SchemaText> VALUE_SCHEMA =
       GROUP.add(
           Option.of("value-schema", "FILE", SchemaText::load)

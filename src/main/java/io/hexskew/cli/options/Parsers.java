@@ -19,12 +19,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.MemorySize;
+import org.jspecify.annotations.Nullable;
 
 /** Reads option values. Each parser's complaint completes the sentence "--option takes ...". */
 final class Parsers {
   private static final Pattern SPAN_PART =
       Pattern.compile("\\G\\s*(\\d{1,9})\\s*(ms|s|min|m|h|d|w)\\s*");
+  private static final Pattern SIZE =
+      Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,6})?)\\s*(?:([kmgt])(i)?)?b?");
   private static final Duration LONGEST = Duration.ofDays(100 * 366);
 
   private Parsers() {}
@@ -84,15 +86,20 @@ final class Parsers {
     }
   }
 
-  /** Bytes, in Flink's notation, where a kilobyte is 1,024. */
   static Long size(String text) {
-    String expected = "a size of at least 1KB, such as 20MB";
-    try {
-      long bytes = MemorySize.parseBytes(text);
-      return check(bytes, bytes >= 1 << 10, expected);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(expected, e);
-    }
+    String expected = "a size of at least 1kB, such as 20MB or 16MiB";
+    Matcher size = SIZE.matcher(text.strip());
+    double bytes =
+        size.matches()
+            ? Double.parseDouble(size.group(1)) * bytesIn(size.group(2), size.group(3) != null)
+            : 0;
+    return check((long) bytes, bytes >= 1000, expected);
+  }
+
+  /** In every option, MB is 1000² bytes and MiB is 1024². No prefix stands for one byte. */
+  static double bytesIn(@Nullable String prefix, boolean binary) {
+    int power = prefix == null ? 0 : "KMGT".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
+    return Math.pow(binary ? 1024 : 1000, power);
   }
 
   static Function<String, Integer> whole(int least, int most) {

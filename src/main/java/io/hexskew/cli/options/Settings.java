@@ -3,10 +3,12 @@ package io.hexskew.cli.options;
 import io.hexskew.kafka.ClientFile;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
@@ -15,7 +17,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -24,9 +25,6 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The options in force for a command: flags over the job file over Flink's configuration. */
 public final class Settings {
-  /** An entry of {@code hexskew.overrides}, applied to the settings of the whole job. */
-  public record TopicOverride(Pattern topics, Settings settings) {}
-
   /** The fields that say where a position is. Naming one form in an override drops the other. */
   private static final Map<Option<?>, List<Option<?>>> REPLACES =
       Map.of(
@@ -39,10 +37,12 @@ public final class Settings {
   /** As text: a command that runs no job need not load Flink, and its logging. */
   private final Map<String, String> flink;
 
-  private final List<TopicOverride> overrides;
+  private final List<TopicOverride<Settings>> overrides;
 
   private Settings(
-      Map<Option<?>, List<?>> given, Map<String, String> flink, List<TopicOverride> overrides) {
+      Map<Option<?>, List<?>> given,
+      Map<String, String> flink,
+      List<TopicOverride<Settings>> overrides) {
     this.given = given;
     this.flink = flink;
     this.overrides = overrides;
@@ -74,20 +74,13 @@ public final class Settings {
         file.overrides().stream().map(entry -> job.overriddenBy(verb, entry)).toList());
   }
 
-  /**
-   * In the order written. A topic takes the first whose pattern matches its whole name, and no
-   * other; where none does, it takes these settings.
-   */
-  public List<TopicOverride> overrides() {
+  /** The entries of {@code hexskew.overrides} in their order, each applied to these settings. */
+  public List<TopicOverride<Settings>> overrides() {
     return overrides;
   }
 
   public Settings forTopic(String topic) {
-    return overrides.stream()
-        .filter(override -> override.topics().matcher(topic).matches())
-        .map(TopicOverride::settings)
-        .findFirst()
-        .orElse(this);
+    return TopicOverride.find(overrides, topic).map(TopicOverride::options).orElse(this);
   }
 
   /** These settings with another value for an option, wherever the user has not named it. */
@@ -98,9 +91,7 @@ public final class Settings {
         values,
         flink,
         overrides.stream()
-            .map(
-                entry ->
-                    new TopicOverride(entry.topics(), entry.settings().withDefault(option, value)))
+            .map(entry -> entry.with(entry.options().withDefault(option, value)))
             .toList());
   }
 
@@ -177,7 +168,7 @@ public final class Settings {
         new DecodingConfig(
             new KeySpace(get(KeyOptions.GRID), find(KeyOptions.KEY_FIELD)),
             fields(),
-            get(KeyOptions.MASK_KEYS),
+            get(KeyOptions.MASK_KEYS) ? mask() : null,
             all(KeyOptions.TRY_KEY),
             find(KeyOptions.VALUE_SCHEMA),
             registry == null
@@ -186,6 +177,23 @@ public final class Settings {
                     registry, client == null ? Map.of() : ClientFile.ofRegistry(client)));
     decoding.validate();
     return decoding;
+  }
+
+  /** How one topic's records are read. */
+  public DecodingConfig decodingOf(String topic) {
+    return forTopic(topic).decoding().forTopic(topic);
+  }
+
+  private KeyMask mask() {
+    return has(KeyOptions.MASK_SECRET_FILE)
+        ? existingMask()
+        : MaskSecret.readOrCreate(MaskSecret.ofUser());
+  }
+
+  /** For checking masks, which a new secret could never match. */
+  public KeyMask existingMask() {
+    return MaskSecret.read(
+        has(KeyOptions.MASK_SECRET_FILE) ? get(KeyOptions.MASK_SECRET_FILE) : MaskSecret.ofUser());
   }
 
   public @Nullable RoutingTable routing() {
@@ -226,11 +234,12 @@ public final class Settings {
     return new Settings(values, flink, List.of());
   }
 
-  private TopicOverride overriddenBy(Verb verb, JobFile.Entry entry) {
+  private TopicOverride<Settings> overriddenBy(
+      Verb verb, TopicOverride<Map<String, List<String>>> entry) {
     try {
       Settings settings = with(verb, entry.options());
       CellFields unused = settings.fields();
-      return new TopicOverride(entry.topics(), settings);
+      return entry.with(settings);
     } catch (InputException e) {
       throw new InputException("In the override for " + entry.topics() + ": " + e.getMessage());
     }

@@ -14,6 +14,7 @@ enum Verb {
   DIFF,
   /** Runs a watch, so it takes every option of that too. */
   ROLLOUT,
+  MASK,
   DEMO;
 
   static Verb of(CommandSpec command) {

@@ -24,6 +24,9 @@ final class AvroFields extends BinaryFields {
   /** A damaged length must cost no more than the value is long, so items and bytes draw on this. */
   private long budget;
 
+  /** Records may take no bytes at all, so their number is bounded too. */
+  private long records;
+
   AvroFields(Schema schema, List<String> paths) {
     super(paths);
     this.schema = schema;
@@ -33,8 +36,11 @@ final class AvroFields extends BinaryFields {
   boolean walk(byte[] bytes, int from, int to) throws IOException {
     in = DecoderFactory.get().binaryDecoder(bytes, from, to - from, in);
     budget = 2L * (to - from);
+    records = (long) JsonPaths.MAX_DEPTH * (to - from + 1);
     try {
-      value(schema, root(), 0);
+      // The empty path stands for a value that is one scalar.
+      PathNode whole = root().named("");
+      value(schema, whole != null ? whole : root(), 0);
     } catch (AvroRuntimeException | IndexOutOfBoundsException | UnsupportedOperationException e) {
       throw new IOException(e);
     }
@@ -48,6 +54,9 @@ final class AvroFields extends BinaryFields {
     }
     switch (type.getType()) {
       case RECORD -> {
+        if (--records < 0) {
+          throw new IOException("too many empty records");
+        }
         for (Schema.Field field : type.getFields()) {
           value(field.schema(), node == null ? null : node.named(field.name()), depth + 1);
         }

@@ -4,9 +4,7 @@ import static io.hexskew.key.format.ValueSchema.below;
 
 import io.hexskew.key.FieldReader;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
@@ -33,13 +31,13 @@ record AvroSchema(Schema schema) implements ValueSchema {
 
   @Override
   public List<String> paths() {
-    Set<String> paths = new LinkedHashSet<>();
+    PathList paths = new PathList();
     list(schema, "", 0, paths);
-    return List.copyOf(paths);
+    return paths.toList();
   }
 
-  private static void list(Schema type, String path, int depth, Set<String> paths) {
-    if (depth > LISTED_DEPTH || paths.size() >= LISTED_PATHS) {
+  private static void list(Schema type, String path, int depth, PathList paths) {
+    if (!paths.enter(depth)) {
       return;
     }
     switch (type.getType()) {

@@ -44,6 +44,11 @@ abstract class BinaryFields implements FieldReader {
     return found[path] instanceof Number number ? number.doubleValue() : Degrees.parse(text(path));
   }
 
+  /** The number, truth value or string at a path; null where there is none. */
+  final @Nullable Object scalar(int path) {
+    return found[path];
+  }
+
   final PathNode root() {
     return inStrings.root();
   }

@@ -1,6 +1,7 @@
 package io.hexskew.key.format;
 
 import io.hexskew.key.CellFields;
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.InputException;
@@ -11,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one topic's records are read.
  *
- * @param maskKeys a fingerprint stands for the text of every key
+ * @param mask null where the text of keys may be shown
  * @param tryKeys fields of the value to count as if they were the key
  * @param valueSchema for values that name no schema, or where there is no registry
  */
 public record DecodingConfig(
     KeySpace keys,
     CellFields fields,
-    boolean maskKeys,
+    @Nullable KeyMask mask,
     List<String> tryKeys,
     @Nullable SchemaText valueSchema,
     @Nullable RegistryAccess registry)
@@ -29,15 +30,32 @@ public record DecodingConfig(
 
   /** H3 and JSON. */
   public static DecodingConfig of(CellFields fields) {
-    return new DecodingConfig(KeySpace.H3, fields, false, List.of(), null, null);
+    return new DecodingConfig(KeySpace.H3, fields, null, List.of(), null, null);
   }
 
   public DecodingConfig with(CellFields other) {
-    return new DecodingConfig(keys, other, maskKeys, tryKeys, valueSchema, registry);
+    return new DecodingConfig(keys, other, mask, tryKeys, valueSchema, registry);
   }
 
   public DecodingConfig with(SchemaText schema) {
-    return new DecodingConfig(keys, fields, maskKeys, tryKeys, schema, registry);
+    return new DecodingConfig(keys, fields, mask, tryKeys, schema, registry);
+  }
+
+  /** The same, asking the registry for this topic's subjects. */
+  public DecodingConfig forTopic(String topic) {
+    return registry == null
+        ? this
+        : new DecodingConfig(
+            keys,
+            fields,
+            mask,
+            tryKeys,
+            valueSchema,
+            new RegistryAccess(registry.url(), registry.settings(), topic));
+  }
+
+  public boolean maskKeys() {
+    return mask != null;
   }
 
   public Grid grid() {

@@ -81,12 +81,12 @@ final class ProtoMessage implements ValueSchema {
 
   @Override
   public List<String> paths() {
-    List<String> paths = new ArrayList<>();
+    PathList paths = new PathList();
     list("", 0, paths);
-    return paths;
+    return paths.toList();
   }
 
-  private void list(String path, int depth, List<String> paths) {
+  private void list(String path, int depth, PathList paths) {
     for (Field field : fields) {
       String named = field.name.isEmpty() ? path : below(path, field.name);
       List<String> places =
@@ -98,7 +98,7 @@ final class ProtoMessage implements ValueSchema {
       for (String place : places) {
         if (field.message == null) {
           paths.add(place);
-        } else if (depth < LISTED_DEPTH && paths.size() < LISTED_PATHS) {
+        } else if (paths.enter(depth + 1)) {
           field.message.list(place, depth + 1, paths);
         }
       }

@@ -1,10 +1,10 @@
 package io.hexskew.key.format;
 
+import io.hexskew.key.format.SchemaRegistry.Answer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -29,17 +29,22 @@ public final class SchemaCache {
   /** The same for a schema that it does not have, which a replica may yet receive. */
   private static final Duration RETRY_UNKNOWN = Duration.ofMinutes(1);
 
+  /** After so many of those in that time, a subject's new ids are not asked for until it is up. */
+  static final int MOST_UNKNOWN = 10;
+
   private static final int MOST_SCHEMAS = 10_000;
   private static final int THREADS = 4;
 
   private final Clock clock;
   private final Executor executor;
-  private final Map<String, LookUp> lookUps = new HashMap<>();
+  private final Map<String, Subject> subjects = new HashMap<>();
+
+  /** Look-ups since the cache was last emptied. */
+  private int started;
 
   /** Thrown in place of a schema that is on its way. Read the record again once it is here. */
   public static final class Pending extends RuntimeException {
     private static final long serialVersionUID = 1L;
-
     private final transient CompletableFuture<?> lookUp;
 
     private Pending(CompletableFuture<?> lookUp) {
@@ -52,13 +57,21 @@ public final class SchemaCache {
     }
   }
 
+  /** The schemas of one topic's keys, or of its values. */
+  private static final class Subject {
+    private final Map<String, LookUp> lookUps = new HashMap<>();
+    private int unknown;
+    private long unknownUntil = Long.MIN_VALUE;
+    private @Nullable Answer lastUnknown;
+  }
+
   private static final class LookUp {
-    private final CompletableFuture<Optional<ValueSchema>> result;
+    private final CompletableFuture<Answer> result;
 
     /** Counted from when the result was first taken, so that no failure goes unseen. */
     private long expires = Long.MAX_VALUE;
 
-    LookUp(CompletableFuture<Optional<ValueSchema>> result) {
+    LookUp(CompletableFuture<Answer> result) {
       this.result = result;
     }
   }
@@ -92,33 +105,58 @@ public final class SchemaCache {
     }
   }
 
-  /** Null where the registry has no such schema. Throws {@link Pending}, or why asking failed. */
-  @Nullable ValueSchema schema(RegistryAccess registry, String path) {
-    String url = registry.url() + "/schemas/" + path;
-    LookUp lookUp = lookUps.get(url);
-    if (lookUp == null || clock.millis() >= lookUp.expires) {
-      if (lookUps.size() >= MOST_SCHEMAS) {
-        lookUps.values().removeIf(old -> old.result.isDone());
+  Clock clock() {
+    return clock;
+  }
+
+  /** The schema at a path such as {@code ids/7}. Throws {@link Pending}, or why asking failed. */
+  Answer schema(RegistryAccess registry, String subjectName, String path) {
+    if (started >= MOST_SCHEMAS) {
+      started = 0;
+      subjects.clear();
+    }
+    Subject subject =
+        subjects.computeIfAbsent(registry.url() + " " + subjectName, unused -> new Subject());
+    long now = clock.millis();
+    LookUp lookUp = subject.lookUps.get(path);
+    if (lookUp == null || now >= lookUp.expires) {
+      if (subject.lastUnknown != null
+          && subject.unknown >= MOST_UNKNOWN
+          && now < subject.unknownUntil) {
+        return subject.lastUnknown;
       }
+      started++;
       lookUp =
           new LookUp(
               CompletableFuture.supplyAsync(
-                  () -> new SchemaRegistry(registry).schema(path), executor));
-      lookUps.put(url, lookUp);
+                  () -> new SchemaRegistry(registry).schema(subjectName, path), executor));
+      subject.lookUps.put(path, lookUp);
     }
     if (!lookUp.result.isDone()) {
       throw new Pending(lookUp.result);
     }
     try {
-      Optional<ValueSchema> schema = lookUp.result.join();
-      if (schema.isEmpty() && lookUp.expires == Long.MAX_VALUE) {
-        LOG.warn("There is no schema at {}, so values that name it give no position.", url);
-        lookUp.expires = clock.millis() + RETRY_UNKNOWN.toMillis();
+      Answer answer = lookUp.result.join();
+      if (answer.schema() == null && lookUp.expires == Long.MAX_VALUE) {
+        lookUp.expires = now + RETRY_UNKNOWN.toMillis();
+        countUnknown(subject, answer, now);
       }
-      return schema.orElse(null);
+      return answer;
     } catch (CompletionException e) {
-      lookUp.expires = Math.min(lookUp.expires, clock.millis() + RETRY.toMillis());
+      lookUp.expires = Math.min(lookUp.expires, now + RETRY.toMillis());
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
+  }
+
+  private static void countUnknown(Subject subject, Answer answer, long now) {
+    if (subject.lastUnknown == null) {
+      LOG.warn("{} Records that name such a schema are counted without it.", answer.problem());
+    }
+    if (now >= subject.unknownUntil) {
+      subject.unknown = 0;
+      subject.unknownUntil = now + RETRY_UNKNOWN.toMillis();
+    }
+    subject.unknown++;
+    subject.lastUnknown = answer;
   }
 }

@@ -16,8 +16,9 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -31,45 +32,68 @@ record SchemaRegistry(RegistryAccess access) {
   /** The registry's own word for it, which a wrong URL's 404 lacks. */
   private static final int SCHEMA_NOT_FOUND = 40403;
 
+  /** How a subject outside the default context starts. */
+  private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
+
+  /** A schema, or else a sentence on why there is none. */
+  record Answer(@Nullable ValueSchema schema, @Nullable String problem) {}
+
   /**
-   * The schema at a path such as {@code ids/7}; empty where the registry says that it has none.
+   * The schema at a path such as {@code ids/7}. An id is unique only within a context, and the
+   * registry looks beyond its default context only for a subject.
    *
+   * @param subject empty where the topic is not known
    * @throws FailureException where asking again may help
    * @throws InputException where the user has to act
    */
-  Optional<ValueSchema> schema(String path) {
-    JsonNode found = get("/schemas/" + path);
+  Answer schema(String subject, String path) {
+    boolean bySubject = !subject.isEmpty() && path.startsWith("ids/");
+    JsonNode found = bySubject ? get("/schemas/" + path + "?subject=" + encoded(subject)) : null;
+    // Subjects may be named after records, and then not every registry falls back by itself.
+    found = found != null ? found : get("/schemas/" + path);
+    String named = path + (subject.isEmpty() ? "" : " for " + subject);
     if (found == null) {
-      return Optional.empty();
+      return new Answer(null, says("has no schema " + named + "."));
     }
-    List<String> references = new ArrayList<>();
-    follow(found, new HashSet<>(), references);
     String type = found.path("schemaType").asText("AVRO");
+    List<String> references = new ArrayList<>();
+    if (!type.equals("JSON")) {
+      follow(found, "", new HashSet<>(), references);
+    }
     try {
-      return Optional.of(
-          new SchemaText(type, found.path("schema").asText(), references, null).parse());
+      return new Answer(
+          new SchemaText(type, found.path("schema").asText(), references, null).parse(), null);
     } catch (RuntimeException e) {
-      throw new InputException(
-          says("has a schema at " + path + " that cannot be read: " + SchemaText.reason(e) + "."));
+      return new Answer(
+          null,
+          says("has a schema " + named + " that cannot be read: " + SchemaText.reason(e) + "."));
     }
   }
 
-  private void follow(JsonNode schema, Set<String> seen, List<String> texts) {
+  /** A reference that names no context is in that of the schema which makes it. */
+  private void follow(JsonNode schema, String outerContext, Set<String> seen, List<String> texts) {
+    String context = contextOf(schema.path("subject").asText(), outerContext);
     for (JsonNode reference : schema.path("references")) {
-      String subject =
-          URLEncoder.encode(reference.path("subject").asText(), UTF_8).replace("+", "%20");
+      String subject = reference.path("subject").asText();
+      String qualified = contextOf(subject, "").isEmpty() ? context + subject : subject;
       String path =
-          "/subjects/"
-              + subject
-              + "/versions/"
-              + reference.path("version").asInt()
-              + "?deleted=true";
+          "/subjects/%s/versions/%s?deleted=true"
+              .formatted(encoded(qualified), reference.path("version").asInt());
       JsonNode other = seen.size() < MOST_REFERENCES && seen.add(path) ? get(path) : null;
       if (other != null) {
-        follow(other, seen, texts);
+        follow(other, contextOf(qualified, ""), seen, texts);
         texts.add(other.path("schema").asText());
       }
     }
+  }
+
+  private static String contextOf(String subject, String otherwise) {
+    Matcher context = CONTEXT.matcher(subject);
+    return context.lookingAt() ? context.group() : otherwise;
+  }
+
+  private static String encoded(String subject) {
+    return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
   }
 
   private @Nullable JsonNode get(String path) {
@@ -107,9 +131,7 @@ record SchemaRegistry(RegistryAccess access) {
     // A redirect would take the login elsewhere.
     http.setInstanceFollowRedirects(false);
     http.setRequestProperty("Accept", "application/vnd.schemaregistry.v1+json, application/json");
-    if (access.authorization() != null) {
-      http.setRequestProperty("Authorization", access.authorization());
-    }
+    access.headers().forEach(http::setRequestProperty);
     return http;
   }
 
@@ -129,7 +151,7 @@ record SchemaRegistry(RegistryAccess access) {
               "refuses the login (HTTP "
                   + status
                   + "). Check "
-                  + RegistryAccess.USER_INFO
+                  + access.loginSettings()
                   + " in --kafka-config."));
     }
     boolean passing =

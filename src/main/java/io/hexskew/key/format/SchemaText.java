@@ -3,6 +3,7 @@ package io.hexskew.key.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.key.JsonPaths;
 import io.hexskew.key.Shown;
 import io.hexskew.model.InputException;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +53,42 @@ public record SchemaText(
     return Shown.text(String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
   }
 
+  /** Throws whatever its parser does. */
   ValueSchema parse() {
+    if (type.equals("JSON")) {
+      return ValueSchema.JSON;
+    }
+    references.forEach(SchemaText::checkDepth);
+    checkDepth(text);
+    return withinTheStack(this::parseByType);
+  }
+
+  /** The parsers recurse. */
+  private static void checkDepth(String text) {
+    int depth = 0;
+    for (int at = 0; at < text.length(); at++) {
+      depth += text.charAt(at) == '{' ? 1 : text.charAt(at) == '}' ? -1 : 0;
+      if (depth > JsonPaths.MAX_DEPTH) {
+        throw tooDeep();
+      }
+    }
+  }
+
+  /** Types can also nest without braces, by naming one another. */
+  private static <T> T withinTheStack(Supplier<T> parser) {
+    try {
+      return parser.get();
+    } catch (StackOverflowError e) {
+      throw tooDeep();
+    }
+  }
+
+  private static IllegalArgumentException tooDeep() {
+    return new IllegalArgumentException(
+        "it nests more than " + JsonPaths.MAX_DEPTH + " levels deep");
+  }
+
+  private ValueSchema parseByType() {
     return switch (type) {
       case "AVRO" -> AvroSchema.parse(text, references);
       case "PROTOBUF" -> {
@@ -82,7 +119,8 @@ public record SchemaText(
   /** An import is relative to a root that the file does not name, so each folder above is tried. */
   private static void follow(Path file, String text, Map<Path, String> imported)
       throws IOException {
-    for (String name : ProtoFiles.imports(text)) {
+    checkDepth(text);
+    for (String name : withinTheStack(() -> ProtoFiles.imports(text))) {
       Path root = file.getParent();
       while (root != null && !Files.isRegularFile(root.resolve(name))) {
         root = root.getParent();

@@ -5,18 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.key.FieldReader;
 import io.hexskew.key.JsonPaths;
 import io.hexskew.key.ValueSample;
-import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.utils.ByteUtils;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -25,37 +20,42 @@ import org.jspecify.annotations.Nullable;
  * user's schema, or as JSON. Not thread-safe.
  */
 public final class ValueDecoder {
-  public static final String SCHEMA_ID_HEADER = "__value_schema_id";
-
-  /** A zero byte and a schema id. */
-  private static final int PREFIX = 5;
-
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
   private static final int MOST_READERS = 1000;
 
   private final List<String> paths;
-  private final @Nullable RegistryAccess registry;
+  private final RecordPart part;
+  private final @Nullable SchemaResolver registry;
   private final @Nullable ValueSchema given;
-  private final SchemaCache cache;
   private final IdentityHashMap<ValueSchema, FieldReader> readers = new IdentityHashMap<>();
-
-  /** Neighbouring records nearly always name the same schema, in these same bytes. */
-  private byte[] lastId = new byte[0];
-
-  private ValueSchema lastNamed = ValueSchema.JSON;
 
   // The last value that was read.
   private ValueSchema schema = ValueSchema.JSON;
   private byte[] bytes = new byte[0];
   private int from;
   private int to;
+  private @Nullable String problem;
 
   /** The paths must be distinct. */
   public ValueDecoder(DecodingConfig config, List<String> paths, SchemaCache cache) {
+    this(config, RecordPart.VALUE, paths, cache);
+  }
+
+  private ValueDecoder(
+      DecodingConfig config, RecordPart part, List<String> paths, SchemaCache cache) {
     this.paths = paths;
-    this.registry = config.registry();
-    this.given = config.valueSchema() == null ? null : config.valueSchema().parse();
-    this.cache = cache;
+    this.part = part;
+    registry =
+        config.registry() == null ? null : new SchemaResolver(config.registry(), part, cache);
+    given =
+        config.valueSchema() == null || part == RecordPart.KEY
+            ? null
+            : config.valueSchema().parse();
+  }
+
+  /** Reads keys in the same way, by their own headers and subject. */
+  public static ValueDecoder ofKeys(DecodingConfig config, List<String> paths, SchemaCache cache) {
+    return new ValueDecoder(config, RecordPart.KEY, paths, cache);
   }
 
   /**
@@ -65,32 +65,35 @@ public final class ValueDecoder {
    * @throws SchemaCache.Pending while its schema is being looked up
    */
   public @Nullable FieldReader read(@Nullable ByteBuffer value, Headers headers) {
+    problem = null;
     if (value == null || value.remaining() > JsonPaths.MAX_BYTES) {
       return null;
     }
     bytes = value.hasArray() ? value.array() : Utils.toArray(value);
     int start = value.hasArray() ? value.arrayOffset() + value.position() : 0;
     to = start + value.remaining();
-    boolean prefixed = to - start >= PREFIX && bytes[start] == 0;
-    Header header = registry == null ? null : headers.lastHeader(SCHEMA_ID_HEADER);
-    FieldReader fields = null;
-    if (registry != null && header != null && header.value() != null) {
-      ValueSchema named = named(registry, header.value(), 0, header.value().length);
-      return named == null ? null : read(named, start);
-    } else if (given != null && !(prefixed && registry != null)) {
-      fields = read(given, start);
-      fields = fields == null && prefixed ? readPastPrefix(given, start) : fields;
-    } else if (registry != null && prefixed) {
-      ValueSchema named = named(registry, bytes, start, to);
-      return named == null ? null : read(named, start + lastId.length);
+    Framing framing = Framing.of(part, bytes, start, to, headers);
+    if (registry != null && framing.isConfluent()) {
+      ValueSchema named = registry.resolve(framing, bytes, start, to, headers);
+      problem = registry.problem();
+      return named == null ? null : read(named, start + registry.prefix(framing));
     }
-    return fields != null ? fields : read(ValueSchema.JSON, prefixed ? start + PREFIX : start);
+    FieldReader fields = given == null ? null : read(given, start);
+    if (fields != null) {
+      return fields;
+    }
+    return framing == Framing.NONE ? read(ValueSchema.JSON, start) : readBody(framing, start);
+  }
+
+  /** Why the last value was not read, in a sentence, where its schema is the cause. */
+  public @Nullable String problem() {
+    return problem;
   }
 
   /** Whether a value looks as a registry's serializers write it. */
   public static boolean namesASchema(ByteBuffer value, Headers headers) {
-    return headers.lastHeader(SCHEMA_ID_HEADER) != null
-        || (value.remaining() >= PREFIX && value.get(value.position()) == 0);
+    byte[] bytes = Utils.toArray(value);
+    return Framing.of(RecordPart.VALUE, bytes, 0, bytes.length, headers) != Framing.NONE;
   }
 
   /** That of the last value that was read: {@code json}, {@code avro} or {@code protobuf}. */
@@ -111,7 +114,11 @@ public final class ValueDecoder {
       for (int path = 0; path < all.size(); path++) {
         row.put(all.get(path), fields.text(path));
       }
-      sample.addColumns(row);
+      if (row.containsKey("")) {
+        sample.addJson(row.get(""));
+      } else {
+        sample.addColumns(row);
+      }
     }
   }
 
@@ -131,47 +138,21 @@ public final class ValueDecoder {
     return fields.read(bytes, from, to) ? fields : null;
   }
 
-  private @Nullable FieldReader readPastPrefix(ValueSchema file, int start) {
-    ByteBuffer rest = ByteBuffer.wrap(bytes, start + PREFIX, to - start - PREFIX);
-    ValueSchema chosen = chosen(file, rest);
-    return chosen == null ? null : read(chosen, rest.position());
-  }
-
-  /** The schema whose id, or whose GUID behind a 1, starts these bytes. */
-  private @Nullable ValueSchema named(RegistryAccess in, byte[] id, int start, int end) {
-    if (lastId.length > 0 && startsWith(id, start, end, lastId)) {
-      return lastNamed;
-    }
-    ByteBuffer rest = ByteBuffer.wrap(id, start, end - start);
-    int version = rest.hasRemaining() ? rest.get() : -1;
-    ValueSchema file = null;
-    if (version == 0 && rest.remaining() >= Integer.BYTES && rest.getInt(rest.position()) >= 0) {
-      file = cache.schema(in, "ids/" + rest.getInt());
-    } else if (version == 1 && rest.remaining() >= 2 * Long.BYTES) {
-      file = cache.schema(in, "guids/" + new UUID(rest.getLong(), rest.getLong()));
-    }
-    ValueSchema chosen = file == null ? null : chosen(file, rest);
-    if (chosen != null) {
-      lastId = Arrays.copyOfRange(id, start, rest.position());
-      lastNamed = chosen;
-    }
-    return chosen;
-  }
-
-  /** In Protobuf, a counted list of indexes follows the id and says which message it is. */
-  private static @Nullable ValueSchema chosen(ValueSchema file, ByteBuffer rest) {
-    if (!file.encoding().equals("protobuf")) {
-      return file;
-    }
-    List<Integer> indexes = new ArrayList<>();
-    try {
-      for (int left = rest.hasRemaining() ? ByteUtils.readVarint(rest) : 0; left > 0; left--) {
-        indexes.add(ByteUtils.readVarint(rest));
-      }
-    } catch (BufferUnderflowException | IllegalArgumentException damaged) {
+  /** Reads what follows the framing by the user's schema, or else as JSON. */
+  private @Nullable FieldReader readBody(Framing framing, int start) {
+    ByteBuffer body = framing.body(bytes, start, to);
+    if (body == null) {
       return null;
     }
-    return file instanceof ProtoFiles messages ? messages.at(indexes) : file;
+    bytes = body.array();
+    int offset = body.arrayOffset();
+    to = offset + body.limit();
+    int json = offset + body.position();
+    ValueSchema message = given == null ? null : SchemaResolver.message(given, framing, body);
+    FieldReader fields = message == null ? null : read(message, offset + body.position());
+    fields = fields != null ? fields : read(ValueSchema.JSON, json);
+    problem = fields == null && given == null ? framing.unsupported() : null;
+    return fields;
   }
 
   private static boolean startsWith(byte[] bytes, int from, int to, byte[] start) {

@@ -52,6 +52,11 @@ public final class ValueReader {
     return Spot.NOWHERE;
   }
 
+  /** See {@link ValueDecoder#problem}. */
+  public @Nullable String problem() {
+    return decoder.problem();
+  }
+
   /** The last value's fields to try as keys; empty where it lacks one. */
   public String[] tryKeys() {
     String[] texts = new String[tried.length];

@@ -2,15 +2,12 @@ package io.hexskew.key.format;
 
 import io.hexskew.key.FieldReader;
 import io.hexskew.key.JsonPaths;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What is needed to read the values that one schema describes. */
 interface ValueSchema {
-  /** How deep and how many the {@link #paths} are at most, since a type may contain itself. */
-  int LISTED_DEPTH = 6;
-
-  int LISTED_PATHS = 2000;
-
   /** JSON describes itself, so a JSON Schema adds nothing. */
   ValueSchema JSON =
       new ValueSchema() {
@@ -39,5 +36,27 @@ interface ValueSchema {
 
   static String below(String path, String step) {
     return path.isEmpty() ? step : path + "." + step;
+  }
+
+  /** Collects {@link #paths} within bounds, since a type may contain itself. */
+  final class PathList {
+    private static final int DEEPEST = 6;
+    private static final int MOST_PATHS = 2000;
+
+    private final Set<String> paths = new LinkedHashSet<>();
+    private int steps = 10 * MOST_PATHS;
+
+    /** Whether to go on into a type at this depth. */
+    boolean enter(int depth) {
+      return depth <= DEEPEST && paths.size() < MOST_PATHS && steps-- > 0;
+    }
+
+    void add(String path) {
+      paths.add(path);
+    }
+
+    List<String> toList() {
+      return List.copyOf(paths);
+    }
   }
 }

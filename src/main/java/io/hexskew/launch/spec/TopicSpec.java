@@ -16,4 +16,8 @@ public record TopicSpec(
     DecodingConfig decoding,
     NavigableMap<Instant, Integer> partitionsAt,
     GroupSubscription groups)
-    implements Serializable {}
+    implements Serializable {
+  TopicSpec forTopic(String topic) {
+    return new TopicSpec(scoring, decoding.forTopic(topic), partitionsAt, groups);
+  }
+}

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.Test;
@@ -191,6 +192,36 @@ class SettingsTest {
             Map.of("hexskew.overrides", "- topics: a\\.[0-9]+\n  window: 1h\n"))) {
       assertThat(settings(flink).forTopic("a.12").get(CountOptions.WINDOW)).hasHours(1);
     }
+  }
+
+  @Test
+  void aMisspeltPrefixIsRefusedAndOtherJobsSettingsAreNot() throws IOException {
+    for (String line :
+        List.of("hexskw.mask-keys: true", "skew:\n  mask-keys: true", "Hexskew.mask-keys: true")) {
+      Path file = file(line);
+      assertThatThrownBy(() -> settings(Map.of(), "--config", file))
+          .hasMessageContaining("Did you mean hexskew.mask-keys?");
+    }
+    assertThatThrownBy(() -> settings(Map.of("hexksew.overrides", "[]")))
+        .hasMessageContaining("Did you mean hexskew.overrides?");
+    assertThat(settings(Map.of("billing.topic", "orders")).has(KafkaOptions.TOPIC)).isFalse();
+  }
+
+  @Test
+  void emptyOverridesAreRefused() throws IOException {
+    assertThatThrownBy(() -> settings(Map.of("hexskew.overrides", "")))
+        .hasMessageContainingAll("hexskew.overrides", "is empty", "Kubernetes");
+    for (String value : List.of("", "''", "[]")) {
+      Path file = file("hexskew.overrides: " + value);
+      assertThatThrownBy(() -> settings(Map.of(), "--config", file))
+          .hasMessageContaining("is empty");
+    }
+  }
+
+  @Test
+  void aMegabyteIsAMillionBytes() {
+    assertThat(Stream.of("5MB", "5 mb", "5m", "2MiB", "1.5kB", "4096").map(Parsers::size))
+        .containsExactly(5_000_000L, 5_000_000L, 5_000_000L, 2L << 20, 1_500L, 4_096L);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.Json;
@@ -20,7 +21,7 @@ class CellLinesTest {
     LocalAggregator reader = new LocalAggregator();
     for (int i = 0; i < records; i++) {
       String key = i % 20 == 0 ? "tenant-7" : "tenant-7-" + i;
-      reader.slot(0, i % 20).record(new OpaqueKey(key.getBytes(UTF_8), false), 10);
+      reader.slot(0, i % 20).record(KeyDecoder.plain(key.getBytes(UTF_8)), 10);
     }
 
     List<CellCounts> lines =

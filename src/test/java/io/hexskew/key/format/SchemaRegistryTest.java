@@ -17,6 +17,7 @@ import io.hexskew.key.Spot;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.testing.Registry;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -28,8 +29,11 @@ import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.DeflaterOutputStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,6 +49,8 @@ class SchemaRegistryTest {
   private final RecordHeaders headers = new RecordHeaders();
   private Instant now = Instant.EPOCH;
   private Registry registry;
+  private DecodingConfig config;
+  private SchemaCache cache;
   private ValueReader reader;
 
   @BeforeEach
@@ -96,10 +102,9 @@ class SchemaRegistryTest {
   void takesTheSchemaFromAHeader() {
     registry.put("/schemas/guids/00112233-4455-6677-8899-aabbccddeeff", "PROTOBUF", PROTO_PING);
     headers.add(
-        ValueDecoder.SCHEMA_ID_HEADER,
-        HexFormat.of().parseHex("0100112233445566778899aabbccddeeff00"));
+        "__value_schema_id", HexFormat.of().parseHex("0100112233445566778899aabbccddeeff00"));
     assertThat(read(protoPing("v1", 30.25, -97.75))).isEqualTo(AUSTIN);
-    headers.add(ValueDecoder.SCHEMA_ID_HEADER, framed(1, new byte[0]));
+    headers.add("__value_schema_id", framed(1, new byte[0]));
     assertThat(read(avroPing("v1", 30.25, -97.75))).isEqualTo(AUSTIN);
   }
 
@@ -126,6 +131,131 @@ class SchemaRegistryTest {
     assertThatThrownBy(() -> read(PING))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("Check its URL");
+  }
+
+  @Test
+  void asksByTheTopicsSubjectAndFollowsReferencesWithinItsContext() {
+    String path = "/schemas/ids/1?subject=pings-value";
+    registry
+        .put(path, "PROTOBUF", "message Outer { optional At at = 7; }", "ping.proto")
+        .under(path, ":.eu:pings-value")
+        .put("/subjects/%3A.eu%3Aping.proto/versions/1", "PROTOBUF", PROTO_PING);
+    assertThat(read(framed(1, protobuf(7, protobuf(1, 30.25, 2, -97.75)), 0))).isEqualTo(AUSTIN);
+  }
+
+  @Test
+  void aBearerTokenComesWithItsClusterAndPool(@TempDir Path folder) throws IOException {
+    String settings =
+        """
+        bearer.auth.token=t0ken
+        bearer.auth.logical.cluster=lsrc-1
+        schema.registry.bearer.auth.identity.pool.id=pool-2
+        """;
+    connect(
+        ClientFile.ofRegistry(Files.writeString(folder.resolve("client.properties"), settings)));
+    assertThat(read(PING)).isEqualTo(AUSTIN);
+    assertThat(
+            Stream.of("Authorization", "target-sr-cluster", "Confluent-Identity-Pool-Id")
+                .map(registry.headers::getFirst))
+        .containsExactly("Bearer t0ken", "lsrc-1", "pool-2");
+    registry.status = 401;
+    assertThatThrownBy(() -> read(framed(2, PING)))
+        .hasMessageContaining("bearer.auth.identity.pool.id")
+        .hasMessageNotContaining("t0ken");
+  }
+
+  @Test
+  void thousandsOfUnknownIdsCostAFewRequestsAndSpoilNoOtherTopic() {
+    assertThat(read(PING)).isEqualTo(AUSTIN);
+    for (int id = 100; id < 4_000; id++) {
+      assertThat(read(framed(id, PING))).isEqualTo(Spot.NOWHERE);
+    }
+    assertThat(reader.problem()).contains("has no schema", "pings-value");
+    assertThat(registry.requests).hasValue(1 + 2 * SchemaCache.MOST_UNKNOWN);
+    assertThat(read(PING)).isEqualTo(AUSTIN);
+
+    registry.put("/schemas/ids/2", "AVRO", AVRO_PING.toString());
+    byte[] newer = framed(2, avroPing("v1", 30.25, -97.75));
+    ValueReader other = new ValueReader(config.forTopic("other"), cache);
+    assertThat(SchemaCache.awaiting(() -> other.read(ByteBuffer.wrap(newer), headers)))
+        .isEqualTo(AUSTIN);
+    now = now.plusSeconds(60);
+    assertThat(read(newer)).isEqualTo(AUSTIN);
+  }
+
+  @Test
+  void aSchemaNested4000DeepCostsOnlyTheValuesThatNameIt() {
+    String record = "{\"type\":\"record\",\"name\":\"R\",\"fields\":[{\"name\":\"r\",\"type\":";
+    registry
+        .put("/schemas/ids/2", "PROTOBUF", "message M {".repeat(4_000) + "}".repeat(4_000))
+        .put("/schemas/ids/3", "AVRO", record.repeat(4_000) + "\"int\"" + "}]}".repeat(4_000))
+        .put("/schemas/ids/4", "PROTOBUF", "message M { " + "map<int32,".repeat(400_000))
+        .put("/schemas/ids/5", "JSON", "{\"items\":".repeat(4_000) + "{}" + "}".repeat(4_000));
+    for (int id = 2; id <= 4; id++) {
+      assertThat(read(framed(id, PING))).isEqualTo(Spot.NOWHERE);
+      assertThat(reader.problem()).contains("ids/" + id, "more than 200 levels deep");
+    }
+    assertThat(read(framed(5, "{\"at\":{\"lat\":30.25,\"lng\":-97.75}}".getBytes(UTF_8))))
+        .isEqualTo(AUSTIN);
+    assertThat(read(framed(5, "[".repeat(4_000).getBytes(UTF_8)))).isEqualTo(Spot.NOWHERE);
+    assertThat(read(PING)).isEqualTo(AUSTIN);
+  }
+
+  @Test
+  void recordsThatDoubleAtEachLevelAreNotWalkedForEver() {
+    String type = "{'type':'record','name':'R0','fields':[]}";
+    for (int level = 1; level < 60; level++) {
+      type =
+          "{'type':'record','name':'R%d','fields':[{'name':'a','type':%s},{'name':'b','type':'R%d'}]}"
+              .formatted(level, type, level - 1);
+    }
+    registry.put("/schemas/ids/2", "AVRO", type.replace('\'', '"'));
+    assertThat(read(framed(2, new byte[0]))).isEqualTo(Spot.NOWHERE);
+    assertThat(reader.problem()).isNull();
+  }
+
+  @Test
+  void otherRegistriesFramingIsNamedAndReadByAGivenSchema() throws IOException {
+    byte[] avro = avroPing("v1", 30.25, -97.75);
+    byte[] proto = protoPing("v1", 30.25, -97.75);
+    String apicurio = "000000000000000007";
+    String glue = "0300" + "ab".repeat(16);
+    ByteArrayOutputStream deflated = new ByteArrayOutputStream();
+    try (DeflaterOutputStream out = new DeflaterOutputStream(deflated)) {
+      out.write(avro);
+    }
+    Map<byte[], String> values =
+        Map.of(
+            behind(apicurio, avro), "Apicurio",
+            behind(glue, avro), "AWS Glue",
+            behind("0305" + "ab".repeat(16), deflated.toByteArray()), "AWS Glue");
+    values.forEach(
+        (value, name) -> {
+          assertThat(read(value)).isEqualTo(Spot.NOWHERE);
+          assertThat(reader.problem()).contains(name, "--value-schema");
+        });
+    assertThat(read(behind(glue, "{\"at\":{\"lat\":30.25,\"lng\":-97.75}}".getBytes(UTF_8))))
+        .isEqualTo(AUSTIN);
+    assertThat(registry.requests).hasValue(0);
+
+    reader =
+        new ValueReader(
+            config.with(new SchemaText("AVRO", AVRO_PING.toString(), List.of(), null)), cache);
+    assertThat(values.keySet()).allSatisfy(value -> assertThat(read(value)).isEqualTo(AUSTIN));
+    reader =
+        new ValueReader(
+            config.with(new SchemaText("PROTOBUF", PROTO_PING, List.of(), null)), cache);
+    assertThat(read(behind(apicurio + "060a0450696e67", proto))).isEqualTo(AUSTIN);
+    assertThat(read(behind(glue + "01", proto))).isEqualTo(AUSTIN);
+
+    reader = new ValueReader(config, cache);
+    headers.add("apicurio.value.globalId", new byte[8]);
+    assertThat(read(avro)).isEqualTo(Spot.NOWHERE);
+    assertThat(reader.problem()).contains("Apicurio");
+  }
+
+  private static byte[] behind(String hex, byte[] body) {
+    return ArrayUtils.addAll(HexFormat.of().parseHex(hex), body);
   }
 
   @Test
@@ -169,16 +299,17 @@ class SchemaRegistryTest {
 
   private void connect(Map<String, String> settings) {
     InstantSource time = () -> now;
-    reader =
-        new ValueReader(
-            new DecodingConfig(
+    config =
+        new DecodingConfig(
                 KeySpace.H3,
                 new CellFields(null, "at.lat", "at.lng", 7),
-                false,
+                null,
                 List.of(),
                 null,
-                new RegistryAccess(registry.url(), settings)),
-            new SchemaCache(time.withZone(ZoneOffset.UTC)));
+                new RegistryAccess(registry.url(), settings))
+            .forTopic("pings");
+    cache = new SchemaCache(time.withZone(ZoneOffset.UTC));
+    reader = new ValueReader(config, cache);
   }
 
   private Spot read(byte[] value) {

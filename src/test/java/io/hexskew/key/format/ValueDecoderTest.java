@@ -245,7 +245,7 @@ class ValueDecoderTest {
   private static ValueDecoder decoder(SchemaText schema, List<String> paths) {
     return new ValueDecoder(
         new DecodingConfig(
-            KeySpace.H3, new CellFields(null, null, null, null), false, List.of(), schema, null),
+            KeySpace.H3, new CellFields(null, null, null, null), null, List.of(), schema, null),
         paths,
         new SchemaCache(Clock.systemUTC()));
   }
