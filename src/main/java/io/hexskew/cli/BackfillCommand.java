@@ -32,6 +32,7 @@ import io.hexskew.model.Words;
 import io.hexskew.report.Report;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
+import io.hexskew.run.RunStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -80,7 +81,11 @@ final class BackfillCommand implements Callable<Integer> {
 
     long events = manifest.topics().stream().mapToLong(Scope::expectedEvents).sum();
     try (CountingBar bar = new CountingBar(events, Main.isInteractive(), err())) {
-      if (!backfill.run(settings.host(), out, published, bar)) {
+      boolean finished = backfill.run(settings.host(), out, published, bar);
+      if (resumed == null) {
+        new RunStore(out).add(Origins.of(spec));
+      }
+      if (!finished) {
         err()
             .println(
                 "The run is finished once "

@@ -110,6 +110,7 @@ final class ScanCommand implements Callable<Integer> {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
       }
       new RunStore(out).add(survey(admin, input, Ranking.of(RunFolder.openWithoutCells(folder))));
+      new RunStore(out).add(Origins.of(spec));
       return folder;
     }
   }

@@ -2,8 +2,10 @@ package io.hexskew.finding;
 
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
+import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Remedy;
 import io.hexskew.model.Scope;
+import io.hexskew.model.SplitBy;
 import io.hexskew.run.RunFolder;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,8 +78,13 @@ public record Finding(
     }
   }
 
-  /** A hot partition, what it has too much of, and why. */
-  public record Hot(int partition, Alert.Basis basis, Cause cause, Remedy remedy) {}
+  /**
+   * A hot partition, what it has too much of, and why.
+   *
+   * @param splitBy what would split its hot key, if that is known
+   */
+  public record Hot(
+      int partition, Alert.Basis basis, Cause cause, Remedy remedy, @Nullable SplitBy splitBy) {}
 
   /**
    * @param worst its latest alert of the highest severity, the resolving one aside
@@ -146,6 +153,15 @@ public record Finding(
 
   public Alert.Basis basis() {
     return hot == null ? Alert.Basis.RECORDS : hot.basis();
+  }
+
+  /** What takes the key's role in the cause and the top key; null where the key places records. */
+  public @Nullable PlacedBy placedBy() {
+    return scope.placing().placedBy();
+  }
+
+  public @Nullable SplitBy splitBy() {
+    return hot == null ? null : hot.splitBy();
   }
 
   /** The finer resolution that the next step names, if it names one. */

@@ -1,11 +1,17 @@
 package io.hexskew.finding;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.key.Shown;
 import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
+import io.hexskew.model.SplitBy;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
 import io.hexskew.place.Places;
+import io.hexskew.skew.PlacingWords;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,6 +83,12 @@ record FindingText(
     String step = hot.remedy().step();
     if (state == Finding.State.SKEWED) {
       text.add(StringUtils.capitalize(step) + ".");
+      SplitBy split = hot.splitBy();
+      if (split != null && hot.remedy().resolution() == null) {
+        text.add(
+            "The busiest partition would then take %s its fair share."
+                .formatted(Words.times(split.ratio())));
+      }
     } else if (state == Finding.State.RECOVERING && evenSince != null) {
       text.add("It has been even since " + time(evenSince) + ", and is recovering.");
     } else if (over && (run.cluster() == null || incidents.size() > 1)) {
@@ -85,6 +97,20 @@ record FindingText(
       text.add("It has been even since " + time(evenSince) + ".");
     }
     return text.toString();
+  }
+
+  /** A sentence after a space on what places the records, unless the cause has said it. */
+  static String placement(TopicRun run, Finding.@Nullable Hot hot) {
+    Placing placing = run.scope().placing();
+    boolean said =
+        hot != null
+            && (hot.cause() == Cause.STALE_PARTITION_COUNT
+                || hot.remedy().reason().contains("placed by"));
+    return said
+        ? ""
+        : PlacingWords.placement(placing, run.overview().all().byPartition())
+            .map(sentence -> " " + sentence)
+            .orElse("");
   }
 
   /** A sentence after a space; empty where every partition is in use. */
@@ -106,19 +132,24 @@ record FindingText(
             ranges.size() > LISTED_RANGES ? "" : ": " + String.join(", ", ranges));
   }
 
-  private static String lead(KeyShare key, boolean over) {
+  private String lead(KeyShare key, boolean over) {
     Double bytes = key.bytesShare();
     return "%s %s %s."
         .formatted(
             key.isCell()
                 ? "Cell " + key.key() + " " + Places.withPosition(key.id())
-                : "Key " + Shown.excerpt(key.key()),
+                : noun() + " " + Shown.excerpt(key.key()),
             over ? "had" : "has",
             bytes == null
                 ? Words.percent(key.share(), key.interval()) + " of all records"
                 : (key.interval() == null ? "" : "about ")
                     + Words.percent(bytes)
                     + " of all bytes");
+  }
+
+  private String noun() {
+    Placing placing = run.scope().placing();
+    return placing.kind() == Placing.Kind.GROUP ? "Group" : placing.replacesKey() ? "Value" : "Key";
   }
 
   private String ofIncidents() {
@@ -156,6 +187,9 @@ record FindingText(
 
   private String whyNoAlert() {
     Rule rule = run.rule();
+    if (figures.ratio(requireNonNull(hot).basis()) < run.limit()) {
+      return "that is under the limits";
+    }
     if (!rule.canFireOn(partitions())) {
       return "the thresholds cannot be crossed on " + Words.count(partitions(), "partition");
     }

@@ -1,24 +1,24 @@
 package io.hexskew.finding;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Remedy;
-import io.hexskew.model.Window;
+import io.hexskew.model.Scope;
 import io.hexskew.skew.CauseWords;
 import io.hexskew.skew.Explanation;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A hot partition and what it has too much of.
  *
- * @param alert the latest that named it, if any did
+ * @param alert the latest of its incident, if it has one
  */
 record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
 
@@ -30,9 +30,8 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
     return new HotPartition(totals.busiest(), basis, null);
   }
 
-  /** The cause is the alert's. Without one, the windows from one time to another tell it. */
+  /** The cause and the remedy are the alert's. Without one, these windows tell them. */
   Finding.Hot explained(TopicRun run, Instant from, Instant to, RangeLoad load) {
-    List<Window> last = new ArrayList<>();
     Map<Cause, Integer> diagnosed = new EnumMap<>(Cause.class);
     if (alert == null) {
       run.forEachWindow(
@@ -43,17 +42,24 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
             if (diagnosis != null && diagnosis.partition() == partition) {
               diagnosed.merge(diagnosis.cause(), 1, Integer::sum);
             }
-            if (window.events() > 0) {
-              last.clear();
-              last.add(window);
-            }
           });
     }
     Cause cause = alert != null ? alert.cause() : cause(run, diagnosed, load);
-    CauseWords words =
-        new CauseWords(
-            Explanation.ofWindow(alert != null ? alert.window() : last.get(0), partition, cause));
-    return new Finding.Hot(partition, basis, cause, new Remedy(words.reason(), words.step(), null));
+    Explanation why =
+        Explanation.ofSums(
+                load.records().byPartition(),
+                partition,
+                cause,
+                keys(run, cause, load),
+                load.busiest(load.placing(), 1).stream().mapToDouble(KeyShare::share).sum())
+            .under(run.scope().placing());
+    CauseWords words = new CauseWords(why);
+    Remedy remedy = new Remedy(words.reason(), words.step(), null);
+    if (why.keys() == Explanation.Keys.NONE_SPREAD) {
+      Instant since = alert == null ? run.start() : alert.since();
+      remedy = requireNonNullElse(new StickyBatches(run, since, to).remedy(words.step()), remedy);
+    }
+    return new Finding.Hot(partition, basis, why.cause(), remedy, why.splitBy());
   }
 
   /** Only a window that breaches is diagnosed, and on few partitions none can. */
@@ -74,5 +80,24 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
       return load.keysAreCells() ? Cause.HOT_CELL : Cause.HOT_KEY;
     }
     return Cause.UNKNOWN;
+  }
+
+  private Explanation.Keys keys(TopicRun run, Cause cause, RangeLoad load) {
+    boolean keyed = !load.placing().records().isEmpty();
+    boolean cells = keyed && load.keysAreCells() && run.scope().keys() != null;
+    if (cause == Cause.UNKEYED) {
+      double pinned =
+          (double) run.overview().all().at(partition)
+              / Math.max(1, run.overview().sum(WindowDigest::unkeyed));
+      return cells
+          ? Explanation.Keys.BROKEN
+          : pinned >= Scope.Keying.CONVINCING
+              ? Explanation.Keys.NONE_PINNED
+              : Explanation.Keys.NONE_SPREAD;
+    }
+    if (!keyed) {
+      return Explanation.Keys.UNREAD;
+    }
+    return load.keysAreCells() ? Explanation.Keys.CELLS : Explanation.Keys.OPAQUE;
   }
 }

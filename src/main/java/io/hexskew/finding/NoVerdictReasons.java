@@ -7,6 +7,8 @@ import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
 import io.hexskew.skew.PartitionLoads;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,12 @@ final class NoVerdictReasons {
   /** With more late records than this, windows no longer show when things happened. */
   static final double DISORDERED_SHARE = 0.05;
 
+  /** Advice aims at so many times the least, since traffic varies. */
+  private static final int MARGIN = 2;
+
+  /** Where a range has no record, nothing tells how far back to look. */
+  private static final Duration QUIET_RANGE = Duration.ofDays(7);
+
   private static final List<Duration> WINDOW_SIZES =
       LongStream.of(1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
           .mapToObj(Duration::ofMinutes)
@@ -31,6 +39,7 @@ final class NoVerdictReasons {
   private final long events;
   private final int partitions;
   private final Duration span;
+  private final Rerun rerun;
 
   NoVerdictReasons(TopicRun run) {
     this.run = run;
@@ -39,6 +48,7 @@ final class NoVerdictReasons {
     events = overview.all().total();
     partitions = overview.all().byPartition().length;
     span = run.span();
+    rerun = Rerun.of(run);
   }
 
   /** The first that applies. */
@@ -53,11 +63,25 @@ final class NoVerdictReasons {
 
   private Optional<NoVerdict> unread() {
     if (run.problem() != null) {
-      return because(Kind.UNREAD, "it could not be read. " + run.problem());
+      return Optional.of(
+          new NoVerdict(
+              Kind.UNREAD,
+              "it could not be read. " + run.problem(),
+              "Once that is fixed, run:",
+              rerun.command()));
     }
-    return events > 0 || overview.count(w -> w.verdict() == Verdict.INCOMPLETE) > 0
-        ? Optional.empty()
-        : because(Kind.EMPTY, "it is empty, or has no record in a finished window of the range.");
+    if (events > 0 || overview.count(w -> w.verdict() == Verdict.INCOMPLETE) > 0) {
+      return Optional.empty();
+    }
+    String text = "it is empty, or has no record in a finished window of the range.";
+    return Optional.of(
+        rerun.canStartEarlier() && span.compareTo(QUIET_RANGE) < 0
+            ? new NoVerdict(
+                Kind.EMPTY,
+                text,
+                "To judge earlier records, run:",
+                rerun.over(QUIET_RANGE).window(Duration.ofHours(1)).command())
+            : NoVerdict.untilMoreRecords(rerun, Kind.EMPTY, text));
   }
 
   private Optional<NoVerdict> clocks() {
@@ -70,20 +94,33 @@ final class NoVerdictReasons {
     long blind = overview.count(WindowDigest::wrongClocks);
     long unplaced = overview.sum(w -> w.wrongClocks() ? w.events() : 0);
     if (longest >= rule.consecutive() || blind > overview.judged() || 2 * unplaced > events) {
-      return because(
-          Kind.WRONG_CLOCKS,
+      return wrongClocks(
           "wrong clocks leave %s incomplete, which could hide an incident."
               .formatted(Words.count(blind, "window")));
     }
     return overview.sum(WindowDigest::late) > DISORDERED_SHARE * events
-        ? because(Kind.WRONG_CLOCKS, "its timestamps do not follow the order of its log.")
+        ? wrongClocks("its timestamps do not follow the order of its log.")
         : Optional.empty();
+  }
+
+  private Optional<NoVerdict> wrongClocks(String text) {
+    return Optional.of(
+        new NoVerdict(
+            Kind.WRONG_CLOCKS,
+            text,
+            "To measure the disorder, and get the --grace that would cover it, run:",
+            rerun.inspect()));
   }
 
   private Optional<NoVerdict> tooFewPartitions() {
     return partitions > 1
         ? Optional.empty()
-        : because(Kind.FEW_PARTITIONS, "it has 1 partition, which cannot be skewed.");
+        : Optional.of(
+            new NoVerdict(
+                Kind.FEW_PARTITIONS,
+                "it has 1 partition, which cannot be skewed.",
+                "There is nothing to judge until it has more.",
+                null));
   }
 
   private Optional<NoVerdict> tooShort() {
@@ -91,22 +128,37 @@ final class NoVerdictReasons {
     if (span.compareTo(window.multipliedBy(rule.consecutive())) >= 0) {
       return Optional.empty();
     }
-    return because(
-        Kind.TOO_SHORT,
+    String text =
         "it is too short. Its records lie within %s of %s, and an alert takes %s in a row."
             .formatted(
                 Words.count(span.dividedBy(window), "window"),
                 Words.span(window),
-                rule.consecutive()));
+                rule.consecutive());
+    int enough = MARGIN * rule.consecutive();
+    Duration smaller = span.dividedBy(enough).truncatedTo(ChronoUnit.SECONDS);
+    if (!smaller.isZero() && events >= (long) MARGIN * enough * rule.minEventsOn(partitions)) {
+      return Optional.of(NoVerdict.until(rerun.window(smaller), Kind.TOO_SHORT, text));
+    }
+    return Optional.of(onALongerRange(Kind.TOO_SHORT, text));
   }
 
   private Optional<NoVerdict> lost() {
     long lost = overview.count(w -> w.verdict() == Verdict.INCOMPLETE);
     long counted = overview.sum(w -> w.verdict() == Verdict.INCOMPLETE ? w.events() : 0);
-    return lost > overview.judged() || 2 * counted > events
-        ? because(
-            Kind.INCOMPLETE, "most of it is incomplete, in " + Words.count(lost, "window") + ".")
-        : Optional.empty();
+    if (lost <= overview.judged() && 2 * counted <= events) {
+      return Optional.empty();
+    }
+    Instant whole =
+        run.windows().stream()
+            .filter(w -> w.verdict() == Verdict.INCOMPLETE)
+            .map(WindowDigest::end)
+            .max(Instant::compareTo)
+            .orElseThrow();
+    return Optional.of(
+        NoVerdict.until(
+            rerun.with("from", whole.toString()),
+            Kind.INCOMPLETE,
+            "most of it is incomplete, in " + Words.count(lost, "window") + "."));
   }
 
   private Optional<NoVerdict> mostlyThin() {
@@ -123,16 +175,39 @@ final class NoVerdictReasons {
                     .formatted(rule.consecutive(), judged)
                 : "%s of the records lie in windows that are"
                     .formatted(Words.percent(1 - (double) overview.records().total() / events));
-    String advice =
-        largerWindows()
-            .filter(size -> wouldDo(size, least))
-            .findFirst()
-            .map(size -> "--window " + Words.span(size) + " would do.")
-            .orElse("No window size would do: the run is too short for so few records.");
-    return because(
-        Kind.THIN,
-        "%s too thin to judge, with fewer than %s. %s"
-            .formatted(lead, Words.count(least, "record"), advice));
+    String text =
+        "%s too thin to judge, with fewer than %s. ".formatted(lead, Words.count(least, "record"));
+    return largerWindows()
+        .filter(size -> wouldDo(size, least))
+        .findFirst()
+        .map(
+            size ->
+                NoVerdict.until(
+                    rerun.window(size),
+                    Kind.THIN,
+                    text + "--window " + Words.span(size) + " would do."))
+        .or(
+            () ->
+                Optional.of(
+                    onALongerRange(
+                        Kind.THIN,
+                        text
+                            + "No window size would do: the run is too short for so few records.")));
+  }
+
+  /** A window and a range that would hold enough records at the run's rate. */
+  private NoVerdict onALongerRange(Kind kind, String text) {
+    double needed = (double) MARGIN * rule.minEventsOn(partitions) / events * span.toMillis();
+    return Stream.concat(Stream.of(run.options().window()), largerWindows())
+        .filter(size -> size.toMillis() >= needed && rerun.canStartEarlier())
+        .findFirst()
+        .map(
+            size ->
+                NoVerdict.until(
+                    rerun.window(size).over(size.multipliedBy((long) MARGIN * rule.consecutive())),
+                    kind,
+                    text))
+        .orElseGet(() -> NoVerdict.untilMoreRecords(rerun, kind, text));
   }
 
   /** Round sizes that hold whole windows of the run's, smallest first. */
@@ -160,9 +235,5 @@ final class NoVerdictReasons {
         .forEach(w -> merged.merge(larger.start(w.load().start()), w.events(), Long::sum));
     long[] judged = merged.values().stream().mapToLong(n -> n).filter(n -> n >= least).toArray();
     return judged.length >= rule.consecutive() && 2 * PartitionLoads.total(judged) > events;
-  }
-
-  private static Optional<NoVerdict> because(Kind kind, String text) {
-    return Optional.of(new NoVerdict(kind, text));
   }
 }

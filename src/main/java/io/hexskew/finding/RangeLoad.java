@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class RangeLoad {
   /** A key is not named for a partition's bytes unless it has this part of them. */
   private static final double PART_OF_THE_BYTES = 0.25;
+
+  private static final Set<Cause> NO_KEYS_FAULT =
+      Set.of(Cause.UNKEYED, Cause.NULL_ISLAND, Cause.STALE_PARTITION_COUNT);
 
   /**
    * The cells, or the keys that hold none.
@@ -142,7 +146,7 @@ public final class RangeLoad {
   }
 
   private @Nullable KeyShare blamed(Finding.Hot hot) {
-    if (hot.cause() == Cause.UNKEYED || hot.cause() == Cause.NULL_ISLAND) {
+    if (NO_KEYS_FAULT.contains(hot.cause())) {
       return null;
     }
     KeyShare key = busiestOn(hot.partition());

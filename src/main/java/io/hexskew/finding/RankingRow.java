@@ -1,14 +1,17 @@
 package io.hexskew.finding;
 
 import io.hexskew.key.Shown;
+import io.hexskew.model.Cause;
 import io.hexskew.model.Words;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A finding as a row of words, for the terminal and the report. What is not known is empty.
  *
  * @param cause as JSON names it, or why there is no verdict
+ * @param causeInWords the same for a page
  * @param lagging the groups in a few words
  * @param consumers a sentence or two on each group that lags
  */
@@ -21,10 +24,12 @@ public record RankingRow(
     String bytesRatio,
     String partition,
     String cause,
+    String causeInWords,
     String key,
     String lagging,
     String summary,
-    List<String> consumers) {
+    List<String> consumers,
+    @Nullable NoVerdict noVerdict) {
 
   public static RankingRow of(Finding topic) {
     Finding.Hot hot = topic.hot();
@@ -37,21 +42,23 @@ public record RankingRow(
         topic.state().label(),
         times(topic.figures().ratio()),
         times(topic.figures().bytesRatio()),
-        hot == null ? "" : hot.partition() + " of " + topic.scope().partitions(),
-        reason != null ? reason.kind().label() : cause(topic),
+        hot == null ? "" : "#" + hot.partition() + " of " + topic.scope().partitions(),
+        reason != null ? reason.kind().label() : cause(topic, Words::name),
+        reason != null ? reason.kind().label() : cause(topic, Cause::label),
         key(topic.figures().topKey()),
         groups.brief(),
         topic.summary(),
-        groups.lagging());
+        groups.lagging(),
+        reason);
   }
 
   static String times(@Nullable Double ratio) {
     return ratio == null ? "" : Words.times(ratio);
   }
 
-  private static String cause(Finding topic) {
+  private static String cause(Finding topic, Function<Cause, String> words) {
     if (topic.hot() != null) {
-      return Words.name(topic.hot().cause());
+      return words.apply(topic.hot().cause());
     }
     int empty = topic.emptyPartitions().size();
     return empty == 0 ? "" : Words.count(empty, "empty partition");

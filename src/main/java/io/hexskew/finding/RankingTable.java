@@ -18,12 +18,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A ranking in words, for the terminal and the report.
  *
+ * @param lead what hurts, in a sentence or two for any reader
+ * @param measured when the groups were looked at, in a sentence; empty where they were not
+ * @param lagHeading the heading of {@link RankingRow#lagging}
  * @param range a sentence; empty where all of history was read
  * @param rows the topics that stand out
  * @param folds all others, by what they have in common; the calm ones last
  * @param problems what could not be looked up
  */
 public record RankingTable(
+    String lead,
+    String measured,
+    String lagHeading,
     String headline,
     String range,
     List<RankingRow> rows,
@@ -71,7 +77,11 @@ public record RankingTable(
     Instant from = read.stream().map(Scope::from).min(Instant::compareTo).orElse(Instant.EPOCH);
     Instant to = read.stream().map(RankingTable::end).max(Instant::compareTo).orElse(from);
     boolean closed = !read.isEmpty() && read.stream().noneMatch(Scope::openStart);
+    RankingLead lead = new RankingLead(ranking);
     return new RankingTable(
+        lead.sentence(),
+        lead.measured(),
+        lead.isOfAnotherTime() ? "lagging now" : "lagging",
         headline(ranking.topics()) + ".",
         closed ? "From " + from + " to " + to + "." : "",
         rows,

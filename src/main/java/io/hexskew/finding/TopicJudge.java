@@ -1,6 +1,9 @@
 package io.hexskew.finding;
 
 import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Verdict;
+import io.hexskew.skew.PlacingWords;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -92,7 +95,8 @@ final class TopicJudge {
                 .filter(partition -> records.at(partition) == 0)
                 .boxed()
                 .toList();
-    String unused = FindingText.empty(empty, records.byPartition().length);
+    String unused =
+        FindingText.placement(run, hot) + FindingText.empty(empty, records.byPartition().length);
     return new Finding(
         run.scope(),
         ruling.state(),
@@ -122,6 +126,14 @@ final class TopicJudge {
     Alert alert = incident.latest();
     Instant from = concernsItSince(incident);
     HotPartition hot = HotPartition.of(alert);
+    StickyBatches batches = new StickyBatches(run, incident.since(), incident.until());
+    if (alert.cause() == Cause.UNKEYED && batches.moves()) {
+      return new Ruling(
+          incident.open() ? Finding.State.SKEWED : Finding.State.RESOLVED,
+          null,
+          new HotPartition(batches.latest(), hot.basis(), alert),
+          batches.latestRange());
+    }
     SkewedRange skewed = SkewedRange.of(run, from, incident.until(), hot.partition(), hot.basis());
     if (!incident.open()) {
       return new Ruling(Finding.State.RESOLVED, null, hot, skewed);
@@ -131,13 +143,21 @@ final class TopicJudge {
 
   private Ruling onSums() {
     NoVerdict reason = new NoVerdictReasons(run).first().orElse(null);
+    PartitionTotals records = run.overview().all();
+    if (run.problem() == null
+        && records.total() > 0
+        && PlacingWords.isStale(run.scope().placing(), records.byPartition())) {
+      // Partitions that nobody writes to are a fault however mild the ratio.
+      return new Ruling(
+          Finding.State.SKEWED, null, HotPartition.in(records, Alert.Basis.RECORDS), null);
+    }
     boolean thin = reason != null && reason.kind() == NoVerdict.Kind.THIN;
     if (thin && run.cluster() != null) {
       // A scan chose its windows before it knew the topic, so it takes longer ones where needed.
       LongWindows longer = new LongWindows(run);
       if (longer.isSkewed() || longer.isCalm()) {
         caveats.add(0, longer.note());
-        HotPartition hot = HotPartition.in(run.overview().all(), Alert.Basis.RECORDS);
+        HotPartition hot = HotPartition.in(records, Alert.Basis.RECORDS);
         return longer.isSkewed() ? going(hot) : new Ruling(Finding.State.CALM, null, null, null);
       }
     }
@@ -166,7 +186,7 @@ final class TopicJudge {
     if (skewed.even()) {
       Overview since = run.from(skewed.to()).overview();
       PartitionTotals loads = hot.basis() == Alert.Basis.BYTES ? since.allBytes() : since.all();
-      if (loads.ratio() < run.limit()) {
+      if (loads.ratio() < run.limit() && since.count(w -> w.verdict() == Verdict.BREACH) == 0) {
         return new Ruling(Finding.State.RECOVERING, null, hot, skewed);
       }
     }

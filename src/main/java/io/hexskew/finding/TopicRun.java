@@ -7,6 +7,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Window;
+import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +29,7 @@ public record TopicRun(
     List<Alert> alerts,
     @Nullable String problem,
     @Nullable ClusterView cluster,
+    Origin origin,
     Lines lines) {
 
   /** Up to so many windows are read only once, which matters in a scan of many topics. */
@@ -35,6 +37,18 @@ public record TopicRun(
 
   /** Streams the topic's windows, oldest first, and its counts by key. */
   public record Lines(Consumer<Consumer<Window>> windows, Consumer<Consumer<CellCounts>> cells) {}
+
+  /** Of a run whose origin is not known. */
+  public TopicRun(
+      Scope scope,
+      TopicOptions options,
+      Overview overview,
+      List<Alert> alerts,
+      @Nullable String problem,
+      @Nullable ClusterView cluster,
+      Lines lines) {
+    this(scope, options, overview, alerts, problem, cluster, Origin.UNKNOWN, lines);
+  }
 
   public static TopicRun of(RunFolder run, String topic) {
     TopicOptions options = run.manifest().optionsOf(topic);
@@ -51,6 +65,7 @@ public record TopicRun(
         run.alerts(topic),
         run.problem(topic),
         run.cluster(),
+        run.origin(),
         lines);
   }
 
@@ -113,6 +128,13 @@ public record TopicRun(
   TopicRun from(Instant start) {
     Lines later = new Lines(action -> forEachWindow(start, Instant.MAX, action), lines.cells());
     return new TopicRun(
-        scope, options, Overview.of(later.windows(), rule()), List.of(), null, cluster, later);
+        scope,
+        options,
+        Overview.of(later.windows(), rule()),
+        List.of(),
+        null,
+        cluster,
+        origin,
+        later);
   }
 }

@@ -27,6 +27,7 @@ final class UnalertedSkew {
   private final PartitionTotals bytes;
   private final List<WindowDigest> judged;
   private final Duration span;
+  private final Rerun rerun;
 
   UnalertedSkew(TopicRun run) {
     rule = run.rule();
@@ -36,6 +37,7 @@ final class UnalertedSkew {
     bytes = run.overview().bytes();
     judged = run.windows().stream().filter(window -> window.verdict().judged()).toList();
     span = run.span();
+    rerun = Rerun.of(run);
   }
 
   /** A partition that is hot in the sum, and not calm in most windows. */
@@ -67,7 +69,19 @@ final class UnalertedSkew {
         rule.testsLasting()
             ? ", and a longer range must tell whether that lasts."
             : ", and the run was made without the lasting test.";
-    return Optional.of(new NoVerdict(NoVerdict.Kind.UNSETTLED_BYTES, takes(bytes, "bytes") + why));
+    String text = takes(bytes, "bytes") + why;
+    Duration day = Rule.DEFAULT.lastingSpan();
+    Rerun tested = rerun.with("lasting-span", day.toHours() + "h");
+    if (span.compareTo(day.multipliedBy(SPANS_FOR_BYTES)) >= 0) {
+      return Optional.of(NoVerdict.until(tested, NoVerdict.Kind.UNSETTLED_BYTES, text));
+    }
+    return Optional.of(
+        rerun.canStartEarlier()
+            ? NoVerdict.until(
+                tested.over(day.multipliedBy(SPANS_FOR_BYTES + 1)),
+                NoVerdict.Kind.UNSETTLED_BYTES,
+                text)
+            : NoVerdict.untilMoreRecords(tested, NoVerdict.Kind.UNSETTLED_BYTES, text));
   }
 
   /** A sentence on a partition that is hot in the last windows: an incident may be starting. */

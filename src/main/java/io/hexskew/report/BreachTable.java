@@ -57,6 +57,6 @@ record BreachTable(List<Row> rows, String leftOut) {
         reading.why(),
         Words.times(scores.ratio()),
         scores.hottest(),
-        Words.name(worst.cause()));
+        worst.cause().label());
   }
 }

@@ -28,9 +28,8 @@ record IncidentView(boolean open, String when, String saidAt, String summary, Li
     String severity = alert.severity() == Alert.Severity.CRITICAL ? "Critical" : "Warning";
     List<Fact> facts = new ArrayList<>();
     facts.add(
-        new Fact(
-            "hot partition", String.valueOf(hot == null ? alert.hotPartition() : hot.partition())));
-    facts.add(new Fact("cause", Words.name(hot == null ? alert.cause() : hot.cause())));
+        new Fact("hot partition", "#" + (hot == null ? alert.hotPartition() : hot.partition())));
+    facts.add(new Fact("cause", (hot == null ? alert.cause() : hot.cause()).label()));
     if (place != null) {
       facts.add(new Fact("place", place));
     }

@@ -1,7 +1,11 @@
 package io.hexskew.report;
 
+import io.hexskew.finding.ConsumerText;
+import io.hexskew.finding.Consumers;
 import io.hexskew.finding.Finding;
+import io.hexskew.finding.NoVerdict;
 import io.hexskew.finding.TopicRun;
+import io.hexskew.finding.UtcTime;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
 import java.util.ArrayList;
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * A topic's finding as the page shows it.
  *
  * @param tone the CSS class that colours the verdict
+ * @param noVerdict with the command that would get one
+ * @param groups null where nobody looked at them
  * @param warnings the caveats that put the verdict in doubt
  * @param notes the others
  * @param incidents the latest first
@@ -24,12 +30,30 @@ record Standing(
     String tone,
     String label,
     String headline,
+    @Nullable NoVerdict noVerdict,
+    @Nullable Groups groups,
     List<String> warnings,
     List<String> notes,
     List<IncidentView> incidents,
     @Nullable Earlier earlier) {
   private static final int SHOWN = 2;
   private static final int MOST_FOLDED = 200;
+
+  /** {@code when} says at what time {@code lines} held. */
+  record Groups(String when, boolean hurt, List<String> lines) {
+    static @Nullable Groups of(Finding finding) {
+      Consumers consumers = finding.consumers();
+      return consumers == null
+          ? null
+          : new Groups(
+              "measured at "
+                  + UtcTime.of(consumers.at())
+                  + " UTC"
+                  + (consumers.current() ? "" : ", long after this range"),
+              finding.hurts(),
+              new ConsumerText(consumers).all());
+    }
+  }
 
   record Earlier(String title, List<IncidentView> incidents) {}
 
@@ -51,6 +75,8 @@ record Standing(
         tone(finding.state()),
         finding.state().label(),
         finding.incident() == null ? finding.sentences() : finding.headline(),
+        finding.noVerdict(),
+        Groups.of(finding),
         warns.getOrDefault(true, List.of()),
         warns.getOrDefault(false, List.of()),
         all.stream().limit(SHOWN).toList(),

@@ -14,12 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the page shows of one topic. The templates read its components and methods by name.
  *
- * @param number its place in the manifest, which links use since a topic's name may be any text
  * @param whatIfs empty where they would say nothing
  * @param noKeys why no cell or key is listed; empty if some are
  */
 record TopicView(
-    int number,
     String topic,
     Standing standing,
     List<Fact> facts,
@@ -46,7 +44,6 @@ record TopicView(
             : Timeline.of(windows, topic.lines().windows(), focus, rule, budget);
     List<Periods.Drawing> drawn = periods.drawings(base, budget);
     return new TopicView(
-        run.topics().indexOf(name) + 1,
         name,
         Standing.of(topic, finding, episodes, rhythm),
         Fact.of(topic, periods.whole(), run.manifest().routing()),

@@ -16,8 +16,13 @@ import java.util.stream.Stream;
 
 /**
  * The incidents that the same windows would have opened under other values of one option, and k.
+ *
+ * @param note why the option changes little or nothing; may be empty
  */
-record WhatIf(String option, List<Integer> ks, List<Row> rows) {
+record WhatIf(String option, List<Integer> ks, List<Row> rows, String note) {
+  /** Higher than any score. */
+  private static final BigDecimal NEVER = BigDecimal.valueOf(1_000_000);
+
   /** The default {@code min-events} follows the threshold, so {@code judged} can differ by row. */
   record Row(String limit, String judged, List<Outcome> outcomes) {}
 
@@ -42,6 +47,17 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
             around(rule.ratioThreshold(), "2", "3", "4", "8", "12"),
             limit -> rule.withAcute(rule.threshold(), limit, rule.consecutive()),
             rule));
+  }
+
+  /** A table of one figure says less than a sentence. */
+  boolean varies() {
+    return !firesAnywhere()
+        || rows.stream()
+                .flatMap(row -> row.outcomes().stream())
+                .map(Outcome::alerts)
+                .distinct()
+                .count()
+            > 1;
   }
 
   boolean firesAnywhere() {
@@ -74,7 +90,46 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows) {
       long judged = seen.stream().filter(w -> w.verdict().judged()).count();
       rows.add(new Row(limit.stripTrailingZeros().toPlainString(), Words.number(judged), outcomes));
     }
-    return new WhatIf(option, ks, rows);
+    WhatIf table = new WhatIf(option, ks, rows, "");
+    String other = otherTest(windows, option, vary.apply(NEVER));
+    if (table.varies()) {
+      return other.isEmpty()
+          ? table
+          : new WhatIf(
+              option, ks, rows, "Whatever --%s is, %s keeps firing.".formatted(option, other));
+    }
+    return new WhatIf(
+        option,
+        ks,
+        rows,
+        "--%s makes no difference. From %s to %s, and with k from %s to %s, the run has %s, because %s."
+            .formatted(
+                option,
+                rows.get(0).limit(),
+                rows.get(rows.size() - 1).limit(),
+                ks.get(0),
+                ks.get(ks.size() - 1),
+                Words.count(
+                    Long.parseLong(rows.get(0).outcomes().get(0).alerts().replace(",", "")),
+                    "incident"),
+                other.isEmpty() ? "the skew is beyond all of these" : other + " keeps firing"));
+  }
+
+  /** The test that opens incidents under a rule in which this option's own cannot; or empty. */
+  private static String otherTest(List<WindowDigest> windows, String option, Rule without) {
+    if (windows.stream().anyMatch(window -> window.load().lasting() != null)) {
+      return "the lasting test (--lasting-ratio %s)"
+          .formatted(without.lastingRatio().toPlainString());
+    }
+    List<Observation> seen =
+        windows.stream().map(window -> Observation.of(window.load(), without)).toList();
+    if (!outcome(seen, without, false).fired()) {
+      return "";
+    }
+    return option.equals("threshold")
+        ? "the test on the ratio (--ratio-threshold %s)"
+            .formatted(without.ratioThreshold().toPlainString())
+        : "the test on cov (--threshold %s)".formatted(without.threshold().toPlainString());
   }
 
   private static Outcome outcome(List<Observation> windows, Rule rule, boolean current) {

@@ -1,6 +1,7 @@
 package io.hexskew.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.hexskew.model.Alert;
@@ -41,7 +42,8 @@ public final class RunFolder {
   private final Map<String, Keyed> keyed = new ConcurrentHashMap<>();
 
   private final boolean hasCells;
-  private volatile @Nullable ClusterView cluster;
+  private @Nullable ClusterView cluster;
+  private @Nullable Origin origin;
 
   private RunFolder(boolean hasCells, Path folder, Manifest manifest, Map<String, RunEnd> ends) {
     this.hasCells = hasCells;
@@ -99,21 +101,17 @@ public final class RunFolder {
 
   /** Null unless the run is a scan's. */
   public @Nullable ClusterView cluster() {
-    Path file = folder.resolve(RunLayout.CLUSTER);
-    if (cluster != null || !Files.exists(file)) {
-      return cluster;
+    if (cluster == null) {
+      cluster = optional(RunLayout.CLUSTER, ClusterView.class);
     }
-    try {
-      cluster = Json.MAPPER.readValue(file.toFile(), ClusterView.class);
-      if (cluster == null) {
-        throw damaged(RunLayout.CLUSTER + " holds nothing");
-      }
-      return cluster;
-    } catch (JsonProcessingException e) {
-      throw RunFormat.damaged(file.toString(), e);
-    } catch (IOException e) {
-      throw RunFormat.unreadable(file);
+    return cluster;
+  }
+
+  public Origin origin() {
+    if (origin == null) {
+      origin = requireNonNullElse(optional(RunLayout.ORIGIN, Origin.class), Origin.UNKNOWN);
     }
+    return origin;
   }
 
   public List<String> topics() {
@@ -198,6 +196,24 @@ public final class RunFolder {
 
   /** Bounds on a topic's records with a key: its windows count a broken key as none. */
   private record Keyed(long least, long most) {}
+
+  private <T> @Nullable T optional(String name, Class<T> type) {
+    Path file = folder.resolve(name);
+    if (!Files.exists(file)) {
+      return null;
+    }
+    try {
+      T value = Json.MAPPER.readValue(file.toFile(), type);
+      if (value == null) {
+        throw damaged(name + " holds nothing");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      throw RunFormat.damaged(file.toString(), e);
+    } catch (IOException e) {
+      throw RunFormat.unreadable(file);
+    }
+  }
 
   private RunEnd end(String topic) {
     return requireNonNull(ends.get(topic), topic);

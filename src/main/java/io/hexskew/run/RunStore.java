@@ -37,6 +37,10 @@ public record RunStore(RunFiles files) {
     write(RunLayout.CLUSTER, Json.write(cluster) + "\n");
   }
 
+  public void add(Origin origin) throws IOException {
+    write(RunLayout.ORIGIN, Json.write(origin) + "\n");
+  }
+
   public Manifest manifest() throws IOException {
     try (InputStream in = files.open(RunLayout.MANIFEST)) {
       return RunFormat.readManifest(in, files.describe(RunLayout.MANIFEST));

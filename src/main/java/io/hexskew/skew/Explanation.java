@@ -161,6 +161,32 @@ public record Explanation(
         null);
   }
 
+  /**
+   * From a run's sums, for skew that no alert explains.
+   *
+   * @param topShare the busiest key's share of all records
+   */
+  public static Explanation ofSums(
+      long[] records, int partition, Cause cause, Keys keys, double topShare) {
+    return new Explanation(
+        partition,
+        records.length,
+        Basis.RECORDS,
+        cause,
+        PartitionLoads.share(records, partition),
+        null,
+        null,
+        keys,
+        0,
+        topShare * records.length,
+        1,
+        false,
+        null,
+        inUse(records),
+        null,
+        null);
+  }
+
   /** The same, with what a sample of whole records adds to counts of keys. */
   public Explanation under(Placing placing) {
     Cause placed =

@@ -29,11 +29,11 @@ class OddReportIT extends BrowserCase {
 
     assertThat(browser.texts("nav .badge"))
         .containsExactly("No verdict", "No verdict", "No verdict", "No alert");
-    assertThat(browser.text("#topic-2 .headline")).startsWith("No verdict");
+    assertThat(browser.text("#topic-thin .headline")).startsWith("No verdict");
     assertThat(browser.texts(".what-if")).hasSize(1);
-    assertThat(browser.texts("#topic-4 .notes li")).containsExactly("Retention cut it.");
-    assertThat(browser.text("#topic-4 .warnings")).startsWith("2 windows lost records");
-    assertThat(browser.text("#topic-4")).contains("Time skips ahead", "cells are unknown");
+    assertThat(browser.texts("#topic-gappy .notes li")).containsExactly("Retention cut it.");
+    assertThat(browser.text("#topic-gappy .warnings")).startsWith("2 windows lost records");
+    assertThat(browser.text("#topic-gappy")).contains("Time skips ahead", "cells are unknown");
     assertThat(browser.texts(".map, .histogram")).isEmpty();
   }
 
@@ -81,7 +81,9 @@ class OddReportIT extends BrowserCase {
     open(Report.write(run.finish(CountMode.OFFSETS)), "markup");
 
     assertThat(browser.texts("#made")).isEmpty();
-    assertThat(browser.texts("nav tr:first-child a, #topic-1 :is(h2, .headline, .notes li, q)"))
+    assertThat(
+            browser.texts(
+                "nav tr:first-child a, .topic:first-of-type :is(h2, .headline, .notes li, .said)"))
         .hasSize(5)
         .allMatch(text -> text.contains(markup));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hexskew.finding.Finding;
 import io.hexskew.finding.KeyShare;
+import io.hexskew.finding.NoVerdict;
 import io.hexskew.finding.Overview;
 import io.hexskew.finding.PartitionTotals;
 import io.hexskew.finding.RangeLoad;
@@ -90,6 +91,10 @@ final class RunSummary {
       lines.add(row("", latest ? finding.summary() : alert.summary()));
     }
 
+    NoVerdict reason = finding.noVerdict();
+    if (reason != null && reason.command() != null) {
+      lines.add(row("Next", reason.advice() + " " + reason.command()));
+    }
     finding.caveats().forEach(caveat -> lines.add(row("Note", caveat)));
     lines.add("");
     return lines;

@@ -10,6 +10,8 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.ClusterView.Consumption;
 import io.hexskew.model.Json;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.SplitBy;
 import io.hexskew.skew.PartitionLoads;
 import java.time.Instant;
 import java.util.List;
@@ -34,6 +36,8 @@ public record ScanLine(
     @Nullable Double topKeyShare,
     @Nullable Double topKeyBytesShare,
     @Nullable String place,
+    @Nullable PlacedBy placedBy,
+    @Nullable SplitBy splitBy,
     List<Integer> emptyPartitions,
     List<Consumption> groups,
     List<Consumption> otherGroups,
@@ -42,6 +46,7 @@ public record ScanLine(
     @Nullable Instant to,
     long events,
     String summary,
+    @Nullable String command,
     List<String> notes) {
 
   public static ScanLine of(Finding topic, Ranking ranking) {
@@ -67,6 +72,8 @@ public record ScanLine(
         key == null ? null : key.share(),
         key == null ? null : key.bytesShare(),
         key == null ? null : key.place(),
+        topic.placedBy(),
+        topic.splitBy(),
         topic.emptyPartitions(),
         groups.stream().filter(Consumption::lagging).toList(),
         groups.stream().filter(group -> !group.lagging()).toList(),
@@ -75,6 +82,7 @@ public record ScanLine(
         topic.scope().to(),
         PartitionLoads.total(topic.range().records()),
         topic.summary(),
+        reason == null ? null : reason.command(),
         topic.caveats());
   }
 }

@@ -1,5 +1,6 @@
 package io.hexskew.cli.text;
 
+import io.hexskew.finding.NoVerdict;
 import io.hexskew.finding.RankingRow;
 import io.hexskew.finding.RankingTable;
 import io.hexskew.model.Words;
@@ -20,10 +21,14 @@ public final class ScanText {
   public static List<String> lines(RankingTable ranking) {
     List<String> lines =
         new ArrayList<>(List.of((ranking.headline() + " " + ranking.range()).strip()));
+    lines.add(ranking.lead());
     if (!ranking.rows().isEmpty()) {
       lines.add("");
-      lines.addAll(topics(ranking.rows()));
-      lines.add("Records and bytes are the busiest partition's, in multiples of its fair share.");
+      lines.addAll(topics(ranking));
+      lines.add(
+          ("Records and bytes are the busiest partition's, in multiples of its fair share. "
+                  + ranking.measured())
+              .strip());
     }
     if (!ranking.folds().isEmpty()) {
       lines.add("");
@@ -41,6 +46,10 @@ public final class ScanText {
             row.topic() + (row.partition().isEmpty() ? "" : ", partition " + row.partition()));
         if (place < EXPLAINED) {
           lines.add("  " + row.summary());
+          NoVerdict reason = row.noVerdict();
+          if (reason != null && reason.command() != null) {
+            lines.add("  " + reason.advice() + " " + reason.command());
+          }
         }
         row.consumers().forEach(sentence -> lines.add("  " + sentence));
       }
@@ -52,12 +61,19 @@ public final class ScanText {
     return lines;
   }
 
-  private static List<String> topics(List<RankingRow> rows) {
+  private static List<String> topics(RankingTable ranking) {
     List<List<String>> table = new ArrayList<>();
     table.add(
         List.of(
-            "topic", "verdict", "records", "bytes", "partition", "cause", "top key", "lagging"));
-    for (RankingRow row : rows) {
+            "topic",
+            "verdict",
+            "records",
+            "bytes",
+            "partition",
+            "cause",
+            "top key",
+            ranking.lagHeading()));
+    for (RankingRow row : ranking.rows()) {
       table.add(
           List.of(
               row.topic(),
