@@ -4,16 +4,16 @@ import io.hexskew.cli.options.Flags;
 import io.hexskew.cli.options.PlanningOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.PlanText;
+import io.hexskew.model.Plan;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.Proposal;
+import io.hexskew.plan.page.PlanFolder;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 final class PlanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(paramLabel = "RUN", description = "The folder that a backfill wrote.")
+  @Parameters(paramLabel = "RUN", description = "The folder that a backfill or a scan wrote.")
   private Path run;
 
   @Override
@@ -34,7 +34,7 @@ final class PlanCommand implements Callable<Integer> {
     Settings settings = Settings.of(spec);
     Path out = settings.get(PlanningOptions.OUT);
     RunFolder folder = RunFolder.open(run);
-    Proposal.checkEmpty(out);
+    PlanFolder.checkEmpty(out);
     Path inForce = settings.find(PlanningOptions.ROUTING);
     Proposal proposal =
         Planner.plan(
@@ -44,15 +44,15 @@ final class PlanCommand implements Callable<Integer> {
                 settings.get(PlanningOptions.ALLOW_SPREAD),
                 settings.find(PlanningOptions.CAPACITY),
                 settings.find(PlanningOptions.CONSUMERS),
-                inForce == null ? null : RoutingTable.load(inForce)));
-    List<Path> files = proposal.writeTo(out);
+                inForce == null ? null : RoutingTable.load(inForce),
+                out));
+    Path page = PlanFolder.write(proposal, out);
     PrintWriter results = spec.commandLine().getOut();
     PlanText.lines(proposal.plan()).forEach(results::println);
-    if (proposal.recommendedTable() != null) {
-      results.println(PlanText.deploy(proposal.plan(), out.resolve(Proposal.ROUTING)));
-    }
     results.println(
-        "Wrote " + files.stream().map(Path::toString).collect(Collectors.joining(", ")));
+        "Wrote "
+            + page
+            + (proposal.recommendedTable() == null ? "" : " and " + out.resolve(Plan.ROUTING)));
     return 0;
   }
 }

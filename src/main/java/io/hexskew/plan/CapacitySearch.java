@@ -1,8 +1,16 @@
 package io.hexskew.plan;
 
+import io.hexskew.key.Shown;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.InputException;
+import io.hexskew.model.Plan;
 import io.hexskew.model.Words;
+import io.hexskew.plan.traffic.KeyCensus;
+import io.hexskew.plan.traffic.KeyRows;
+import io.hexskew.plan.traffic.ProducerModel;
+import io.hexskew.plan.traffic.RecordsAndBytes;
+import io.hexskew.plan.traffic.TopicTraffic;
+import io.hexskew.plan.traffic.WindowTraffic;
 import io.hexskew.routing.internal.KnownPartitioner;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -23,6 +31,7 @@ final class CapacitySearch {
   private final KnownPartitioner partitioner;
   private final Basis basis;
   private final double capacity;
+  private final @Nullable String measuredOn;
 
   /** Half the capacity, in a window. */
   private final double limit;
@@ -41,12 +50,13 @@ final class CapacitySearch {
     this.producer = producer;
     basis = rate.basis();
     capacity = rate.perSecond();
+    measuredOn = rate.measuredOn();
     if (basis == Basis.BYTES && !traffic.hasBytes()) {
       throw new InputException("This run holds no bytes. Give --capacity in events a second.");
     }
     KnownPartitioner today = producer.partitioner();
     // A ring for each count tried would cost more than the whole plan.
-    boolean usable = Candidates.hashesTheKey(today) && today != KnownPartitioner.RING;
+    boolean usable = ProducerModel.hashesTheKey(today) && today != KnownPartitioner.RING;
     partitioner = usable ? today : KnownPartitioner.MURMUR2;
     limit = capacity / 2 * traffic.timeline().windowSeconds();
     traffic.forEach(0, traffic.timeline().size(), census, this::notePeaks);
@@ -57,7 +67,12 @@ final class CapacitySearch {
   }
 
   Plan.Capacity find() {
-    String today = "Today's busiest partition peaks at " + rate(partitionPeak) + ". ";
+    String measured =
+        measuredOn == null
+            ? ""
+            : "A member of %s was measured to handle %s events a second. "
+                .formatted(Shown.text(measuredOn), perSecond(capacity));
+    String today = measured + "Today's busiest partition peaks at " + rate(partitionPeak) + ". ";
     if (sufficesToday()) {
       int partitions = traffic.partitions();
       return answer(partitions, today + Words.count(partitions, "partition") + " will do.");
@@ -67,7 +82,7 @@ final class CapacitySearch {
     if (producer.isSalted()) {
       return answer(null, today + "No count can be tested without the keys' salts." + even);
     }
-    if (producer.keys() == ProducerModel.Keys.UNKNOWN) {
+    if (!producer.knowsKeys()) {
       return answer(null, today + "No count can be tested without the keys." + even);
     }
     if (keyPeak >= limit) {
@@ -138,9 +153,13 @@ final class CapacitySearch {
     double perSecond = perWindow / traffic.timeline().windowSeconds();
     return "%s %s a second, %s of capacity"
         .formatted(
-            perSecond < 100 ? Words.decimal(perSecond, 2) : Words.number(Math.round(perSecond)),
+            perSecond(perSecond),
             basis == Basis.BYTES ? "bytes" : "events",
             Math.round(100 * perSecond / capacity) + "%");
+  }
+
+  private static String perSecond(double rate) {
+    return rate < 100 ? Words.decimal(rate, 2) : Words.number(Math.round(rate));
   }
 
   private Plan.Capacity answer(@Nullable Integer partitions, String summary) {

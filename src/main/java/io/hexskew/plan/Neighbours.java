@@ -1,6 +1,7 @@
 package io.hexskew.plan;
 
 import io.hexskew.key.grid.Geo;
+import io.hexskew.plan.traffic.KeyCensus;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class Neighbours {
     int together = 0;
     for (int i = 0; i < pairs.size(); i += 2) {
       int home = homes[pairs.getInt(i)];
-      together += home != MajorityVote.SCATTERED && home == homes[pairs.getInt(i + 1)] ? 1 : 0;
+      together += home != KeyCensus.SCATTERED && home == homes[pairs.getInt(i + 1)] ? 1 : 0;
     }
     return 2.0 * together / pairs.size();
   }

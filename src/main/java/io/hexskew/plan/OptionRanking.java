@@ -1,130 +1,161 @@
 package io.hexskew.plan;
 
+import static io.hexskew.model.Plan.Score.isWorthwhile;
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.finding.Limits;
+import io.hexskew.model.Plan;
 import io.hexskew.model.Rule;
-import io.hexskew.model.Verdict;
+import io.hexskew.plan.fix.Candidate;
+import io.hexskew.plan.fix.Candidate.Role;
 import io.hexskew.skew.SkewScores;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses among scored options. A dearer kind of change must clearly beat the cheaper kinds. */
+/**
+ * Chooses among scored options. One that gives up more must clearly beat those that give up less.
+ */
 final class OptionRanking {
-  /** From so many fair shares on, a partition is skewed whatever the alert rule says. */
-  static final double SKEWED = 2;
-
-  /** A difference in ratio of less than this share is not worth paying for. */
-  private static final double WORTHWHILE = 0.1;
-
   /** New keys or lost order that do not even end the skew must gain this share. */
   private static final double WORTH_ORDER = 0.25;
 
-  /** Their ratios fall without any partition carrying less. */
-  private static final Set<String> NO_CURES = Set.of(Candidates.CONSUMERS, TableCandidates.FEWER);
+  /** The {@link #price} of giving up a hot key's order altogether. */
+  private static final int HIGHEST_PRICE = 3;
 
-  /** What an option costs, besides the traffic that it moves. */
-  private enum Cost {
-    MOVES,
-    NEW_KEYS,
-    ORDER;
-
-    static Cost of(Plan.Option option) {
-      if (option.order() == Plan.Order.LOST_IN_HOT_CELLS) {
-        return ORDER;
-      }
-      return option.rekeys() || option.order() != Plan.Order.KEPT ? NEW_KEYS : MOVES;
-    }
-  }
-
-  private final List<Plan.Option> options;
+  private final List<Candidate> options;
+  private final Map<Candidate, Plan.Score> scores;
   private final Rule rule;
-  private final boolean badHash;
 
-  /**
-   * Ranks options that come cheapest first, starting with no change.
-   *
-   * @param badHash today's partitioner is faulty, so that replacing it comes first
-   */
-  OptionRanking(List<Plan.Option> options, Rule rule, boolean badHash) {
+  /** Ranks options that come cheapest first, starting with no change. */
+  OptionRanking(List<Candidate> options, Map<Candidate, Plan.Score> scores, Rule rule) {
     this.options = options;
+    this.scores = scores;
     this.rule = rule;
-    this.badHash = badHash;
   }
 
-  static boolean isWorthwhile(double ratio, double against) {
-    return ratio <= against * (1 - WORTHWHILE);
+  Candidate none() {
+    return options.get(0);
   }
 
-  Rule rule() {
-    return rule;
+  Plan.@Nullable Score find(Candidate option) {
+    return scores.get(option);
   }
 
-  Plan.Score today() {
-    return score(options.get(0));
+  Plan.Score score(Candidate option) {
+    return requireNonNull(scores.get(option));
   }
 
-  boolean isThin() {
-    return verdict(today()) == Verdict.THIN;
+  /** Whether the scored windows would show no skew under an option. */
+  boolean cures(Candidate option) {
+    Plan.Score score = scores.get(option);
+    return score != null
+        && option.consumers() == null
+        && score.alerts() == 0
+        && score.worseRatio() < Limits.skewed(rule, option.partitions())
+        && !new SkewScores(score.counts()).breaches(rule);
   }
 
-  boolean isSkewedToday() {
-    return !isCalm(today()) || verdict(today()) == Verdict.BREACH;
+  /** A repair, else the best layout, else relief for the consumers. Null where nothing helps. */
+  @Nullable Candidate best() {
+    return in(Role.REPAIR)
+        .findFirst()
+        .or(this::bestLayout)
+        .or(() -> in(Role.RELIEF).findFirst())
+        .orElse(null);
   }
 
-  /** Whether an option ends the skew. */
-  boolean cures(Plan.Score score) {
-    return isCalm(score) && verdict(score) == Verdict.CLEAR;
+  /** What the user may still choose that could do better than {@code taken}. */
+  List<Candidate> choices(@Nullable Candidate taken) {
+    Candidate held =
+        taken == null || taken.consumers() != null || find(taken) == null ? none() : taken;
+    return in(Role.CHOICE)
+        .filter(option -> find(option) == null || beats(option, held))
+        .sorted(Comparator.comparing(option -> find(option) == null))
+        .toList();
   }
 
-  /** Null where no eligible option gains on today by more than noise. */
-  Plan.@Nullable Option best(Predicate<Plan.Option> eligible) {
-    Plan.Option best = null;
-    for (Cost cost : Cost.values()) {
-      Plan.Score held = best == null ? today() : score(best);
-      Plan.Option pick =
+  /** Why an option with a lower ratio than {@code taken} was not; null for any other. */
+  @Nullable String passedOver(Candidate option, Candidate taken) {
+    if (find(option) == null
+        || find(taken) == null
+        || Math.round(10 * score(option).worseRatio())
+            >= Math.round(10 * score(taken).worseRatio())) {
+      return null;
+    }
+    if (option.objection() != null) {
+      return option.objection();
+    }
+    if (taken.role() == Role.REPAIR) {
+      return "it would hide the fault in the producers";
+    }
+    if (price(option) > price(taken)) {
+      return (option.order() == Plan.Order.KEPT ? "it needs new keys" : "it gives up more order")
+          + (cures(taken) ? ", and the skew ends without that" : ", and gains too little for that");
+    }
+    if (!beats(option, taken)) {
+      return "its gain is small, or not steady over the scored windows";
+    }
+    return score(option).trafficMoved() > score(taken).trafficMoved()
+        ? "it moves more of the traffic, and the smaller change is enough"
+        : "the simpler change is enough";
+  }
+
+  private Stream<Candidate> in(Role... roles) {
+    return options.stream().skip(1).filter(option -> List.of(roles).contains(option.role()));
+  }
+
+  /** What an option gives up besides the traffic that it moves: today's keys, and order. */
+  private static int price(Candidate option) {
+    return option.order() == Plan.Order.LOST_IN_HOT_CELLS
+        ? HIGHEST_PRICE
+        : (option.rekeys() ? 1 : 0) + (option.order() == Plan.Order.KEPT ? 0 : 1);
+  }
+
+  private Optional<Candidate> bestLayout() {
+    Optional<Candidate> best = Optional.empty();
+    for (int p = 0; p <= HIGHEST_PRICE && best.filter(this::cures).isEmpty(); p++) {
+      int price = p;
+      Candidate held = best.orElse(none());
+      Optional<Candidate> pick =
           pick(
-              options.stream()
-                  .skip(1)
-                  .filter(option -> option.score() != null && !NO_CURES.contains(option.id()))
-                  .filter(option -> Cost.of(option) == cost && eligible.test(option))
-                  .filter(option -> beats(score(option), held))
-                  .filter(option -> cost == Cost.MOVES || isWorthOrder(score(option), held))
+              in(Role.PREFERRED, Role.USUAL)
+                  .filter(option -> find(option) != null && price(option) == price)
+                  .filter(option -> beats(option, held))
+                  .filter(option -> price == 0 || isWorthOrder(option, held))
                   .toList());
-      best = pick == null ? best : pick;
-      if (best != null && cures(score(best))) {
-        break;
-      }
+      best = pick.isPresent() ? pick : best;
     }
     return best;
   }
 
   /** The cheapest that ends the skew, else the cheapest that does about as well as any. */
-  private Plan.@Nullable Option pick(List<Plan.Option> gains) {
-    List<Plan.Option> cures = gains.stream().filter(option -> cures(score(option))).toList();
+  private Optional<Candidate> pick(List<Candidate> gains) {
+    List<Candidate> cures = gains.stream().filter(this::cures).toList();
     double lowest = gains.stream().mapToDouble(o -> score(o).worseRatio()).min().orElse(0);
-    List<Plan.Option> good =
+    List<Candidate> good =
         cures.isEmpty()
             ? gains.stream().filter(o -> !isWorthwhile(lowest, score(o).worseRatio())).toList()
             : cures;
     // Of equals, min returns the first, which is the cheapest.
     return good.stream()
-        .filter(option -> good.stream().noneMatch(other -> outdoes(other, option)))
+        .filter(option -> good.stream().noneMatch(other -> outdoes(score(other), score(option))))
         .min(
-            Comparator.comparing(
-                    (Plan.Option option) -> !(badHash && option.id().equals(Candidates.HASH)))
-                .thenComparing(option -> score(option).worseRatio() > rule.calmRatio()))
-        .orElse(null);
+            Comparator.comparing(Candidate::role)
+                .thenComparing(option -> score(option).worseRatio() > rule.calmRatio()));
   }
 
   /**
-   * Whether one score is better than another beyond noise: by a tenth in total, by as much in the
-   * stretches of the scored part, and by more than chance. Or it silences most breaching windows.
+   * Whether one option is better than another beyond noise: by a tenth in total, by as much in the
+   * quarters of the scored part, and by more than chance. Or it silences most breaching windows.
    */
-  private boolean beats(Plan.Score score, Plan.Score other) {
+  private boolean beats(Candidate option, Candidate held) {
+    Plan.Score score = score(option);
+    Plan.Score other = score(held);
     double fair = (double) Arrays.stream(other.counts()).sum() / other.counts().length;
     double chance = 2 * Math.sqrt(other.worseRatio() / fair);
     boolean steadily = isWorthwhile(score.steadyRatio(), other.steadyRatio());
@@ -133,31 +164,20 @@ final class OptionRanking {
             && steadily
             && other.worseRatio() - score.worseRatio() > chance;
     boolean quieter =
-        cures(score)
+        cures(option)
             && other.alerts() > 0
             && (steadily || 4 * score.breachingWindows() < other.breachingWindows());
     return lower || quieter;
   }
 
-  private boolean isWorthOrder(Plan.Score score, Plan.Score other) {
-    return cures(score) || score.worseRatio() <= other.worseRatio() * (1 - WORTH_ORDER);
+  private boolean isWorthOrder(Candidate option, Candidate held) {
+    return cures(option)
+        || score(option).worseRatio() <= score(held).worseRatio() * (1 - WORTH_ORDER);
   }
 
   /** Another hash is one setting, but not cheap beside a table that moves a fraction as much. */
-  private static boolean outdoes(Plan.Option other, Plan.Option option) {
-    return score(other).worseRatio() <= score(option).worseRatio() * (1 + WORTHWHILE)
-        && score(other).trafficMoved() < score(option).trafficMoved() / 2;
-  }
-
-  private static boolean isCalm(Plan.Score score) {
-    return score.alerts() == 0 && score.worseRatio() < SKEWED;
-  }
-
-  private Verdict verdict(Plan.Score score) {
-    return new SkewScores(score.counts()).verdict(rule);
-  }
-
-  private static Plan.Score score(Plan.Option option) {
-    return requireNonNull(option.score());
+  private static boolean outdoes(Plan.Score other, Plan.Score option) {
+    return other.worseRatio() <= option.worseRatio() * (1 + Plan.Score.WORTHWHILE)
+        && other.trafficMoved() < option.trafficMoved() / 2;
   }
 }

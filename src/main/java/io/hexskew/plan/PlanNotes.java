@@ -1,17 +1,39 @@
 package io.hexskew.plan;
 
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Placing;
+import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.plan.traffic.KeyCensus;
+import io.hexskew.plan.traffic.PlanTimeline;
+import io.hexskew.plan.traffic.ProducerModel;
+import io.hexskew.plan.traffic.RunRows;
+import io.hexskew.plan.traffic.TopicTraffic;
 import io.hexskew.run.RunFolder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a reader must know before trusting a plan's predictions. */
 final class PlanNotes {
   private static final double NOTABLE = 0.01;
 
+  /** How a run of files notes that it chose the partitions itself. */
+  private static final String SIMULATED = "The placement is simulated";
+
   private PlanNotes() {}
+
+  /** Why the run's partitions are not those of a real topic; null where they are. */
+  static @Nullable String simulation(RunFolder run, Scope scope) {
+    String shadowed = run.manifest().routing();
+    return shadowed != null
+        ? SIMULATED
+            + ": this is a shadow run, so \"no change\" means routing table "
+            + shadowed
+            + "."
+        : scope.notes().stream().filter(note -> note.startsWith(SIMULATED)).findAny().orElse(null);
+  }
 
   static List<String> of(
       RunFolder run, TopicTraffic traffic, KeyCensus census, ProducerModel producer) {
@@ -20,23 +42,22 @@ final class PlanNotes {
     if (problem != null) {
       notes.add("The run could not read all of its range. " + problem);
     }
-    String shadowed = run.manifest().routing();
-    if (shadowed != null) {
-      notes.add("This is a shadow run, so \"no change\" means routing table " + shadowed + ".");
-    }
-    onKeys(census, producer, notes);
+    onKeys(traffic, census, producer, notes);
     onWindows(traffic.timeline(), notes);
-    if (producer.keys() != ProducerModel.Keys.UNKNOWN) {
+    if (producer.knowsKeys()) {
       onRows(traffic, census, producer, notes);
     }
-    notes.addAll(traffic.scope().notes());
+    traffic.scope().notes().stream()
+        .filter(note -> !note.startsWith(SIMULATED))
+        .forEach(notes::add);
     return notes;
   }
 
-  private static void onKeys(KeyCensus census, ProducerModel producer, List<String> notes) {
+  private static void onKeys(
+      TopicTraffic traffic, KeyCensus census, ProducerModel producer, List<String> notes) {
     String fallback = producer.partitioner().label();
-    if (producer.keys() == ProducerModel.Keys.UNKNOWN) {
-      if (census.size() > 0) {
+    if (!producer.knowsKeys()) {
+      if (census.size() > 0 && traffic.scope().placing().kind() != Placing.Kind.NOTHING) {
         notes.add(
             "The run's cells come from the values and did not place the records, so geography is"
                 + " not the cause of any skew. No option moves cells or changes the partitioner.");
@@ -56,10 +77,14 @@ final class PlanNotes {
       notes.add(
           "%s reaches few of the partitions, so every table hashes unlisted cells with murmur2."
               .formatted(fallback));
+    } else if (!producer.isReproduced() && producer.placedBy() != null) {
+      notes.add(
+          "No known hash places each %s. Predictions assume %s, and count what that moves."
+              .formatted(producer.noun(), fallback));
     } else if (!producer.isReproduced()) {
       notes.add(
           producer.hasTableInForce()
-              ? "Not every record lies where the table given as --routing puts it. Predictions"
+              ? "Not every record lies where the routing table in force puts it. Predictions"
                   + " assume that all producers will follow the new one."
               : "Not every producer places keys by %s. Predictions assume that all will, in one key form, and count what that moves. If a routing table is in force, give it as --routing."
                   .formatted(fallback));
@@ -86,7 +111,7 @@ final class PlanNotes {
 
   private static void onRows(
       TopicTraffic traffic, KeyCensus census, ProducerModel producer, List<String> notes) {
-    boolean cells = producer.keys() != ProducerModel.Keys.OPAQUE;
+    boolean cells = producer.hasCells();
     double unkeyed = (double) census.fixedEvents() / traffic.totals().total(Basis.RECORDS);
     if (unkeyed >= NOTABLE) {
       notes.add(

@@ -2,6 +2,7 @@ package io.hexskew.plan;
 
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.routing.internal.RoutingTable;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param capacity what one consumer handles
  * @param consumers how many members the consumer group has
  * @param inForce the table that producers apply today
+ * @param out the plan's folder, which its commands name
  */
 public record PlanOptions(
     boolean allowSpread,
     @Nullable Rate capacity,
     @Nullable Integer consumers,
-    @Nullable RoutingTable inForce) {
-  public static final PlanOptions DEFAULT = new PlanOptions(false, null, null, null);
-
-  /** So many records or bytes a second. */
-  public record Rate(double perSecond, Basis basis) {}
+    @Nullable RoutingTable inForce,
+    Path out) {
+  /**
+   * So many records or bytes a second.
+   *
+   * @param measuredOn the group whose members were seen to handle that; null where the user said so
+   */
+  public record Rate(double perSecond, Basis basis, @Nullable String measuredOn) {}
 }

@@ -1,53 +1,75 @@
 package io.hexskew.plan;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.hexskew.finding.Finding;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.model.Plan;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.page.Shape;
 import io.hexskew.place.Places;
-import io.hexskew.plan.ProducerModel.Keys;
+import io.hexskew.plan.fix.Candidate;
+import io.hexskew.plan.fix.Commands;
+import io.hexskew.plan.fix.Fixes;
+import io.hexskew.plan.fix.PlanInput;
+import io.hexskew.plan.fix.Route;
+import io.hexskew.plan.fix.Scenario;
+import io.hexskew.plan.table.TableFitter;
+import io.hexskew.plan.traffic.KeyCensus;
+import io.hexskew.plan.traffic.PlanTimeline;
+import io.hexskew.plan.traffic.ProducerModel;
+import io.hexskew.plan.traffic.RecordsAndBytes;
+import io.hexskew.plan.traffic.TopicTraffic;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks the fixes for one topic of a run. */
+/** Proposes, scores and ranks the fixes for one topic of a run. */
 public final class Planner {
   /** A cell with this share of the busiest partition leaves nothing worth moving off it. */
   private static final double ALL_BUT_ALONE = 0.9;
 
   private final RunFolder run;
   private final TopicTraffic traffic;
-  private final PlanOptions asked;
-  private final Basis basis;
   private final KeyCensus census;
   private final ProducerModel producer;
-  private final @Nullable ConsumerDealing dealing;
+  private final PlanInput input;
+  private final Instructions instructions;
+  private final PlanOptions.@Nullable Rate rate;
 
-  private Planner(RunFolder run, TopicTraffic traffic, PlanOptions asked) {
+  private Planner(RunFolder run, TopicTraffic traffic, Finding finding, PlanOptions asked) {
     this.run = run;
     this.traffic = traffic;
-    this.asked = asked;
-    basis = traffic.basis();
+    Scope scope = traffic.scope();
+    PlanInput.Group group =
+        asked.consumers() == null ? null : new PlanInput.Group("", asked.consumers(), List.of());
+    requireTraffic(run, traffic, group != null);
+    rate = asked.capacity();
     census = new KeyCensus(traffic);
-    boolean somethingToTry =
-        census.size() > 0 || asked.consumers() != null || !traffic.rows().trials().isEmpty();
-    if (!somethingToTry || traffic.totals().total(Basis.RECORDS) == 0) {
-      throw nothingToPlanWith(run, traffic.scope().topic());
-    }
     producer = new ProducerModel(traffic, census, asked.inForce());
-    dealing = ConsumerDealing.of(census, basis, asked.consumers());
+    Commands commands = new Commands(run, scope, asked.out());
+    instructions = new Instructions(producer, commands);
+    input =
+        new PlanInput(
+            traffic,
+            census,
+            producer,
+            finding,
+            group,
+            asked.allowSpread(),
+            commands,
+            PlanInput.Fitters.of(traffic, census, producer));
   }
 
   /**
@@ -57,100 +79,93 @@ public final class Planner {
    */
   public static Proposal plan(RunFolder run, @Nullable String topic, PlanOptions options) {
     Scope scope = run.scope(topic);
-    try (TopicTraffic traffic = new TopicTraffic(run, scope)) {
-      return new Planner(run, traffic, options).propose();
+    Finding finding = Finding.of(run, scope.topic());
+
+    try (TopicTraffic traffic = new TopicTraffic(run, scope, finding.basis())) {
+      return new Planner(run, traffic, finding, options).propose();
     }
   }
 
   private Proposal propose() {
-    Candidate consumers =
-        dealing == null
-            ? ConsumerDealing.unscored(traffic.partitions(), asked.consumers())
-            : dealing.candidate();
-    List<Candidate> candidates =
-        new Candidates(traffic, census, producer).all(consumers, asked.allowSpread());
-    List<Plan.Option> options = score(candidates);
-    Map<String, RoutingTable> tables = new LinkedHashMap<>();
-    candidates.stream()
-        .filter(candidate -> candidate.table() != null)
-        .forEach(candidate -> tables.put(candidate.id(), candidate.table()));
-
+    List<Candidate> candidates = Fixes.propose(input);
+    Map<Candidate, Plan.Score> scores = Prediction.scoreAll(traffic, census, candidates);
+    OptionRanking ranking = new OptionRanking(candidates, scores, traffic.rule());
     CapacitySearch capacity =
-        asked.capacity() == null
-            ? null
-            : new CapacitySearch(traffic, census, producer, asked.capacity());
-    Plan.Consumers dealt = dealing == null ? null : dealing.describe();
+        rate == null ? null : new CapacitySearch(traffic, census, producer, rate);
     Advice advice =
-        Advice.of(
-            new OptionRanking(options, traffic.rule(), producer.isFaulty()),
-            new Advice.Situation(
-                basis,
-                traffic.endsFiring(),
-                traffic.isMostlyJudged(),
-                repair(),
-                otherwise(),
-                capacity != null && !capacity.sufficesToday(),
-                producer,
-                dealt));
+        Advice.of(input, ranking, instructions, capacity != null && !capacity.sufficesToday());
+    Candidate taken = advice.option();
 
+    Neighbours neighbours = new Neighbours(census);
+    Map<String, RoutingTable> tables = new LinkedHashMap<>();
+    candidates.stream().filter(c -> c.table() != null).forEach(c -> tables.put(c.id(), c.table()));
     PlanTimeline timeline = traffic.timeline();
-    RoutingTable recommended = tables.get(advice.option());
     Plan plan =
         new Plan(
             Json.SCHEMA,
             traffic.scope().topic(),
+            input.finding().sentences(),
+            PlanNotes.simulation(run, traffic.scope()),
             producer.describe(),
-            basis,
+            traffic.basis(),
             timeline.fitted(),
             timeline.scored(),
             timeline.heldOut(),
-            options,
-            producer.keys() == Keys.UNKNOWN ? null : floor(),
+            candidates.stream().map(c -> describe(c, ranking, advice, neighbours)).toList(),
+            producer.knowsKeys() ? floor() : null,
             capacity == null ? null : capacity.find(),
-            dealt,
-            advice.option(),
+            candidates.stream()
+                .map(Candidate::consumers)
+                .filter(Objects::nonNull)
+                .findAny()
+                .orElse(null),
+            taken == null ? null : taken.id(),
             advice.sentences(),
-            recommended == null ? null : describe(advice.option(), recommended),
+            advice.choices().stream().map(Candidate::id).toList(),
+            taken == null || taken.table() == null ? null : describe(taken.id(), taken.table()),
             PlanNotes.of(run, traffic, census, producer));
-    RoutingTable regions = tables.get(TableCandidates.REGIONS);
-    return new Proposal(
-        plan,
-        tables,
-        traffic.rule(),
-        regions == null ? List.of() : RegionMap.of(census, id -> producer.route(regions, id)[0]));
+    Route route = taken == null ? null : taken.route();
+    List<Shape> map = producer.hasCells() ? PartitionMap.of(traffic, census, route) : List.of();
+    return new Proposal(plan, tables, traffic.rule(), map, route != null);
   }
 
-  private List<Plan.Option> score(List<Candidate> candidates) {
-    Map<String, Prediction> predictions = new LinkedHashMap<>();
-    for (Candidate candidate : candidates) {
-      if (candidate.scenario() != null) {
-        int loads =
-            dealing != null && candidate.id().equals(Candidates.CONSUMERS)
-                ? dealing.members()
-                : candidate.partitions();
-        predictions.put(candidate.id(), new Prediction(traffic, candidate.scenario(), loads));
-      }
-    }
-    Prediction.replay(traffic, census, List.copyOf(predictions.values()));
-    Neighbours neighbours = new Neighbours(census);
-    Plan.Score today = requireNonNull(predictions.get(Candidates.NO_CHANGE)).score(census);
-    List<Plan.Option> options = new ArrayList<>();
-    for (Candidate candidate : candidates) {
-      Prediction prediction = predictions.get(candidate.id());
-      if (prediction == null) {
-        options.add(candidate.scored(null, null));
-      } else {
-        Plan.Score score = prediction.score(census);
-        options.add(
-            candidate.scored(
-                candidate.id().equals(Candidates.CONSUMERS) ? score.withAlertsOf(today) : score,
-                neighbours.kept(prediction.homes())));
-      }
-    }
-    return options;
+  private Plan.Option describe(
+      Candidate option, OptionRanking ranking, Advice advice, Neighbours neighbours) {
+    Candidate taken = advice.option();
+    boolean changes = taken != ranking.none();
+    boolean offered = (changes && option == taken) || advice.choices().contains(option);
+    Plan.Score score = ranking.find(option);
+    Scenario scenario = option.scenario();
+    String file = Plan.fileOf(option.id());
+    return new Plan.Option(
+        option.id(),
+        option.change(),
+        option.partitions(),
+        option.order(),
+        option.rekeys(),
+        score,
+        scenario == null ? null : neighbours.kept(scenario.homes()),
+        option.table() == null ? null : file,
+        option.note(),
+        changes ? ranking.passedOver(option, requireNonNullElse(taken, ranking.none())) : null,
+        offered ? instructions.steps(option, option == taken ? Plan.ROUTING : file) : List.of(),
+        offered ? instructions.costs(option, score) : List.of());
+  }
+
+  private Plan.Table describe(String option, RoutingTable table) {
+    boolean rekeys = table.keyResolution() > producer.table().keyResolution();
+    return new Plan.Table(
+        option,
+        table.version(),
+        table.size(),
+        TableFitter.spreadKeys(table),
+        rekeys ? table.keyResolution() : null,
+        "%s is the one file to deploy. It was fitted again on the whole run, and lists %s."
+            .formatted(Plan.ROUTING, Words.count(table.size(), producer.noun())));
   }
 
   private Plan.Floor floor() {
+    Basis basis = traffic.basis();
     int hottest = census.hottest();
     long id = census.id(hottest);
     RecordsAndBytes scored = census.scoredLoads();
@@ -161,12 +176,12 @@ public final class Planner {
     double share = (double) census.scored(hottest) / Math.max(1, scored.total(basis));
     double ratio = share * traffic.partitions();
     String carries =
-        "The hottest %s, %s, carries %s of the %s"
+        "The hottest %s, %s, carries %s of the scored %s"
             .formatted(
                 noun,
                 text != null ? Shown.excerpt(text) : place == null ? name : name + " " + place,
                 Words.finePercent(share),
-                basis == Basis.BYTES ? "bytes" : "traffic");
+                Words.name(basis));
     if (ratio < 1) {
       return new Plan.Floor(
           name, share, 1, true, carries + ", less than a partition's fair share.");
@@ -174,84 +189,28 @@ public final class Planner {
     String more =
         census.scored(hottest) >= ALL_BUT_ALONE * scored.most(basis)
             ? "More partitions cannot help: one of them would still carry that %s."
-            : "More partitions cannot help beyond parting %ss that collide, which a table also does.";
+            : "More partitions help only by separating %ss that share one, which a table also does.";
     String summary =
         "%s, so no layout of whole %ss gets the ratio under %s. %s"
             .formatted(carries, noun, Words.times(ratio), more.formatted(noun));
     return new Plan.Floor(name, share, ratio, false, summary);
   }
 
-  /** Skew that comes from broken records should be repaired, not routed around. */
-  private @Nullable String repair() {
-    if (producer.keys() == Keys.UNKNOWN) {
-      return null;
-    }
-    int hot = census.scoredLoads().hottest(basis);
-    long half = census.scoredLoads().of(basis)[hot] / 2;
-    boolean opaque = producer.keys() == Keys.OPAQUE;
-    if (census.scoredFixed().of(basis)[hot] > half) {
-      return "most of partition %d has no %s. Fix the producer's keys"
-          .formatted(hot, opaque ? "key" : "readable cell");
-    }
-    int cell = census.hottest();
-    return !opaque && census.scored(cell) > half && Geo.isNullIsland(census.id(cell))
-        ? "the hottest cell is the one at 0°, 0°. Drop or repair failed position fixes"
-        : null;
-  }
-
-  /** The steps that this plan could not score, and that may end the skew. */
-  private String otherwise() {
-    String tryKey = "backfill with --try-key to score another field as the key";
-    if (producer.keys() == Keys.UNKNOWN) {
-      return "see with inspect what places the records, and " + tryKey;
-    }
-    List<String> steps = new ArrayList<>();
-    if (producer.isSalted()) {
-      steps.add("give the hottest cells more salts");
-    } else if (producer.keys() != Keys.OPAQUE
-        && producer.splitResolution() <= producer.table().resolution()) {
-      steps.add("backfill with positions so that hot cells can be split");
-    }
-    steps.add(tryKey);
-    if (!asked.allowSpread() && !producer.hasSuffix()) {
-      steps.add("plan with --allow-spread if hot " + producer.noun() + "s may lose their order");
-    }
-    return String.join(", or ", steps);
-  }
-
-  private Plan.Table describe(String option, RoutingTable table) {
-    int spread = TableCandidates.spreadEntries(table);
-    boolean rekeys = table.keyResolution() > producer.table().keyResolution();
-    String summary =
-        "%s is the one file to deploy. It was fitted again on the whole run, and lists %s.%s"
-            .formatted(
-                Proposal.ROUTING,
-                Words.count(table.size(), producer.noun()),
-                rekeys
-                    ? " Roll it out, which moves nothing yet; then have producers key by resolution "
-                        + table.keyResolution()
-                        + "; then roll it out again."
-                    : "");
-    return new Plan.Table(
-        option,
-        table.version(),
-        table.size(),
-        spread,
-        rekeys ? table.keyResolution() : null,
-        summary);
-  }
-
-  private static InputException nothingToPlanWith(RunFolder run, String topic) {
+  private static void requireTraffic(RunFolder run, TopicTraffic traffic, boolean hasGroup) {
+    String topic = traffic.scope().topic();
     String problem = run.problem(topic);
-    if (problem != null) {
-      return new InputException(
-          "The run could not read " + topic + ", so there is nothing to plan with. " + problem);
+    if (traffic.totals().total(Basis.RECORDS) == 0) {
+      throw new InputException(
+          problem != null
+              ? "The run could not read %s, so there is nothing to plan with. %s"
+                  .formatted(topic, problem)
+              : "No whole window of %s in this run has a record, so there is nothing to plan with. Backfill a range that has traffic."
+                  .formatted(topic));
     }
-    return new InputException(
-        run.manifest().optionsOf(topic).count() == CountMode.OFFSETS
-            ? "The run in %s counted offsets, so it knows no keys to plan with. Backfill again without --count offsets."
-                .formatted(run.path())
-            : "No whole window of %s in this run has a record with a key or a readable cell, so there is nothing to plan with. Backfill a range that has traffic; inspect shows how it is keyed."
-                .formatted(topic));
+    if (!hasGroup && run.manifest().optionsOf(topic).count() == CountMode.OFFSETS) {
+      throw new InputException(
+          "The run in %s counted offsets, so it knows no keys to plan with. Backfill again without --count offsets."
+              .formatted(run.path()));
+    }
   }
 }

@@ -1,13 +1,24 @@
 package io.hexskew.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Plan;
 import io.hexskew.model.Verdict;
+import io.hexskew.plan.fix.Candidate;
+import io.hexskew.plan.fix.Scenario;
+import io.hexskew.plan.traffic.KeyCensus;
+import io.hexskew.plan.traffic.PlanTimeline;
+import io.hexskew.plan.traffic.RecordsAndBytes;
+import io.hexskew.plan.traffic.TopicTraffic;
+import io.hexskew.plan.traffic.WindowTraffic;
 import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.SkewScores;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** What a scenario makes of the scored windows, under the run's own alert rule. */
 final class Prediction {
@@ -16,6 +27,7 @@ final class Prediction {
 
   private final TopicTraffic traffic;
   private final Scenario scenario;
+  private final boolean ofMembers;
   private final Basis basis;
   private final boolean hasBytes;
   private final long scoredEvents;
@@ -35,9 +47,12 @@ final class Prediction {
   /** The last of those is still open, and has had no breach in the scored part. */
   private boolean lingers;
 
-  Prediction(TopicTraffic traffic, Scenario scenario, int partitions) {
+  private Prediction(TopicTraffic traffic, Candidate option) {
     this.traffic = traffic;
-    this.scenario = scenario;
+    scenario = requireNonNull(option.scenario());
+    Plan.Consumers consumers = option.consumers();
+    ofMembers = consumers != null;
+    int partitions = consumers == null ? option.partitions() : consumers.assignment().size();
     basis = traffic.basis();
     hasBytes = traffic.hasBytes();
     scoredEvents = Math.max(1, traffic.timeline().scored().events());
@@ -47,28 +62,33 @@ final class Prediction {
   }
 
   /**
-   * Shows the scored windows to all predictions, in one reading. The rule judges a window against
-   * the day before it, so it is shown that day first.
+   * Scores each option that has a scenario, in one reading. The rule judges a window against the
+   * day before it, so it is shown that day first.
    */
-  static void replay(TopicTraffic traffic, KeyCensus census, List<Prediction> predictions) {
+  static Map<Candidate, Plan.Score> scoreAll(
+      TopicTraffic traffic, KeyCensus census, List<Candidate> options) {
+    Map<Candidate, Prediction> predictions =
+        options.stream()
+            .filter(option -> option.scenario() != null)
+            .collect(Collectors.toMap(option -> option, option -> new Prediction(traffic, option)));
     PlanTimeline timeline = traffic.timeline();
     traffic.forEach(
         timeline.before(timeline.split(), traffic.rule().lastingSpan()),
         timeline.split(),
         census,
-        window -> predictions.forEach(prediction -> prediction.warmUp(window)));
+        window -> predictions.values().forEach(prediction -> prediction.warmUp(window)));
     traffic.forEach(
         timeline.split(),
         timeline.size(),
         census,
-        window -> predictions.forEach(prediction -> prediction.add(window)));
+        window -> predictions.values().forEach(prediction -> prediction.add(window)));
+    return predictions.keySet().stream()
+        .collect(
+            Collectors.toMap(
+                option -> option, option -> requireNonNull(predictions.get(option)).score(census)));
   }
 
-  int @Nullable [] homes() {
-    return scenario.homes();
-  }
-
-  Plan.Score score(KeyCensus census) {
+  private Plan.Score score(KeyCensus census) {
     RecordsAndBytes totals = RecordsAndBytes.none(parts[0].partitions());
     Arrays.stream(parts).forEach(totals::add);
     double steady =
@@ -88,16 +108,20 @@ final class Prediction {
         totals.events(),
         hasBytes ? totals.bytes() : null,
         ratios,
-        steady);
+        steady,
+        ofMembers);
   }
 
   private void warmUp(WindowTraffic window) {
-    judge(window.entry(), scenario.place(window).loads());
+    judge(window, scenario.place(window).loads());
     earlierIncidents = replay.incidents();
     lingers = replay.firing();
   }
 
-  private Verdict judge(PlanTimeline.Entry entry, RecordsAndBytes loads) {
+  /** The rule looks at partitions, however they are assigned. */
+  private Verdict judge(WindowTraffic window, RecordsAndBytes placed) {
+    PlanTimeline.Entry entry = window.entry();
+    RecordsAndBytes loads = ofMembers ? window.found() : placed;
     return replay.add(
         entry.start().toEpochMilli(),
         entry.end().toEpochMilli(),
@@ -110,7 +134,7 @@ final class Prediction {
     Scenario.Placed placed = scenario.place(window);
     RecordsAndBytes loads = placed.loads();
     PlanTimeline.Entry entry = window.entry();
-    Verdict verdict = judge(entry, loads);
+    Verdict verdict = judge(window, loads);
     // An earlier incident counts if it breaches again or never ends, not while it only resolves.
     earlierIncidents -= lingers && verdict == Verdict.BREACH ? 1 : 0;
     lingers &= verdict != Verdict.BREACH && replay.firing();

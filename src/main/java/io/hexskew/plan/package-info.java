@@ -1,4 +1,4 @@
-/** What each change to a topic's sharding would do, and whether one that was made did harm. */
+/** Scores the fixes for a topic, and recommends one. */
 @NullMarked
 package io.hexskew.plan;
 

@@ -4,6 +4,7 @@ import io.hexskew.model.Alert.Basis;
 import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
 import io.hexskew.plan.RunBuilder;
+import io.hexskew.plan.page.PlanFolder;
 import io.hexskew.run.RunFolder;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -25,9 +26,14 @@ final class PlanBench {
     RunFolder run = zipf(folder.resolve("run"), CELLS);
     // Half of this capacity is barely more than the hottest cell, so the search has work to do.
     PlanOptions options =
-        new PlanOptions(true, new PlanOptions.Rate(2.001 * CELLS / 300, Basis.RECORDS), null, null);
+        new PlanOptions(
+            true,
+            new PlanOptions.Rate(2.001 * CELLS / 300, Basis.RECORDS, null),
+            null,
+            null,
+            folder.resolve("plan"));
     long start = System.nanoTime();
-    Planner.plan(run, null, options).writeTo(folder.resolve("plan"));
+    PlanFolder.write(Planner.plan(run, null, options), options.out());
     double seconds = (System.nanoTime() - start) / 1e9;
     Bench.say(
         "  %,d cells, %,d partitions, %d windows: %.1f s, at most %d MB of live heap",

@@ -8,8 +8,8 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
-import io.hexskew.plan.PlanOptions;
 import io.hexskew.plan.Planner;
+import io.hexskew.plan.Plans;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Results;
@@ -118,8 +118,8 @@ final class SampleBench {
 
   private static void plan(String name, Runs runs) {
     Map<String, RoutingTable> fromSample =
-        Planner.plan(runs.sample(), null, PlanOptions.DEFAULT).tables();
-    Planner.plan(runs.records(), null, PlanOptions.DEFAULT)
+        Planner.plan(runs.sample(), null, Plans.DEFAULT).tables();
+    Planner.plan(runs.records(), null, Plans.DEFAULT)
         .tables()
         .forEach(
             (id, table) -> {

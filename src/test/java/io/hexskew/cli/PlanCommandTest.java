@@ -59,7 +59,7 @@ class PlanCommandTest {
 
     assertThat(text)
         .contains("healthy", "bytes a second", "of 4 consumers")
-        .doesNotContain("Deploy");
+        .doesNotContain("hexskew rollout");
     assertThat(out.resolve("routing.json")).doesNotExist();
     JsonNode plan = Json.read(Files.readString(out.resolve("plan.json")), JsonNode.class);
     assertThat(plan.at("/capacity/bytes_per_second").asInt()).isEqualTo(2048);

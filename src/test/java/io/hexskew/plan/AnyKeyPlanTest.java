@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Cause;
+import io.hexskew.model.Plan;
 import io.hexskew.model.TriedKey;
+import io.hexskew.plan.page.PlanFolder;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import java.io.IOException;
@@ -26,7 +29,7 @@ class AnyKeyPlanTest {
   @TempDir Path folder;
 
   @Test
-  void partsKeysThatCollideWithoutWritingTheirText() throws IOException {
+  void separatesKeysThatCollideWithoutWritingTheirText() throws IOException {
     List<String> tenants =
         IntStream.range(0, 200)
             .mapToObj(t -> "tenant-" + t)
@@ -35,10 +38,10 @@ class AnyKeyPlanTest {
             .toList();
     RunBuilder run = background();
     tenants.forEach(tenant -> IntStream.range(0, WINDOWS).forEach(w -> run.key(w, tenant, 300)));
-    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
+    Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
     Plan plan = proposal.plan();
-    proposal.writeTo(folder.resolve("plan"));
-    Path file = folder.resolve("plan").resolve(Proposal.ROUTING);
+    PlanFolder.write(proposal, folder.resolve("plan"));
+    Path file = folder.resolve("plan").resolve(Plan.ROUTING);
     RoutingTable table = RoutingTable.load(file);
 
     assertThat(plan.recommendation()).contains("keys with routing.json", "within each key is kept");
@@ -52,7 +55,7 @@ class AnyKeyPlanTest {
 
   @Test
   void rehashesTheKeysThatAreTooLightToList() {
-    Plan plan = Planner.plan(hotTenant().build(), null, PlanOptions.DEFAULT).plan();
+    Plan plan = Planner.plan(hotTenant().build(), null, Plans.DEFAULT).plan();
 
     assertThat(Arrays.stream(plan.score("double").counts()).sum())
         .isEqualTo(plan.scored().events());
@@ -63,13 +66,20 @@ class AnyKeyPlanTest {
   @Test
   void namesTheHotKeyAndSpreadsItOnlyWhenAllowed() {
     RunFolder run = hotTenant().build();
-    Plan kept = Planner.plan(run, null, PlanOptions.DEFAULT).plan();
-    Proposal spread = Planner.plan(run, null, PlannerTest.SPREAD);
+    Plan kept = Planner.plan(run, null, Plans.DEFAULT).plan();
+    Proposal spread = Planner.plan(run, null, Plans.SPREAD);
 
     assertThat(kept.floor().summary()).contains("The hottest key, \"tenant-7\", carries 50%");
-    assertThat(kept.recommendation())
-        .startsWith("No change")
-        .contains("--try-key", "--allow-spread");
+    assertThat(kept.recommended()).isNull();
+    assertThat(kept.recommendation()).doesNotContain("No change");
+    assertThat(kept.choices()).containsExactly("spread", "key");
+    assertThat(kept.option("spread").order()).isEqualTo(Plan.Order.LOST_IN_HOT_CELLS);
+    assertThat(kept.option("spread").costs()).anyMatch(cost -> cost.contains("lose their order"));
+    assertThat(Plans.steps(kept.option("spread")))
+        .contains(
+            "hexskew rollout /plans/rides/options/spread.json --topic rides", "--allow-reorder");
+    assertThat(Plans.steps(kept.option("key")))
+        .contains("hexskew backfill", "--try-key", "hexskew plan");
     assertThat(spread.plan().recommended()).isEqualTo("spread");
     assertThat(
             IntStream.range(0, 500)
@@ -91,7 +101,7 @@ class AnyKeyPlanTest {
       run.tried(w, new TriedKey("country", false, lopsided, lopsided, 1000, 0));
       run.tried(w, new TriedKey("typo", false, even, even, 0, 1200));
     }
-    Plan plan = Planner.plan(run.build(), null, PlannerTest.SPREAD).plan();
+    Plan plan = Planner.plan(run.build(), null, Plans.SPREAD).plan();
 
     assertThat(plan.recommended()).isEqualTo("key:+device");
     assertThat(plan.recommendation())
@@ -106,12 +116,12 @@ class AnyKeyPlanTest {
 
   @Test
   void sendsRecordsWithoutAKeyBackToTheProducer() {
-    RunBuilder run = background();
+    RunBuilder run = background().because(Cause.UNKEYED);
     IntStream.range(0, WINDOWS)
         .forEach(w -> run.key(w, "tenant-1", 10).add(w, Cells.NONE, 5, 6000));
 
-    assertThat(Planner.plan(run.build(), null, PlannerTest.SPREAD).recommendation())
-        .contains("most of partition 5 has no key");
+    assertThat(Planner.plan(run.build(), null, Plans.SPREAD).plan().recommendation())
+        .startsWith("Fix the producer's keys");
   }
 
   private RunBuilder background() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.finding.TopicRun;
+import io.hexskew.model.Plan;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Cli;
@@ -31,8 +32,7 @@ class AustinPlanIT {
     Path plan = folder.resolve("plan");
     Cli.run("plan", earlier.path(), "--out", plan).ok();
 
-    RunFolder shadow =
-        backfill("shadow", resolution, 2, "--routing", plan.resolve(Proposal.ROUTING));
+    RunFolder shadow = backfill("shadow", resolution, 2, "--routing", plan.resolve(Plan.ROUTING));
 
     assertThat(ratio(shadow)).isLessThanOrEqualTo(most);
     assertThat(moved(later, shadow)).isLessThanOrEqualTo(mostMoved);

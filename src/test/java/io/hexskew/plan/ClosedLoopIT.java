@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
+import io.hexskew.model.Plan;
 import io.hexskew.routing.CellPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Cli;
@@ -49,7 +50,7 @@ class ClosedLoopIT {
           () -> assertThat(watch.alerts()).extracting(Alert::status).contains(Alert.Status.FIRING));
 
       RunFolder before = backfill("before", skewedFrom);
-      Path table = folder.resolve("plan").resolve(Proposal.ROUTING);
+      Path table = folder.resolve("plan").resolve(Plan.ROUTING);
       Cli.run("plan", before.path(), "--out", table.getParent(), "--allow-spread").ok();
       RunFolder shadow = backfill("shadow", skewedFrom, "--routing", table);
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Plan;
 import io.hexskew.routing.internal.RoutingTable;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,8 +30,7 @@ class GridPlanTest {
   @CsvSource({"H3, 7", "S2, 12", "GEOHASH, 5", "QUADKEY, 14"})
   void splitsAHotCellAndLeavesTheOthersWhole(Grid grid, int resolution) {
     long[] places = city(grid, resolution + grid.finerSteps(), 1500);
-    Proposal proposal =
-        Planner.plan(run(places, resolution, "run").build(), null, PlanOptions.DEFAULT);
+    Proposal proposal = Planner.plan(run(places, resolution, "run").build(), null, Plans.DEFAULT);
     Plan plan = proposal.plan();
     RoutingTable table = RoutingTable.parse(proposal.recommendedTable().toBytes(), "the plan");
 
@@ -57,8 +57,7 @@ class GridPlanTest {
   @CsvSource({"H3, 7", "S2, 12", "GEOHASH, 5", "QUADKEY, 13"})
   void givesEachPartitionARunOfNeighbours(Grid grid, int resolution) {
     long[] places = city(grid, resolution, 0);
-    Proposal proposal =
-        Planner.plan(run(places, resolution, "run").build(), null, PlanOptions.DEFAULT);
+    Proposal proposal = Planner.plan(run(places, resolution, "run").build(), null, Plans.DEFAULT);
     Plan plan = proposal.plan();
     RoutingTable table = proposal.tables().get("regions");
 
@@ -73,12 +72,12 @@ class GridPlanTest {
   void plansOnFromASplitTableInForce() {
     long[] places = city(Grid.H3, 12, 1500);
     RoutingTable first =
-        Planner.plan(run(places, 7, "first").build(), null, PlanOptions.DEFAULT).recommendedTable();
+        Planner.plan(run(places, 7, "first").build(), null, Plans.DEFAULT).recommendedTable();
     RunBuilder later = new RunBuilder(folder.resolve("later"), PARTITIONS).keyedLike(places[0]);
     for (long place : places) {
       IntStream.range(0, WINDOWS).forEach(w -> later.add(w, place, partition(first, place), 2));
     }
-    Proposal next = Planner.plan(later.build(), null, new PlanOptions(false, null, null, first));
+    Proposal next = Planner.plan(later.build(), null, Plans.inForce(first));
 
     assertThat(next.plan().today().summary()).contains("in force reproduces 100%");
     assertThat(next.plan().recommendation()).contains("healthy");
@@ -98,7 +97,7 @@ class GridPlanTest {
         run.located(w, Cells.parent(place, 7), place, 1000);
       }
     }
-    Plan plan = Planner.plan(run.build(), null, PlanOptions.DEFAULT).plan();
+    Plan plan = Planner.plan(run.build(), null, Plans.DEFAULT).plan();
 
     assertThat(plan.score("finer_5").breachingWindows()).isZero();
     assertThat(Arrays.stream(plan.score("finer_5").counts()).sum())

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.plan.page.PlanFolder;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Browser;
 import java.io.IOException;
@@ -43,18 +44,19 @@ class PlanPageIT {
         Planner.plan(
             zipf(1000),
             null,
-            new PlanOptions(true, new PlanOptions.Rate(500, Basis.RECORDS), 4, null));
-    Path page = proposal.writeTo(folder.resolve("wide")).get(0);
+            new PlanOptions(
+                true, new PlanOptions.Rate(500, Basis.RECORDS, null), 4, null, Plans.OUT));
+    Path page = PlanFolder.write(proposal, folder.resolve("wide"));
     browser.open(page, 1200);
     browser.screenshot("plan-wide");
 
     assertThat(browser.requests()).containsExactly(page.toUri().toString());
     assertThat(browser.text("h1")).isEqualTo("Plan for " + MARKUP);
-    assertThat(browser.text(".recommendation")).isEqualTo(proposal.recommendation());
+    assertThat(browser.text(".recommendation")).isEqualTo(proposal.plan().recommendation());
     assertThat(browser.texts("tbody tr")).hasSameSizeAs(proposal.plan().options());
     assertThat(browser.texts(".after rect")).hasSize(1000);
     assertThat(browser.text(".recommended td")).isEqualTo(browser.text(".after .big"));
-    assertThat(proposal.recommendation())
+    assertThat(proposal.plan().recommendation())
         .contains("from " + browser.text(".before .big") + " to " + browser.text(".after .big"));
     assertThat(browser.texts("dfn")).containsSubsequence("ratio", "cov", "k");
     assertThat(browser.run(CELLS_OUT_OF_SIGHT).asInt()).isZero();
@@ -63,7 +65,7 @@ class PlanPageIT {
   @Test
   void theRegionsLieOnAMapThatMouseAndFingersMove() throws IOException {
     Path page =
-        Planner.plan(lisbon(), null, PlanOptions.DEFAULT).writeTo(folder.resolve("city")).get(0);
+        PlanFolder.write(Planner.plan(lisbon(), null, Plans.DEFAULT), folder.resolve("city"));
     browser.open(page, 1200);
     browser.screenshot("plan-city");
     int atFirst = browser.pixels(MAP);
@@ -92,10 +94,10 @@ class PlanPageIT {
   void keysThatAreNoCellsHaveNoMapAndStayText() throws IOException {
     RunBuilder run = new RunBuilder(folder.resolve("tenants"), 12);
     IntStream.range(0, 8).forEach(w -> run.lightKeys(w, 100).key(w, MARKUP, 1200));
-    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
-    browser.open(proposal.writeTo(folder.resolve("keys")).get(0), 1200);
+    Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
+    browser.open(PlanFolder.write(proposal, folder.resolve("keys")), 1200);
 
-    assertThat(browser.text("li")).contains("<img src=x onerror=alert(1)>");
+    assertThat(browser.text(".limits li")).contains("<img src=x onerror=alert(1)>");
     assertThat(browser.texts("img, .map")).isEmpty();
   }
 

@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.within;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.model.Plan;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
@@ -30,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PlannerTest {
   private static final int WINDOWS = 8;
-  static final PlanOptions SPREAD = new PlanOptions(true, null, null, null);
+  private static final PlanOptions SPREAD = Plans.SPREAD;
   private static final long HOT = cell(5000, 7);
 
   @TempDir Path folder;
@@ -59,6 +61,7 @@ class PlannerTest {
             "finer_1",
             "finer_2",
             "coarser",
+            "key",
             "spread");
     assertThat(plan.routing()).isNull();
     assertThat(plan.option("spread").note()).contains("no cell is hot");
@@ -69,9 +72,9 @@ class PlannerTest {
   }
 
   @Test
-  void partsCellsThatCollide() {
+  void separatesCellsThatCollide() {
     Proposal proposal =
-        Planner.plan(collide(background(run(12)), 0, WINDOWS).build(), null, PlanOptions.DEFAULT);
+        Planner.plan(collide(background(run(12)), 0, WINDOWS).build(), null, Plans.DEFAULT);
     Plan plan = proposal.plan();
 
     assertThat(plan.recommended()).isEqualTo("few_cells");
@@ -80,7 +83,7 @@ class PlannerTest {
     assertThat(plan.score("few_cells").ratio()).isLessThan(1.5);
     assertThat(plan.score("isolate").ratio()).isLessThan(1.05);
     assertThat(plan.recommendation()).contains("with routing.json", "ends the skew", "is kept");
-    assertThat(proposal.recommendedTable().header().schema()).isEqualTo(1);
+
     assertThat(proposal.recommendedTable().size()).isLessThanOrEqualTo(6);
   }
 
@@ -101,14 +104,16 @@ class PlannerTest {
   @Test
   void aHotCellSetsAFloorThatOnlySpreadingBreaks() {
     RunFolder run = hot(background(run(12)), HOT).build();
-    Plan kept = Planner.plan(run, null, PlanOptions.DEFAULT).plan();
+    Plan kept = Planner.plan(run, null, Plans.DEFAULT).plan();
     Plan spread = Planner.plan(run, null, SPREAD).plan();
 
     assertThat(kept.floor().ratio()).isEqualTo(6.0);
     assertThat(kept.floor().summary()).contains(Cells.hex(HOT), "More partitions cannot help");
     assertThat(kept.score("isolate").ratio()).isBetween(6.0, 6.03);
-    assertThat(kept.recommendation()).contains("--allow-spread").doesNotContain("ends the skew");
-    assertThat(kept.options()).noneMatch(option -> option.id().equals("spread"));
+    assertThat(kept.recommendation()).doesNotContain("No change", "ends the skew");
+    assertThat(kept.choices()).containsExactly("spread", "split", "key");
+    assertThat(kept.option("spread").passedOver()).contains("--allow-spread");
+    assertThat(kept.score("spread").ratio()).isEqualTo(spread.score("spread").ratio());
     assertThat(kept.routing()).isNull();
     assertThat(kept.option("finer_1").score()).isNull();
     assertThat(kept.option("finer_1").note()).contains("no coordinates or finer cells");
@@ -123,7 +128,7 @@ class PlannerTest {
   void replacesAPartitionerThatComputesOnTheBits() {
     RunBuilder run = run(16);
     each((w, c) -> run.add(w, cell(c, 7), KnownPartitioner.MODULO, 10));
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.today().partitioner()).isEqualTo("modulo");
     assertThat(plan.score("none").ratio()).isEqualTo(16);
@@ -134,10 +139,10 @@ class PlannerTest {
   void leavesNoNewCellToThatPartitionerWhereOnlyATableEndsTheSkew() {
     RunBuilder run = run(16);
     each((w, c) -> run.add(w, cell(c % 30, 7), KnownPartitioner.MODULO, 10));
-    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
+    Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
 
     assertThat(proposal.plan().score("hash").ratio()).isGreaterThan(2);
-    assertThat(proposal.recommendation()).contains("ends the skew");
+    assertThat(proposal.plan().recommendation()).contains("ends the skew");
     assertThat(proposal.recommendedTable().header().fallback()).isEqualTo(KnownPartitioner.MURMUR2);
     assertThat(proposal.plan().notes()).singleElement().asString().contains("with murmur2");
   }
@@ -146,7 +151,7 @@ class PlannerTest {
   void countsWhatTheFallbackMovesWhereNoPartitionerIsKnown() {
     RunBuilder run = run(12);
     each((w, c) -> run.add(w, cell(c, 7), c % 3, 10));
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.today().summary()).startsWith("No known partitioner");
     assertThat(plan.score("few_cells").trafficMoved()).isGreaterThan(0.8);
@@ -158,7 +163,7 @@ class PlannerTest {
     Plan plan = plan(background(run(12).keys(RunBuilder.keying("7:87489E346FFFFFF"))), SPREAD);
 
     assertThat(plan.today().reproduced()).containsEntry("murmur2", 1.0);
-    assertThat(plan.option("hash").score()).isNotNull();
+    assertThat(plan.option("double").score()).isNotNull();
   }
 
   @Test
@@ -187,10 +192,10 @@ class PlannerTest {
     assertThat(proposal.plan().score("none").ratio()).isGreaterThan(5);
     assertThat(proposal.plan().options())
         .extracting(Plan.Option::id)
-        .containsExactly("none", "consumers");
+        .containsExactly("none", "repair", "consumers", "key");
     assertThat(proposal.tables()).isEmpty();
     assertThat(proposal.plan().today().keyForm()).isNull();
-    assertThat(proposal.recommendation()).startsWith("No change").contains("--try-key");
+    assertThat(proposal.plan().recommended()).isEqualTo("repair");
     assertThat(proposal.plan().notes()).singleElement().asString().contains("geography is not");
   }
 
@@ -198,7 +203,7 @@ class PlannerTest {
   void isHealthyOnlyUnderTwoFairShares() {
     RunBuilder run = background(run(12));
     IntStream.range(0, WINDOWS).forEach(w -> run.add(w, HOT, 1250));
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.score("none").alerts()).isZero();
     assertThat(plan.score("isolate").ratio()).isBetween(2.0, 2.1);
@@ -215,7 +220,7 @@ class PlannerTest {
         run.add(w, cell(c, 7), murmur2(cell(c, 7), 12) == 0 ? 30 : 10);
       }
     }
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.score("none").breachingWindows()).isZero();
     assertThat(plan.score("none").alerts()).isEqualTo(1);
@@ -228,7 +233,7 @@ class PlannerTest {
     RunBuilder run = collide(background(run(12)), 0, WINDOWS);
     IntStream.range(0, WINDOWS).forEach(w -> run.add(w, HOT, 1600));
 
-    assertThat(plan(run, PlanOptions.DEFAULT).recommendation())
+    assertThat(plan(run, Plans.DEFAULT).recommendation())
         .contains("to 1.7×", "ends the skew", "resolves only once its partition is at 1.5×");
   }
 
@@ -244,7 +249,7 @@ class PlannerTest {
         run.add(w, HOT, 100);
       }
     }
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.score("none").breachingWindows()).isEqualTo(4);
     assertThat(plan.score("none").alerts()).isZero();
@@ -263,7 +268,7 @@ class PlannerTest {
   void evensOutBytesWhereTheyAreTheProblem() {
     RunBuilder run = run(12);
     each((w, c) -> run.sized(murmur2(cell(c, 7), 12) == 0 ? 1000 : 100).add(w, cell(c, 7), 10));
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.basis()).isEqualTo(Basis.BYTES);
     assertThat(plan.score("none").ratio()).isLessThan(1.5);
@@ -275,7 +280,7 @@ class PlannerTest {
   }
 
   @Test
-  void partsCellsThatPeakTogetherThoughTheTotalsAreEven() {
+  void separatesCellsThatPeakTogetherThoughTheTotalsAreEven() {
     RunBuilder run = run(4).window(Duration.ofHours(4));
     for (int partition = 0; partition < 4; partition++) {
       for (long cell : cellsOn(partition, 4, 6)) {
@@ -284,7 +289,7 @@ class PlannerTest {
         }
       }
     }
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.score("none").ratio()).isEqualTo(1);
     assertThat(plan.score("none").peakRatio()).isEqualTo(2);
@@ -293,9 +298,9 @@ class PlannerTest {
   }
 
   @Test
-  void dealsPartitionsToConsumersByLoad() {
+  void assignsPartitionsToConsumersByLoad() {
     RunFolder run = hot(background(run(12)), HOT).build();
-    Plan plan = Planner.plan(run, null, new PlanOptions(false, null, 2, null)).plan();
+    Plan plan = Planner.plan(run, null, Plans.consumers(2)).plan();
 
     assertThat(plan.recommended()).isEqualTo("consumers");
     assertThat(plan.recommendation()).contains("no producer changes", "partitions stay skewed");
@@ -310,7 +315,7 @@ class PlannerTest {
   void offersFewerPartitionsWhereManyAreIdleButNotAsACure() {
     RunBuilder run = run(48);
     each((w, c) -> run.add(w, cell(c % 6, 7), 10));
-    Proposal proposal = Planner.plan(run.build(), null, PlanOptions.DEFAULT);
+    Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
     Plan plan = proposal.plan();
 
     assertThat(proposal.tables().get("fewer").partitions())
@@ -324,7 +329,7 @@ class PlannerTest {
   @Test
   void startsFromTheTableInForce() {
     RoutingTable first =
-        Planner.plan(collide(background(run(12)), 0, WINDOWS).build(), null, PlanOptions.DEFAULT)
+        Planner.plan(collide(background(run(12)), 0, WINDOWS).build(), null, Plans.DEFAULT)
             .tables()
             .get("isolate");
     RunBuilder later = new RunBuilder(folder.resolve("later"), 12);
@@ -337,8 +342,8 @@ class PlannerTest {
     LongStream.of(cellsOn(0, 12, 6)).forEach(cell -> routed.accept(cell, 600));
     LongStream.of(cellsOn(5, 12, 3)).forEach(cell -> routed.accept(cell, 500));
     RunFolder run = later.build();
-    Proposal next = Planner.plan(run, null, new PlanOptions(false, null, null, first));
-    Plan afresh = Planner.plan(run, null, PlanOptions.DEFAULT).plan();
+    Proposal next = Planner.plan(run, null, Plans.inForce(first));
+    Plan afresh = Planner.plan(run, null, Plans.DEFAULT).plan();
 
     assertThat(next.plan().today().summary()).contains("in force reproduces 100%");
     assertThat(next.plan().recommended()).isEqualTo("few_cells");
@@ -351,9 +356,7 @@ class PlannerTest {
                     cell -> !Arrays.equals(first.list(cell), next.recommendedTable().list(cell))))
         .hasSizeLessThanOrEqualTo(6);
     assertThat(afresh.notes()).singleElement().asString().contains("--routing");
-    assertThatThrownBy(
-            () ->
-                Planner.plan(run, null, new PlanOptions(false, null, null, RoutingTable.stock(6))))
+    assertThatThrownBy(() -> Planner.plan(run, null, Plans.inForce(RoutingTable.stock(6))))
         .hasMessageContaining("is for 6 partitions, and the topic has 12");
   }
 
@@ -371,7 +374,7 @@ class PlannerTest {
   void routesAroundRecordsWithoutACell() {
     RunBuilder run = collide(background(run(12)), 0, WINDOWS);
     each((w, c) -> run.add(w, Cells.NONE, 5, 1));
-    Plan plan = plan(run, PlanOptions.DEFAULT);
+    Plan plan = plan(run, Plans.DEFAULT);
 
     assertThat(plan.score("isolate").ratio()).isLessThan(1.05);
     assertThat(Arrays.stream(plan.score("double").counts()).sum())
@@ -383,11 +386,17 @@ class PlannerTest {
   void sendsBrokenRecordsBackToTheProducer() {
     RunBuilder unkeyed = background(new RunBuilder(folder.resolve("unkeyed"), 12));
     each((w, c) -> unkeyed.add(w, Cells.NONE, 5, 10));
-    assertThat(plan(unkeyed, SPREAD).recommendation())
-        .contains("partition 5", "Fix the producer's keys");
+    Plan keyless = plan(unkeyed.because(Cause.UNKEYED), SPREAD);
+    assertThat(keyless.finding()).containsIgnoringCase("partition 5");
+    assertThat(keyless.recommendation())
+        .startsWith("Fix the producer's keys")
+        .contains("ends the skew");
+    assertThat(keyless.routing()).isNull();
 
-    Plan island = plan(hot(background(run(12)), Geo.cellAt(0, 0, 7)), SPREAD);
-    assertThat(island.recommendation()).contains("failed position fixes");
+    Plan island =
+        plan(hot(background(run(12).because(Cause.NULL_ISLAND)), Geo.cellAt(0, 0, 7)), SPREAD);
+    assertThat(island.recommendation()).contains("failed position fixes", "ends the skew");
+    assertThat(island.routing()).isNull();
   }
 
   @Test
@@ -415,7 +424,7 @@ class PlannerTest {
 
     assertThat(plan.heldOut()).isFalse();
     assertThat(plan.notes()).singleElement().asString().contains("will look too good");
-    assertThat(plan.recommendation()).contains("too few events");
+    assertThat(plan.recommendation()).contains("no verdict");
   }
 
   @Test
@@ -433,7 +442,7 @@ class PlannerTest {
     assertThat(Planner.plan(run, null, rate(200, Basis.BYTES)).plan().capacity().partitions())
         .isEqualTo(expected);
     assertThat(capacity(run, 100).partitions()).isEqualTo(12);
-    assertThat(Planner.plan(run, null, rate(2, Basis.RECORDS)).recommendation())
+    assertThat(Planner.plan(run, null, rate(2, Basis.RECORDS)).plan().recommendation())
         .contains("healthy", "short of capacity");
     assertThat(capacity(run, 0.6).partitions()).isNull();
     assertThat(capacity(run, 0.6).summary()).contains("No partition count", "one cell alone");
@@ -456,9 +465,9 @@ class PlannerTest {
         null,
         "--count offsets");
     assertRefused(
-        new RunBuilder(folder.resolve("b"), 4).add(0, Cells.NONE, 0, 9).build(),
+        new RunBuilder(folder.resolve("b"), 4).add(0, Cells.NONE, 0, 0).build(),
         null,
-        "readable cell");
+        "a range that has traffic");
 
     RunFolder run = background(run(12)).build();
     Path cells = run.path().resolve("cells/part.jsonl");
@@ -477,7 +486,8 @@ class PlannerTest {
   }
 
   private static PlanOptions rate(double perSecond, Basis basis) {
-    return new PlanOptions(false, new PlanOptions.Rate(perSecond, basis), null, null);
+    return new PlanOptions(
+        false, new PlanOptions.Rate(perSecond, basis, null), null, null, Plans.OUT);
   }
 
   private static long busiest(int partitions) {

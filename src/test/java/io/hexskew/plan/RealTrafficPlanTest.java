@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Plan;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.skew.SkewScores;
@@ -142,7 +143,7 @@ class RealTrafficPlanTest {
     return Planner.plan(
         run(data, rows, resolution, partitions, folder),
         null,
-        spread ? PlannerTest.SPREAD : PlanOptions.DEFAULT);
+        spread ? Plans.SPREAD : Plans.DEFAULT);
   }
 
   private static RunFolder run(

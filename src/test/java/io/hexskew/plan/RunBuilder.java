@@ -7,20 +7,28 @@ import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Alert;
+import io.hexskew.model.Cause;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
 import io.hexskew.model.KeyLoads;
 import io.hexskew.model.Manifest;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.TriedKey;
 import io.hexskew.model.Verdict;
+import io.hexskew.plan.traffic.KeyRows;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
+import io.hexskew.skew.AlertReplay;
+import io.hexskew.skew.AlertRule;
+import io.hexskew.skew.PartitionLoads;
 import io.hexskew.skew.SkewScores;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,6 +62,10 @@ public final class RunBuilder {
   private Scope.Keying keys = keying("87489e346ffffff");
   private int recordSize = 100;
   private int finerSample;
+  private Placing placing = Placing.UNKNOWN;
+  private Cause cause;
+  private AlertReplay replay = new AlertReplay(Rule.DEFAULT);
+  private int alerts;
   private int windows;
   private Instant from;
   private Instant to;
@@ -103,6 +115,17 @@ public final class RunBuilder {
   RunBuilder keyedLike(long cell) {
     space = new KeySpace(Grid.of(cell), null);
     return keys(keying(space, Cells.text(cell)));
+  }
+
+  RunBuilder placed(Placing found) {
+    placing = found;
+    return this;
+  }
+
+  /** What its alerts blame, in place of a hot cell or key. */
+  RunBuilder because(Cause blamed) {
+    cause = blamed;
+    return this;
   }
 
   RunBuilder window(Duration length) {
@@ -162,12 +185,19 @@ public final class RunBuilder {
 
   /** Counts records of a key that is no cell, where the Java client puts them. */
   public RunBuilder key(int window, String text, long events) {
+    int partition =
+        KnownPartitioner.MURMUR2.partition(text.getBytes(UTF_8), Cells.NONE, partitions);
+    return key(window, text, partition, events);
+  }
+
+  /** The same on a given partition. */
+  RunBuilder key(int window, String text, int partition, long events) {
     byte[] key = text.getBytes(UTF_8);
     long id = OpaqueKey.idOf(key);
     fnv1a.put(id, OpaqueKey.fnv1a(key));
     texts.put(id, text);
     keys = new Scope.Keying(Scope.Keying.OPAQUE, new byte[0], "murmur2", 1);
-    return add(window, id, KnownPartitioner.MURMUR2.partition(key, Cells.NONE, partitions), events);
+    return add(window, id, partition, events);
   }
 
   /** Counts so many records on each partition, of keys too light to be listed. */
@@ -210,9 +240,13 @@ public final class RunBuilder {
   public RunBuilder next(String name) {
     flush();
     List<Scope.Width> widths = List.of(new Scope.Width(from, partitions));
-    scopes.add(new Scope(topic, from, to, false, false, widths, 0, keys, finerSample, List.of()));
-    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows, 0, null));
+    scopes.add(
+        new Scope(topic, from, to, false, false, widths, 0, keys, finerSample, List.of())
+            .placed(keys, placing));
+    append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows, alerts, null));
     windows = 0;
+    alerts = 0;
+    replay = new AlertReplay(Rule.DEFAULT);
     return named(name);
   }
 
@@ -256,6 +290,24 @@ public final class RunBuilder {
         .max(Comparator.comparingLong(row -> row.getValue()[0]))
         .ifPresent(row -> line.put("top_keys", List.of(topKey(row, spread.total()))));
     append(RunLayout.WINDOWS, line);
+    replay.add(
+        start.toEpochMilli(), to.toEpochMilli(), counted.counts, counted.bytes, counted.incomplete);
+    replay.changes().stream().skip(alerts).forEach(change -> writeAlert(change, counted, line));
+  }
+
+  private void writeAlert(AlertRule.Change change, Counted counted, Map<String, Object> window) {
+    boolean bySize = change.basis() == Alert.Basis.BYTES;
+    Cause usual = bySize ? Cause.LARGE_RECORDS : texts.isEmpty() ? Cause.HOT_CELL : Cause.HOT_KEY;
+    Map<String, Object> line = new HashMap<>();
+    line.putAll(Map.of("schema", Json.SCHEMA, "topic", topic, "window", window, "summary", ""));
+    line.putAll(Map.of("id", topic + "@" + replay.incidents(), "status", change.status()));
+    line.putAll(
+        Map.of("severity", change.severity(), "kind", change.kind(), "basis", change.basis()));
+    line.putAll(Map.of("since", Instant.ofEpochMilli(change.opened().since()), "at", to));
+    line.put("hot_partition", PartitionLoads.busiest(bySize ? counted.bytes : counted.counts));
+    line.putAll(Map.of("cause", cause == null ? usual : cause, "impact", Impact.UNKNOWN));
+    append(RunLayout.ALERTS, line);
+    alerts++;
   }
 
   private TopKey topKey(Map.Entry<Row, long[]> row, long total) {

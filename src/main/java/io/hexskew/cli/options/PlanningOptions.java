@@ -5,7 +5,6 @@ import static io.hexskew.cli.options.Verb.PLAN;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.plan.PlanOptions;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,23 +27,25 @@ public final class PlanningOptions {
           Option.toggle("allow-spread")
               .takenBy(PLAN)
               .describedAs(
-                  "Also try spreading hot cells or keys over several partitions, which loses their order."));
+                  "Lets the plan recommend spreading hot cells or keys over several partitions, which loses their order."));
   public static final Option<PlanOptions.Rate> CAPACITY =
       GROUP.add(
           Option.of("capacity", "RATE", PlanningOptions::rate)
               .takenBy(PLAN)
               .describedAs(
-                  "What one consumer handles a second, in events or as bytes such as 5MB. Finds the partition count that keeps the peak under half of it."));
+                  "What one consumer handles a second, in events or as bytes such as 5MB. Finds the partition count that keeps the peak under half of it. Without it, what a scan measured."));
   public static final Option<Integer> CONSUMERS =
       GROUP.add(
           Option.of("consumers", "N", Parsers.whole(1, 100_000))
               .takenBy(PLAN)
-              .describedAs("The members of the consumer group, to deal partitions to by load."));
+              .describedAs(
+                  "The members of the consumer group, to assign partitions to by load. Without it, those that a scan saw."));
   public static final Option<Path> ROUTING =
       GROUP.add(
           Option.of("routing", "FILE", Path::of)
               .takenBy(PLAN)
-              .describedAs("The routing table in force. New tables start from it."));
+              .describedAs(
+                  "The routing table in force. New tables start from it. Without it, the published one."));
 
   private static final Pattern RATE =
       Pattern.compile(
@@ -60,10 +61,9 @@ public final class PlanningOptions {
       throw new IllegalArgumentException(
           "a number from 0.001 for events a second, or bytes such as 800kB, 5MB or 2MiB");
     }
-    String prefix = rate.group("prefix");
-    int power = prefix == null ? 0 : "KMG".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
     return new PlanOptions.Rate(
-        number * Math.pow(rate.group("binary") == null ? 1000 : 1024, power),
-        rate.group("bytes") == null ? Basis.RECORDS : Basis.BYTES);
+        number * Parsers.bytesIn(rate.group("prefix"), rate.group("binary") != null),
+        rate.group("bytes") == null ? Basis.RECORDS : Basis.BYTES,
+        null);
   }
 }

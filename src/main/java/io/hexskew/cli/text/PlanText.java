@@ -1,13 +1,13 @@
 package io.hexskew.cli.text;
 
-import io.hexskew.key.Shown;
+import io.hexskew.model.Plan;
 import io.hexskew.model.Words;
-import io.hexskew.plan.OptionTable;
-import io.hexskew.plan.Plan;
-import java.nio.file.Path;
+import io.hexskew.plan.page.OptionTable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** A plan, for the terminal. */
 public final class PlanText {
@@ -24,7 +24,9 @@ public final class PlanText {
                 Words.count(today.partitions(), "partition"),
                 today.resolution() == null ? "" : ", resolution " + today.resolution(),
                 today.summary()));
-    lines.add(table.method());
+    Stream.of(plan.simulated(), plan.finding(), table.method())
+        .filter(Objects::nonNull)
+        .forEach(lines::add);
     lines.add(
         ("The ratio is how many fair shares the busiest partition takes. " + table.basisNote())
             .strip());
@@ -32,19 +34,31 @@ public final class PlanText {
     lines.addAll(options(plan, table));
     lines.add("");
     lines.addAll(plan.findings());
+    table.passedOver().forEach(reason -> lines.add("Passed over: " + reason));
     plan.notes().forEach(note -> lines.add("Note: " + note));
     lines.add("");
-    lines.add("Recommended: " + plan.recommendation());
-    if (plan.routing() != null) {
-      lines.add(plan.routing().summary());
+    lines.add((plan.recommended() == null ? "" : "Recommended: ") + plan.recommendation());
+    for (Plan.Option option : plan.offered()) {
+      if (!option.id().equals(plan.recommended())) {
+        lines.addAll(List.of("", "Choice: " + table.outcome(option)));
+      }
+      lines.addAll(instructions(option));
     }
     return lines;
   }
 
-  /** The command that puts the recommended table live. */
-  public static String deploy(Plan plan, Path table) {
-    return "Deploy: hexskew rollout %s --topic %s --bootstrap-servers BROKERS"
-        .formatted(Shown.shellWord(table.toString()), Shown.shellWord(plan.topic()));
+  private static List<String> instructions(Plan.Option option) {
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < option.steps().size(); i++) {
+      Plan.Step step = option.steps().get(i);
+      lines.add("  " + (i + 1) + ". " + step.text());
+      Stream.ofNullable(step.code())
+          .flatMap(String::lines)
+          .forEach(line -> lines.add("       " + line));
+    }
+    lines.add("  The cost:");
+    option.costs().forEach(cost -> lines.add("  - " + cost));
+    return lines;
   }
 
   private static List<String> options(Plan plan, OptionTable table) {

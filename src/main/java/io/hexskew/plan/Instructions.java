@@ -1,0 +1,146 @@
+package io.hexskew.plan;
+
+import io.hexskew.key.Shown;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.Plan;
+import io.hexskew.model.Words;
+import io.hexskew.plan.fix.Candidate;
+import io.hexskew.plan.fix.Commands;
+import io.hexskew.plan.table.TableFitter;
+import io.hexskew.plan.traffic.ProducerModel;
+import io.hexskew.routing.internal.Promise;
+import io.hexskew.routing.internal.RoutingTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An option's steps and its whole cost, in words. Its fix has given what is particular to it. */
+record Instructions(ProducerModel producer, Commands commands) {
+
+  /** In order. {@code file} holds the option's table, if it has one. */
+  List<Plan.Step> steps(Candidate option, String file) {
+    List<Plan.Step> steps = new ArrayList<>(option.steps());
+    RoutingTable table = option.table();
+    if (table != null) {
+      String waiver = TableFitter.spreadKeys(table) > 0 ? " --allow-reorder" : "";
+      steps.addAll(rollout(table, commands.rollout(file) + waiver));
+    }
+    if (option.scenario() != null && option.consumers() == null) {
+      steps.add(new Plan.Step("An hour later, check the result.", commands.scan()));
+    }
+    if (!commands.knowsBrokers()
+        && steps.stream()
+            .anyMatch(step -> step.code() != null && step.code().contains("$BROKERS"))) {
+      steps.add(
+          0,
+          new Plan.Step(
+              "Name your brokers, which the run does not know.", "BROKERS=localhost:9092"));
+    }
+    return steps;
+  }
+
+  private List<Plan.Step> rollout(RoutingTable table, String command) {
+    List<Plan.Step> steps = new ArrayList<>();
+    PlacedBy placedBy = producer.placedBy();
+    if (placedBy != null || producer.keys() == ProducerModel.Keys.ROLLED_UP) {
+      String key =
+          placedBy != null && !producer.hasCells()
+              ? Shown.text(placedBy.name())
+              : "its cell at resolution " + table.resolution();
+      steps.add(
+          new Plan.Step(
+              "Let the producers key each record by "
+                  + key
+                  + ", and hash that key: a table sees only the key.",
+              null));
+    }
+    if (!producer.hasTableInForce()) {
+      steps.add(
+          new Plan.Step(
+              "Add the library io.hexskew:hexskew-client to every producer, with these settings.",
+              String.join("\n", Promise.PRODUCER_SETTINGS)));
+      steps.add(new Plan.Step("Add it to every consumer. " + Promise.CONSUMER_SETUP, null));
+    }
+    steps.add(
+        new Plan.Step(
+            "Check that all clients are ready. This changes nothing.", command + " --dry-run"));
+    if (table.keyResolution() > producer.table().keyResolution()) {
+      steps.add(new Plan.Step("Publish the table, which moves nothing yet.", command));
+      steps.add(
+          new Plan.Step(
+              "Let the producers key by resolution " + table.keyResolution() + ".", null));
+    }
+    steps.add(
+        new Plan.Step(
+            "Roll the table out. It moves keys in stages, and rolls back if skew or lag gets worse.",
+            command));
+    return steps;
+  }
+
+  List<String> costs(Candidate option, Plan.@Nullable Score score) {
+    if (option.consumers() != null) {
+      return List.of("No record moves, and no producer changes.");
+    }
+    List<String> costs = new ArrayList<>();
+    if (score != null && score.trafficMoved() > 0) {
+      costs.add(
+          StringUtils.capitalize(Words.finePercent(score.trafficMoved()))
+              + " of the traffic changes partition.");
+    }
+    if (!movesKeys(option)) {
+      costs.add("The producers must change. No key moves.");
+      return costs;
+    }
+    costs.add("Afterwards " + order(option) + ".");
+    if (option.rekeys()) {
+      costs.add("The keys change, so whatever joins, compacts or looks up by key must follow.");
+    }
+    if (option.table() == null) {
+      costs.add(
+          "While producers switch, a key's new records can be read before its old ones. Let the consumers catch up first.");
+    } else {
+      costs.add(
+          "Every producer and every consumer needs hexskew's client library, which is for Java.");
+      costs.add("A topic that is compacted, or that Kafka Streams reads, cannot be rolled out.");
+      costs.add(
+          TableFitter.spreadKeys(option.table()) > 0
+              ? "With --allow-reorder, the rollout promises no order while keys move."
+              : "While keys move, the rollout keeps this promise. " + Promise.TEXT);
+    }
+    costs.add(
+        "State does not move with a key: a consumer's store, cache or running total stays with the old partition.");
+    return costs;
+  }
+
+  /** What order is left, as a clause. */
+  String order(Candidate option) {
+    String noun = producer.noun();
+    String left =
+        switch (option.order()) {
+          case KEPT -> "order within each " + noun + " is kept";
+          case PER_FINER_CELL -> "order holds only within each finer cell";
+          case PER_FINER_CELL_IN_HOT_CELLS ->
+              "in the split cells order holds only within each finer cell";
+          case PER_KEY ->
+              producer.hasCells()
+                  ? "locality is lost: a cell's records go to many partitions"
+                  : "order within each " + noun + " is lost";
+          case PER_KEY_AND_FIELD ->
+              "one " + noun + "'s records stay in order only where that field is the same";
+          case PER_FIELD ->
+              "order by today's " + noun + " is lost: it holds only where that field is the same";
+          case LOST_IN_HOT_CELLS -> "the spread " + noun + "s lose their order";
+        };
+    return producer.hasUnknownPartitioner()
+        ? left
+            + ", but any locality or order across "
+            + noun
+            + "s that today's partitioner gives is lost"
+        : left;
+  }
+
+  static boolean movesKeys(Candidate option) {
+    return option.route() != null || option.order() != Plan.Order.KEPT;
+  }
+}
