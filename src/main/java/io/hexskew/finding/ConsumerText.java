@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.key.Shown;
 import io.hexskew.model.ClusterView;
+import io.hexskew.model.GroupFinding;
 import io.hexskew.model.Words;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -65,17 +66,24 @@ public record ConsumerText(@Nullable Consumers consumers) {
   private String of(ClusterView.Consumption group) {
     String name = "Group " + Shown.key(group.group());
     if (!group.lagging()) {
-      return name + (group.seconds() == null ? "'s lag is not known." : " keeps up.");
+      return name
+          + (!group.running()
+              ? " has stopped."
+              : group.seconds() == null ? "'s lag is not known." : " keeps up.");
     }
-    String when = requireNonNull(consumers).current() ? "" : " now";
+    String when = requireNonNull(consumers).current() ? "" : "Now, not in this range: ";
+    if (group.summary() != null) {
+      return when + Shown.text(group.summary().replaceAll("\\s*\\n\\s*", " "));
+    }
     Long records = group.records();
     ClusterView.Holder holder = group.holder();
-    return "%s is%s %s behind%s%s%s.%s%s"
+    GroupFinding finding = group.finding();
+    return "%s%s is %s behind on %s%s%s.%s%s"
         .formatted(
-            name,
             when,
+            name,
             behind(group),
-            group.partition() == null ? "" : " on partition " + group.partition(),
+            group.partition() == null ? "the hot partition" : "partition " + group.partition(),
             records == null ? "" : ", by " + Words.count(records, "record"),
             group.everywhere() ? ", and also behind on most other partitions" : "",
             holder == null
@@ -84,7 +92,11 @@ public record ConsumerText(@Nullable Consumers consumers) {
                     .formatted(
                         Shown.key(requireNonNullElse(holder.instanceId(), holder.clientId())),
                         Shown.key(holder.host())),
-            group.running() ? "" : " It has stopped.");
+            finding == null
+                ? ""
+                : " Finding: %s. %s"
+                    .formatted(Words.name(finding).replace('_', ' '), finding.step())
+                    .stripTrailing());
   }
 
   /** Look-ups date an offset to a few percent, so the finer units would be noise. */

@@ -1,6 +1,7 @@
 package io.hexskew.model;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param brokers by id, each one's host and port
  * @param leaders by topic, the broker of each partition, or -1 where it had none
  * @param consumption by topic, the groups that have committed to it
+ * @param memberships by topic, the running groups that have members
  * @param problems what could not be looked up, a sentence each
  */
 public record ClusterView(
@@ -22,15 +24,31 @@ public record ClusterView(
     SortedMap<Integer, String> brokers,
     Map<String, List<Integer>> leaders,
     Map<String, List<Consumption>> consumption,
+    Map<String, List<Membership>> memberships,
     List<String> problems) {
 
-  /** Refuses a file that lacks a part. */
+  /** Refuses a file that lacks a part. Format 2 has no memberships. */
   public ClusterView {
     requireNonNull(brokers);
     requireNonNull(leaders);
     requireNonNull(consumption);
+    memberships = requireNonNullElse(memberships, Map.of());
     problems = List.copyOf(problems);
   }
+
+  /** The furthest behind first. */
+  public List<Membership> memberships(String topic) {
+    return memberships.getOrDefault(topic, List.of());
+  }
+
+  /**
+   * A group's size, and how it shares a topic.
+   *
+   * @param assignment the member that holds each partition, or null where none does
+   * @param capacity the records a second that a member handles; null unless that was measured
+   */
+  public record Membership(
+      String group, int members, List<@Nullable String> assignment, @Nullable Double capacity) {}
 
   /**
    * How one group stands on a topic: on the partition where it is furthest behind.
@@ -41,7 +59,8 @@ public record ClusterView(
    * @param seconds the age of the oldest of them, if it is known
    * @param lagging that is more than the lag threshold
    * @param everywhere so it is on most other partitions, which skew does not explain
-   * @param holder null where no member of the group holds the partition, or that is not known
+   * @param holder null unless the group lags and a member of it holds the partition
+   * @param summary the finding and its step in sentences, where it is about this topic
    */
   public record Consumption(
       String group,
@@ -51,7 +70,8 @@ public record ClusterView(
       @Nullable Double seconds,
       boolean lagging,
       boolean everywhere,
-      @Nullable Holder holder) {
+      @Nullable Holder holder,
+      @Nullable String summary) {
     public boolean running() {
       return finding == null || finding.isRunning();
     }

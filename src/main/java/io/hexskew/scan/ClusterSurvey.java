@@ -70,7 +70,13 @@ public final class ClusterSurvey {
                         .toList()));
     Map<String, List<Consumption>> consumption = hot.isEmpty() ? Map.of() : consumption(hot);
     return new ClusterView(
-        Json.SCHEMA, clock.instant(), brokers, leaders, consumption, List.copyOf(problems));
+        Json.SCHEMA,
+        clock.instant(),
+        brokers,
+        leaders,
+        consumption,
+        Map.of(),
+        List.copyOf(problems));
   }
 
   private Map<String, List<Consumption>> consumption(Map<String, Integer> hot) {
@@ -153,7 +159,8 @@ public final class ClusterSurvey {
         seconds,
         lagging,
         lagging && 2 * others.stream().filter(other -> other > limit).count() > others.size(),
-        group == null ? null : holder(group, hot));
+        group == null ? null : holder(group, hot),
+        null);
   }
 
   private static @Nullable Holder holder(ConsumerGroupDescription group, TopicPartition hot) {

@@ -52,7 +52,9 @@ class BrokerLoadTest {
             "calm", Collections.nCopies(hot.length, 1));
     TreeMap<Integer, String> brokers = new TreeMap<>(Map.of(1, "a:1", 2, "b:1", 3, "c:1"));
     new RunStore(new LocalFiles(run.path()))
-        .add(new ClusterView(Json.SCHEMA, Instant.EPOCH, brokers, leaders, Map.of(), List.of()));
+        .add(
+            new ClusterView(
+                Json.SCHEMA, Instant.EPOCH, brokers, leaders, Map.of(), Map.of(), List.of()));
 
     Ranking ranking = Ranking.of(run);
 
