@@ -1,6 +1,11 @@
 package io.hexskew.inspect;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.hexskew.key.CellFields;
+import io.hexskew.model.PlacedBy;
+import io.hexskew.model.Placing;
+import io.hexskew.model.SplitBy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param values null where the keys are cells and no field was named
  * @param partitioners the share of keyed records that each explains, largest first
  * @param secondPartitioner the one that explains what the first does not, if one does
+ * @param loads the offsets that each partition holds
+ * @param top the busiest value of what takes the key's role; null where the key keeps it
  */
 public record Inspection(
     String topic,
@@ -25,7 +32,28 @@ public record Inspection(
     Timestamps timestamps,
     List<Explained> partitioners,
     @Nullable String secondPartitioner,
-    Split splitCells) {
+    Split splitCells,
+    @JsonIgnore Placing placing,
+    @JsonIgnore long[] loads,
+    @Nullable Top top) {
+
+  @JsonProperty
+  public @Nullable PlacedBy placedBy() {
+    return placing.placedBy();
+  }
+
+  @JsonProperty
+  public @Nullable SplitBy splitBy() {
+    return placing.splitBy();
+  }
+
+  @JsonProperty
+  public @Nullable Integer stalePartitionCount() {
+    return placing.stalePartitions();
+  }
+
+  /** A value or a cell, its share of the records, and where the cell is. */
+  public record Top(String value, double share, @Nullable String place) {}
 
   /**
    * What the keys hold.

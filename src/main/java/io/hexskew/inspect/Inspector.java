@@ -2,10 +2,12 @@ package io.hexskew.inspect;
 
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.preflight.PlacementSurvey;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,13 +31,14 @@ public final class Inspector {
     RecordSurvey survey = new RecordSurvey(topic, partitions, given, Instant.now());
     List<Integer> all = IntStream.range(0, partitions).boxed().toList();
     TopicOffsets offsets = admin.offsets(topic);
+    List<OffsetRange> held = TopicSampler.between(offsets.earliest(all), offsets.latest(all));
     RecordSample sample =
-        new TopicSampler(sampler)
-            .tail(
-                topic,
-                TopicSampler.between(offsets.earliest(all), offsets.latest(all)),
-                TopicSampler.Size.of(RECORDS));
+        new TopicSampler(sampler).tail(topic, held, TopicSampler.Size.of(RECORDS));
     sample.records().forEach(survey::add);
-    return survey.findings(sample.complete());
+    long[] loads = PlacementSurvey.loads(held, partitions);
+    return survey.findings(
+        sample.complete(),
+        new PlacementSurvey(admin, sampler).of(topic, partitions, held, sample.records(), given),
+        loads);
   }
 }

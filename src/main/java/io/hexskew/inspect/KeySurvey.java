@@ -7,33 +7,25 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.key.Shown;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.grid.Cells;
-import io.hexskew.model.Scope.Keying;
 import io.hexskew.preflight.KeySample;
 import io.hexskew.preflight.KeySample.Sampled;
 import io.hexskew.preflight.KeySample.Seen;
-import io.hexskew.preflight.Placement;
 import io.hexskew.routing.internal.KnownPartitioner;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What the keys hold, and what put them on their partitions. */
 final class KeySurvey {
   private static final int EXAMPLES = 5;
   private static final int MOST_FIELDS = 50;
-
-  /** With fewer stray keys than this, some partitioner would fit them all by chance. */
-  private static final int KEYS_TO_TELL_A_SECOND = 8;
 
   private final int partitions;
   private final Function<byte[], String> text;
@@ -99,36 +91,15 @@ final class KeySurvey {
   }
 
   List<Explained> partitioners() {
-    Placement placement = sample.placement(partitions);
     // Without a cell, those that compute on it only echo murmur2.
-    boolean cells = sample.distinct().stream().anyMatch(each -> each.key() != null);
-    return Arrays.stream(KnownPartitioner.values())
-        .filter(
-            known ->
-                !sample.distinct().isEmpty()
-                    && (cells
-                        || (known != KnownPartitioner.MODULO
-                            && known != KnownPartitioner.LONG_HASHCODE)))
-        .map(known -> new Explained(known.label(), placement.share(known)))
-        .sorted(Comparator.comparingDouble(Explained::share).reversed())
+    Set<KnownPartitioner> echoes =
+        sample.forms().isEmpty()
+            ? Set.of(KnownPartitioner.MODULO, KnownPartitioner.LONG_HASHCODE)
+            : Set.of();
+    return sample.explained(partitions).stream()
+        .filter(each -> !sample.distinct().isEmpty() && !echoes.contains(each.getKey()))
+        .map(each -> new Explained(each.getKey().label(), each.getValue()))
         .toList();
-  }
-
-  /** The partitioner that explains the records which the best one does not. */
-  @Nullable String secondPartitioner() {
-    KnownPartitioner first = sample.placement(partitions).best();
-    Placement rest = new Placement(partitions);
-    int strays = 0;
-    for (Seen each : sample.distinct()) {
-      Map<Integer, Long> elsewhere = new HashMap<>(each.records());
-      elsewhere.remove(first.partition(each.bytes(), each.cell(), partitions));
-      elsewhere.forEach(
-          (partition, count) -> rest.add(each.bytes(), each.cell(), partition, count));
-      strays += elsewhere.isEmpty() ? 0 : 1;
-    }
-    return strays >= KEYS_TO_TELL_A_SECOND && rest.share(rest.best()) >= Keying.CONVINCING
-        ? rest.best().label()
-        : null;
   }
 
   Inspection.Split split() {

@@ -2,9 +2,11 @@ package io.hexskew.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.key.Shown;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
+import io.hexskew.placement.PlacementSearch;
 import io.hexskew.preflight.KeySample;
 import java.nio.ByteBuffer;
 import java.time.Clock;
@@ -42,7 +44,8 @@ final class RecordSurvey {
     times.add(record.partition(), record.timestamp(), record.timestampType().name);
   }
 
-  Inspection findings(boolean complete) {
+  Inspection findings(boolean complete, PlacementSearch.Result placed, long[] loads) {
+    PlacementSearch.Top top = placed.placing().replacesKey() ? placed.top() : null;
     KeyDecoder decoder = new KeyDecoder(given, new SchemaCache(Clock.systemUTC()));
     KeySurvey keys =
         new KeySurvey(
@@ -62,7 +65,10 @@ final class RecordSurvey {
             : values.values(given),
         times.timestamps(),
         keys.partitioners(),
-        keys.secondPartitioner(),
-        keys.split());
+        placed.secondPartitioner(),
+        keys.split(),
+        placed.placing(),
+        loads,
+        top == null ? null : new Inspection.Top(Shown.key(top.key()), top.share(), top.place()));
   }
 }

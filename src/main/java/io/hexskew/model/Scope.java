@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -140,7 +141,12 @@ public record Scope(
   }
 
   /** The same range, with what a later sample showed. */
-  public Scope placed(@Nullable Keying newKeys, Placing newPlacing) {
+  public Scope placed(@Nullable Keying newKeys, Placing later) {
+    // A short sample can miss a split that a longer one found.
+    Placing newPlacing =
+        later.splitBy() == null && Objects.equals(later.placedBy(), placing.placedBy())
+            ? later.withSplit(placing.splitBy(), placing.hotPartition())
+            : later;
     return new Scope(
         topic,
         from,

@@ -60,10 +60,18 @@ final class Hashes {
 
   /** The first function that explains the rows which have a value, on so many partitions. */
   static Optional<Hash> explaining(Rows rows, Column column, int partitions) {
-    int[] filled = rows.all().filter(column::has).toArray();
+    return explaining(rows, rows.all().filter(column::has).toArray(), column, partitions);
+  }
+
+  static Optional<Hash> explaining(Rows rows, int[] chosen, Column column, int partitions) {
     return ALL.stream()
-        .filter(hash -> explains(rows, filled, row -> hash.of(column, row, partitions)))
+        .filter(hash -> explains(rows, chosen, row -> hash.of(column, row, partitions)))
         .findFirst();
+  }
+
+  /** The clients' own partitioners. */
+  static Stream<Hash> known() {
+    return ALL.stream().filter(hash -> hash.known != null);
   }
 
   /**
@@ -81,15 +89,16 @@ final class Hashes {
   }
 
   /** Whether a function gets too many different values right for that to be chance. */
-  static boolean isProof(Rows rows, Column column, Hash hash, int partitions) {
+  static boolean isProof(Rows rows, int[] chosen, Column column, Hash hash, int partitions) {
+    int[] filled = IntStream.of(chosen).filter(column::has).toArray();
     long right =
-        rows.all()
-            .filter(
-                row -> column.has(row) && hash.of(column, row, partitions) == rows.partition(row))
+        IntStream.of(filled)
+            .filter(row -> hash.of(column, row, partitions) == rows.partition(row))
             .map(column::at)
             .distinct()
             .count();
-    return 2 * right > column.distinct() && Math.pow(partitions, (double) right) >= BEYOND_CHANCE;
+    return 2 * right > IntStream.of(filled).map(column::at).distinct().count()
+        && Math.pow(partitions, (double) right) >= BEYOND_CHANCE;
   }
 
   private static String text(byte[] value) {

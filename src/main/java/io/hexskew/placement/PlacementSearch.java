@@ -1,7 +1,5 @@
 package io.hexskew.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
@@ -13,6 +11,7 @@ import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Placing;
 import io.hexskew.model.Placing.Kind;
 import io.hexskew.model.Placing.Position;
+import io.hexskew.model.SplitBy;
 import io.hexskew.place.Places;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
@@ -32,10 +31,25 @@ import org.jspecify.annotations.Nullable;
  * only where the keys do not explain the partitions, one is hot, or they are cells.
  */
 public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
+  /** Keys place nothing where this share of the records is off their key's main partition. */
+  private static final double SCATTERED = 0.4;
+
   /**
    * @param top null where nothing is known to place the records
+   * @param secondPartitioner that of the other clients, where they are mixed
+   * @param maySplit a partition is hot, and a field looks as if more records could show it to split
+   *     the key
    */
-  public record Result(Placing placing, @Nullable Top top) {}
+  public record Result(
+      Placing placing, @Nullable Top top, @Nullable String secondPartitioner, boolean maySplit) {
+    static Result of(Placing placing, @Nullable Top top) {
+      return new Result(placing, top, null, false);
+    }
+
+    public Result with(Placing other) {
+      return new Result(other, top, secondPartitioner, maySplit);
+    }
+  }
 
   /**
    * The busiest key, or the busiest value of what takes its role.
@@ -67,7 +81,7 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
       Supplier<Optional<RoutingTable>> published) {
     Rows rows = new Rows(records, loads);
     return rows.size() == 0
-        ? new Result(Placing.UNKNOWN, null)
+        ? Result.of(Placing.UNKNOWN, null)
         : new Search(this, rows).run(published);
   }
 
@@ -100,79 +114,31 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
       if (rows.records().get(0).topic().equals(RecordFields.OFFSETS_TOPIC)) {
         PlacedBy group = PlacedBy.ofField(RecordFields.GROUP);
         Column groups = fields().columns().get(group);
-        return new Result(Placing.by(group, null), groups == null ? null : top(groups));
+        return Result.of(Placing.byGroup(group), groups == null ? null : top(groups));
       }
-      Optional<Placing> byKey = byKey(published);
-      if (byKey.isPresent()) {
-        return described(byKey.get().withPosition(positionOfKeys()), keys);
+      KeyPlacement byKey = new KeyPlacement(rows, keys);
+      KeyPlacement.Found known = byKey.find(published).orElse(null);
+      boolean mostlyKeyed = 2 * rows.weightOf(keys::has) >= rows.weightOf(row -> true);
+      if (known != null && mostlyKeyed) {
+        return described(known.placing().withPosition(positionOfKeys()), keys, known.second());
       }
-      int[] partitionsOfKey = partitionsOfEachKey();
-      double keyed = rows.weightOf(keys::has);
-      boolean keysStay =
-          2 * rows.weightOf(row -> keys.has(row) && partitionsOfKey[keys.at(row)] > 1) <= keyed;
-      Optional<PlacingField.Found> field =
-          PlacingField.find(rows, keys, keysStay, fields(), owner.config.grid());
-      if (field.isPresent()) {
-        return described(field.get().placing(), field.get().column());
+      double scattered = byKey.scattered();
+      PlacingField.Found field =
+          PlacingField.find(rows, keys, scattered < SCATTERED, fields(), owner.config.grid())
+              .orElse(null);
+      if (field != null) {
+        return described(field.placing(), field.column(), null);
       }
-      if (2 * keyed < rows.weightOf(row -> true)) {
-        return new Result(Placing.of(Kind.NO_KEYS), null);
+      if (known != null) {
+        return described(known.placing(), keys, known.second());
       }
-      if (!keysStay) {
-        return new Result(Placing.of(Kind.NOTHING), null);
+      if (!mostlyKeyed || scattered >= SCATTERED) {
+        return Result.of(Placing.of(mostlyKeyed ? Kind.NOTHING : Kind.NO_KEYS), null);
       }
       // Keys of one record each are on one partition however they were placed.
       return 2 * keys.filled() >= 3 * keys.distinct()
-          ? described(Placing.byKey(null, null).withPosition(positionOfKeys()), keys)
-          : new Result(Placing.UNKNOWN, null);
-    }
-
-    /** By a hash of the key, on today's partition count or an earlier one, or by a table. */
-    private Optional<Placing> byKey(Supplier<Optional<RoutingTable>> published) {
-      int partitions = rows.partitions();
-      int[] keyed = rows.all().filter(keys::has).toArray();
-      if (keyed.length == 0) {
-        return Optional.empty();
-      }
-      Hashes.Hash hash = Hashes.explaining(rows, keys, partitions).orElse(null);
-      long missed =
-          IntStream.of(keyed)
-              .filter(row -> hash == null || hash.of(keys, row, partitions) != rows.partition(row))
-              .count();
-      RoutingTable table = missed == 0 ? null : published.get().orElse(null);
-      if (table != null
-          && Hashes.explains(rows, keyed, row -> routed(table, row))
-          && IntStream.of(keyed).filter(row -> routed(table, row) != rows.partition(row)).count()
-              < missed) {
-        return Optional.of(Placing.byTable(table.version(), table.toJson()));
-      }
-      if (hash != null) {
-        return Optional.of(Placing.byKey(hash.label(), null));
-      }
-      // With few keys, the last partitions of the earlier count may be empty too.
-      int inUse = rows.partitionsInUse();
-      for (int earlier = inUse; earlier < Math.min(partitions, 2 * inUse + 1); earlier++) {
-        Hashes.Hash stale = Hashes.explaining(rows, keys, earlier).orElse(null);
-        if (stale != null && Hashes.isProof(rows, keys, stale, earlier)) {
-          return Optional.of(Placing.byKey(stale.label(), earlier));
-        }
-      }
-      return Optional.empty();
-    }
-
-    private int routed(RoutingTable table, int row) {
-      ConsumerRecord<byte[], byte[]> record = rows.records().get(row);
-      return table.partition(record.key(), record.value());
-    }
-
-    private int[] partitionsOfEachKey() {
-      int[] count = new int[keys.distinct()];
-      rows.all()
-          .filter(keys::has)
-          .mapToObj(row -> List.of(keys.at(row), rows.partition(row)))
-          .distinct()
-          .forEach(pair -> count[pair.get(0)]++);
-      return count;
+          ? described(Placing.byKey(null, null).withPosition(positionOfKeys()), keys, null)
+          : Result.of(Placing.UNKNOWN, null);
     }
 
     /** The position in the values that lies in the key's cell, and is finer than it. */
@@ -202,17 +168,26 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
           && spots[row].finest(cell) != Cells.NONE;
     }
 
-    private Result described(Placing placing, Column placer) {
+    private Result described(Placing placing, Column placer, @Nullable String second) {
       Top top = top(placer);
-      if (top.share() * rows.partitions() <= SplittingField.EVEN_ENOUGH) {
-        return new Result(placing, top);
-      }
+      SplitBy split = isHot(top.share()) ? split(placing, placer) : null;
+      boolean maySplit =
+          split == null
+              && IntStream.range(0, rows.partitions()).anyMatch(p -> isHot(rows.share(p)))
+              && SplittingField.isPromising(fields());
+      return new Result(placing.withSplit(split, top.partition()), top, second, maySplit);
+    }
+
+    private boolean isHot(double share) {
+      return share * rows.partitions() > SplittingField.EVEN_ENOUGH;
+    }
+
+    private @Nullable SplitBy split(Placing placing, Column placer) {
       KnownPartitioner hash =
           placing.partitioner() == null
               ? KnownPartitioner.MURMUR2
               : KnownPartitioner.named(placing.partitioner());
-      SplittingField split = new SplittingField(rows, placer, busiest(placer), hash);
-      return new Result(placing.withSplit(split.find(fields()).orElse(null), top.partition()), top);
+      return new SplittingField(rows, placer, busiest(placer), hash).find(fields()).orElse(null);
     }
 
     private int busiest(Column column) {
@@ -250,8 +225,10 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
     }
 
     private FieldTable fields() {
-      fields = fields == null ? owner.fieldsOf(rows) : fields;
-      return requireNonNull(fields);
+      if (fields == null) {
+        fields = owner.fieldsOf(rows);
+      }
+      return fields;
     }
   }
 }

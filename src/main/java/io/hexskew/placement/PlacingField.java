@@ -125,7 +125,8 @@ final class PlacingField {
       return;
     }
     Hashes.Hash hash = Hashes.explaining(rows, column, rows.partitions()).orElse(null);
-    if ((hash != null && Hashes.isProof(rows, column, hash, rows.partitions()))
+    if ((hash != null
+            && Hashes.isProof(rows, rows.all().toArray(), column, hash, rows.partitions()))
         || (interleaved && predicts(column))) {
       Placing placing = Placing.by(by, hash == null ? null : hash.label()).withPosition(position);
       // A column that holds cells as text is the same as those cells, which also have a map.

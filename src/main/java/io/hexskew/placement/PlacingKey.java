@@ -10,6 +10,8 @@ import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Placing;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,16 @@ public final class PlacingKey {
             : Spot.in(config.keys().cellOf(key));
     long cell = spot.counted(config.grid(), resolution);
     return cell == Cells.NONE ? null : text(Cells.text(cell));
+  }
+
+  /** The same for a sampled record. Waits for its schema. */
+  public byte @Nullable [] of(ConsumerRecord<byte[], byte[]> record) {
+    ByteBuffer key = Utils.wrapNullable(record.key());
+    ByteBuffer value = Utils.wrapNullable(record.value());
+    return SchemaCache.awaiting(
+            () -> Optional.ofNullable(read(record.topic(), key, value, record.headers())))
+        .map(Utils::toArray)
+        .orElse(null);
   }
 
   /** Where the last record is, if its cell placed it. */

@@ -7,6 +7,7 @@ import io.hexskew.key.Key;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Scope.Keying;
+import io.hexskew.routing.internal.KnownPartitioner;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +40,11 @@ public final class KeySample {
   public record Seen(byte[] bytes, @Nullable Key key, Map<Integer, Long> records) {
     public long cell() {
       return key == null ? Cells.NONE : key.cell();
+    }
+
+    /** Its records that are where this partitioner would put them. */
+    long on(KnownPartitioner known, int partitions) {
+      return records.getOrDefault(known.partition(bytes, cell(), partitions), 0L);
     }
 
     public long total() {
@@ -111,24 +117,25 @@ public final class KeySample {
               ? Cells.text(shown.cell()).getBytes(UTF_8)
               : shown.bytes;
     }
-    Placement placement = placement(partitions);
+    Map.Entry<KnownPartitioner, Double> best = explained(partitions).get(0);
     return new Keying(
-        form,
-        example,
-        placement.best().label(),
-        placement.share(placement.best()),
-        space.grid().label(),
-        space.field());
+        form, example, best.getKey().label(), best.getValue(), space.grid().label(), space.field());
   }
 
-  /** How well each partitioner would explain the sample on so many partitions. */
-  public Placement placement(int partitions) {
-    Placement placement = new Placement(partitions);
-    for (Seen each : distinct) {
-      each.records.forEach(
-          (partition, count) -> placement.add(each.bytes, each.cell(), partition, count));
-    }
-    return placement;
+  /**
+   * The share of the keyed records that each partitioner explains on so many partitions, largest
+   * first. Of equals, the commonest in practice comes first.
+   */
+  public List<Map.Entry<KnownPartitioner, Double>> explained(int partitions) {
+    double total = Math.max(1, distinct.stream().mapToLong(Seen::total).sum());
+    return Stream.of(KnownPartitioner.values())
+        .map(
+            known ->
+                Map.entry(
+                    known,
+                    distinct.stream().mapToLong(each -> each.on(known, partitions)).sum() / total))
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .toList();
   }
 
   /** The latest timestamp; empty where nothing was read. */
@@ -142,8 +149,7 @@ public final class KeySample {
   }
 
   boolean explainedAt(int partitions) {
-    Placement placement = placement(partitions);
-    return placement.share(placement.best()) >= Keying.CONVINCING;
+    return explained(partitions).get(0).getValue() >= Keying.CONVINCING;
   }
 
   /** Whether so many keys would land as predicted on so many partitions only once in a million. */

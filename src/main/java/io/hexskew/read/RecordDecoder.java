@@ -4,6 +4,7 @@ import io.hexskew.count.KeyTrials;
 import io.hexskew.count.RecordBuffer;
 import io.hexskew.count.Timestamps;
 import io.hexskew.count.ValueFacts;
+import io.hexskew.key.CellFields;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Spot;
@@ -12,7 +13,9 @@ import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.format.ValueReader;
 import io.hexskew.key.grid.Cells;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
+import io.hexskew.placement.PlacingKey;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
 import java.nio.ByteBuffer;
@@ -28,6 +31,10 @@ public final class RecordDecoder {
   private final @Nullable ValueReader values;
   private final @Nullable RoutingTable routing;
   private final KeyTrials trials;
+
+  /** Present where something else than the key placed the records, and counts in its place. */
+  private final @Nullable PlacingKey placer;
+
   private final int finerSample;
 
   /** On a topic of cells a position never stands in for a broken key. */
@@ -51,7 +58,12 @@ public final class RecordDecoder {
     this.routing = routing;
     keys = config.keys();
     keyDecoder = new KeyDecoder(config, schemas);
-    values = config.readsValues() ? new ValueReader(config, schemas) : null;
+    // A routing table goes by the key, whatever placed the records so far.
+    Placing placing =
+        routing == null || !scope.placing().replacesKey() ? scope.placing() : Placing.UNKNOWN;
+    placer = PlacingKey.of(placing, config, schemas);
+    DecodingConfig reading = placer == null ? located(config, placing) : config;
+    values = reading.readsValues() ? new ValueReader(reading, schemas) : null;
     Scope.Keying keying = scope.keys();
     KnownPartitioner partitioner =
         keying != null && keying.explained() >= Scope.Keying.CONVINCING
@@ -72,7 +84,10 @@ public final class RecordDecoder {
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */
   public void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
-    ByteBuffer key = record.key();
+    ByteBuffer key =
+        placer == null
+            ? record.key()
+            : placer.read(record.topic(), record.key(), record.value(), record.headers());
     long cell = keys.cellOf(key);
     Spot spot = Spot.NOWHERE;
     ValueFacts facts = null;
@@ -90,8 +105,14 @@ public final class RecordDecoder {
     }
     OpaqueKey opaque =
         cell == Cells.NONE && key != null && key.hasRemaining()
-            ? keyDecoder.key(Utils.toArray(key), record.headers())
+            ? placer == null
+                ? keyDecoder.key(Utils.toArray(key), record.headers())
+                : keyDecoder.key(Utils.toArray(key))
             : null;
+    if (facts == null && placer != null && cell != Cells.NONE) {
+      int weight = ValueFacts.weight(record.offset(), finerSample);
+      facts = weight == 0 ? null : ValueFacts.of(cell, Cells.NONE, placer.spot(), weight, null);
+    }
     into.add(
         record.offset(),
         Timestamps.millis(record.timestamp()),
@@ -104,6 +125,15 @@ public final class RecordDecoder {
     if (facts != null) {
       into.describeLast(facts);
     }
+  }
+
+  /** With the position that was found in the values, unless the user named one. */
+  private static DecodingConfig located(DecodingConfig config, Placing placing) {
+    Placing.Position found = placing.position();
+    return found == null || !config.fields().isEmpty()
+        ? config
+        : config.with(
+            new CellFields(found.cell(), found.lat(), found.lng(), config.grid().maxResolution()));
   }
 
   /** A table leaves records without a key to the producer, which spreads them as it did. */

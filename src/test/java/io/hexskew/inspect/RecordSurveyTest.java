@@ -12,18 +12,22 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.RegistryAccess;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
+import io.hexskew.placement.PlacementSearch;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.testing.Encodings;
 import io.hexskew.testing.KeyForms;
 import io.hexskew.testing.Registry;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,13 +51,14 @@ class RecordSurveyTest {
   private static final DecodingConfig PLAIN =
       DecodingConfig.of(new CellFields(null, null, null, null));
 
+  private final List<ConsumerRecord<byte[], byte[]>> added = new ArrayList<>();
   private RecordSurvey survey = new RecordSurvey("rides", 12, PLAIN, NOW);
 
   @ParameterizedTest
   @EnumSource(KnownPartitioner.class)
   void identifiesEachPartitioner(KnownPartitioner partitioner) {
     CELLS.forEach(cell -> produce(partitioner, KeyForms.HEX.spell(cell), cell));
-    Inspection found = survey.findings(true);
+    Inspection found = findings();
     assertThat(found.partitioners().get(0)).isEqualTo(new Explained(partitioner.label(), 1));
     assertThat(found.partitioners().get(1).share()).isLessThan(Scope.Keying.CONVINCING);
     assertThat(found.secondPartitioner()).isNull();
@@ -67,7 +72,7 @@ class RecordSurveyTest {
       Stream.of(KnownPartitioner.MURMUR2, KnownPartitioner.MURMUR2, KnownPartitioner.CRC32)
           .forEach(client -> produce(client, KeyForms.HEX.spell(cell), cell));
     }
-    Inspection found = survey.findings(true);
+    Inspection found = findings();
     assertThat(found.partitioners().get(0).name()).isEqualTo("murmur2");
     assertThat(found.secondPartitioner()).isEqualTo("crc32");
     assertThat(found.splitCells().sameKey())
@@ -85,7 +90,7 @@ class RecordSurveyTest {
                     KnownPartitioner.MURMUR2,
                     (Cells.hex(cell) + "#" + salt).getBytes(UTF_8),
                     cell));
-    assertThat(survey.findings(true).splitCells())
+    assertThat(findings().splitCells())
         .extracting(Inspection.Split::count, Inspection.Split::sameKey)
         .containsExactly(1L, 0L);
   }
@@ -98,7 +103,7 @@ class RecordSurveyTest {
     add(0, 0, "bus\033[2J".getBytes(UTF_8), null);
     add(0, 0, new byte[] {0, -1}, null);
     add(1, 0, new byte[] {0, -1}, null);
-    Inspection.Keys keys = survey.findings(true).keys();
+    Inspection.Keys keys = findings().keys();
     assertThat(keys.forms()).isEqualTo(Map.of("avro-long", 1L, "decimal", 1L));
     assertThat(keys.resolutions()).isEqualTo(Map.of(5, 1L, 7, 1L));
     assertThat(List.of(keys.distinct(), keys.cells(), keys.missing(), keys.unreadable()))
@@ -114,7 +119,7 @@ class RecordSurveyTest {
     }
     add(1, start - 500_000, null, null);
     add(1, -1, null, null);
-    Inspection.Timestamps times = survey.findings(true).timestamps();
+    Inspection.Timestamps times = findings().timestamps();
     assertThat(List.of(times.outOfOrder(), times.ahead(), times.missing()))
         .containsExactly(1L, 2L, 1L);
     assertThat(times.maxDisorder()).hasSeconds(40);
@@ -135,7 +140,7 @@ class RecordSurveyTest {
     IntStream.range(0, 3)
         .forEach(i -> add(0, 0, "bus-1".getBytes(UTF_8), value.replace('\'', '"').getBytes(UTF_8)));
     add(0, 0, "bus-1".getBytes(UTF_8), new byte[] {1, 2});
-    Inspection.Values values = survey.findings(true).values();
+    Inspection.Values values = findings().values();
     assertThat(values.fields()).isEqualTo(new CellFields(cell, lat, lng, resolution));
     assertThat(values.readable()).isEqualTo(0.75);
   }
@@ -158,7 +163,7 @@ class RecordSurveyTest {
           Geo.cellAt(grid, random.nextDouble(30, 30.5), random.nextDouble(-98, -97.5), resolution);
       add(0, 0, key.replace("@", Cells.text(cell)).getBytes(UTF_8), null);
     }
-    assertThat(survey.findings(true).keys().resolutions()).containsOnlyKeys(resolution);
+    assertThat(findings().keys().resolutions()).containsOnlyKeys(resolution);
     assertThat(text()).contains("look like cells of the").endsWith("--topic rides " + flags + "\n");
   }
 
@@ -186,7 +191,7 @@ class RecordSurveyTest {
           .forEach(i -> add(0, 0, i % 2 == 0 ? tenant : ("tenant-1" + i).getBytes(UTF_8), null));
       String name = masked ? mask.of(OpaqueKey.idOf(tenant)) : "tenant-7";
       assertThat(text()).contains('"' + name + "\" (50%)", "One key has 50%");
-      assertThat(Json.write(survey.findings(true)).contains("tenant")).isEqualTo(!masked);
+      assertThat(Json.write(findings()).contains("tenant")).isEqualTo(!masked);
     }
   }
 
@@ -205,7 +210,7 @@ class RecordSurveyTest {
     IntStream.range(0, 50).forEach(i -> add(4, 0, new byte[0], null));
     assertThat(text()).contains("without a key are on one partition");
     IntStream.range(0, 50).forEach(i -> add(i % 12, 0, null, null));
-    assertThat(text()).contains("look for a slow broker");
+    assertThat(text()).contains("the batches are too long");
   }
 
   @Test
@@ -249,8 +254,15 @@ class RecordSurveyTest {
             "--value-schema 'gtfs-realtime#FeedEntity' --lat-field vehicle.position.latitude");
   }
 
+  private Inspection findings() {
+    long[] loads = new long[12];
+    added.forEach(record -> loads[record.partition()]++);
+    PlacementSearch search = new PlacementSearch(PLAIN, new SchemaCache(Clock.systemUTC()));
+    return survey.findings(true, search.find(added, loads), loads);
+  }
+
   private String text() {
-    Inspection found = survey.findings(true);
+    Inspection found = findings();
     return InspectText.of(found, InspectAdvice.on(found, List.of(), PLAIN, Duration.ofMinutes(1)));
   }
 
@@ -259,7 +271,7 @@ class RecordSurveyTest {
   }
 
   private void add(int partition, long time, byte[] key, byte[] value) {
-    survey.add(
+    added.add(
         new ConsumerRecord<>(
             "rides",
             partition,
@@ -272,5 +284,6 @@ class RecordSurveyTest {
             value,
             new RecordHeaders(),
             Optional.empty()));
+    survey.add(added.get(added.size() - 1));
   }
 }

@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Topics from random combinations of key, placing field, hash and partition count. */
+@Tag("long")
 class RandomTopicsTest {
   private static final int TOPICS = 300;
   private static final int RECORDS = 4000;

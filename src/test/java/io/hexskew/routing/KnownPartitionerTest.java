@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
-import io.hexskew.preflight.Placement;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.skew.SkewScores;
 import io.hexskew.testing.Needs;
@@ -80,23 +78,6 @@ class KnownPartitionerTest {
         .isInstanceOf(InputException.class)
         .hasMessageContaining(
             "murmur2, crc32, fnv1a, fnv1a-reference, modulo, long-hashcode, ring");
-  }
-
-  @Test
-  void aPlacementTellsWhoMadeIt() {
-    for (KnownPartitioner known : KnownPartitioner.values()) {
-      Placement placement = new Placement(12);
-      assertThat(placement.best()).isEqualTo(KnownPartitioner.MURMUR2);
-      assertThat(placement.share(known)).isZero();
-      for (int i = 0; i < 50; i++) {
-        long cell = Geo.cellAt(i, i, 7);
-        int partition = known.partition(key(cell), cell, 12);
-        placement.add(key(cell), cell, partition, 3);
-        placement.add(key(cell), cell, (partition + 1) % 12, 1);
-      }
-      assertThat(placement.best()).isEqualTo(known);
-      assertThat(placement.share(known)).isEqualTo(0.75);
-    }
   }
 
   private static byte[] key(long cell) {

@@ -9,11 +9,14 @@ import io.hexskew.key.CellFields;
 import io.hexskew.key.Shown;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.grid.Grid;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope.Keying;
 import io.hexskew.model.Words;
+import io.hexskew.skew.PlacingWords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +57,7 @@ public record InspectAdvice(List<String> notes, String watch) {
     }
     values(found, given, notes, words);
     placement(found, notes);
+    PlacingWords.split(found.placing()).ifPresent(notes::add);
     disorder(found.timestamps(), grace, notes, words);
     return new InspectAdvice(
         notes, words.stream().map(Shown::shellWord).collect(Collectors.joining(" ")));
@@ -74,17 +78,21 @@ public record InspectAdvice(List<String> notes, String watch) {
               + Shown.list(keys.cellFields())
               + ".");
     }
-    if (!keys.top().isEmpty() && keys.top().get(0).share() * found.partitions() >= TOO_BUSY) {
+    Placing.Kind kind = found.placing().kind();
+    boolean keysPlace = !found.placing().replacesKey() && kind != Placing.Kind.NOTHING;
+    if (keysPlace
+        && !keys.top().isEmpty()
+        && keys.top().get(0).share() * found.partitions() >= TOO_BUSY) {
       notes.add(
           "One key has "
               + Words.percent(keys.top().get(0).share())
               + " of the sample, too much for any one partition. Only another key can spread it.");
     }
-    if (found.partitions() > 1 && 2 * keys.missing() > found.sampled()) {
+    if (keysPlace && found.partitions() > 1 && 2 * keys.missing() > found.sampled()) {
       notes.add(
           keys.missingOnOne() >= Keying.CONVINCING
-              ? "The records without a key are on one partition: the producer names it, or hashes an empty key."
-              : "Most records have no key, so the producer spreads them in batches. If that is uneven, look for a slow broker.");
+              ? "The records without a key are on one partition: the producer names it, hashes an empty key, or makes a new round-robin writer for each record."
+              : "Most records have no key, so the producer spreads them in batches. If the hot partition moves, the batches are too long.");
     }
   }
 
@@ -129,7 +137,18 @@ public record InspectAdvice(List<String> notes, String watch) {
   }
 
   private static void placement(Inspection found, List<String> notes) {
-    if (found.partitioners().isEmpty() || found.partitions() == 1) {
+    Inspection.Top top = found.top();
+    if (top != null && found.placing().kind() == Placing.Kind.GROUP) {
+      boolean hot = top.share() * found.partitions() >= TOO_BUSY;
+      notes.add(
+          "Group \"%s\" writes %s of the records%s."
+              .formatted(
+                  top.value(), Words.percent(top.share()), hot ? ": it commits too often" : ""));
+      return;
+    }
+    Optional<String> placed = PlacingWords.placement(found.placing(), found.loads());
+    placed.ifPresent(notes::add);
+    if (placed.isPresent() || found.partitioners().isEmpty() || found.partitions() == 1) {
       return;
     }
     Explained best = found.partitioners().get(0);

@@ -3,6 +3,7 @@ package io.hexskew.cli.text;
 import io.hexskew.inspect.Inspection;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.Shown;
+import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Words;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -118,7 +119,7 @@ public final class InspectText {
                 + Words.span(times.maxDisorder()));
     if (times.missing() + times.ahead() > 0) {
       line(
-          "Stray times",
+          "Wrong times",
           Words.number(times.missing())
               + " missing, "
               + Words.number(times.ahead())
@@ -127,7 +128,16 @@ public final class InspectText {
   }
 
   private void placement() {
-    if (found.partitions() == 1 || found.partitioners().isEmpty()) {
+    PlacedBy by = found.placedBy();
+    Inspection.Top top = found.top();
+    if (by != null) {
+      line("Placed by", Shown.text(by.name()));
+    }
+    if (top != null) {
+      String place = top.place() == null ? "" : " " + top.place();
+      line("Led by", '"' + top.value() + '"' + place + " (" + Words.percent(top.share()) + ")");
+    }
+    if (by != null || found.partitions() == 1 || found.partitioners().isEmpty()) {
       return;
     }
     line(

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import io.hexskew.preflight.Placement;
 import java.lang.management.ManagementFactory;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -39,7 +38,7 @@ class RingTest {
     ThreadMXBean thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = thread.getCurrentThreadAllocatedBytes();
     for (int partitions = 1; partitions <= 1000; partitions++) {
-      new Placement(partitions).add(new byte[] {1}, 0, 0, 1);
+      KnownPartitioner.RING.partition(new byte[] {1}, 0, partitions);
     }
 
     assertThat(thread.getCurrentThreadAllocatedBytes() - before).isLessThan(100_000_000);
