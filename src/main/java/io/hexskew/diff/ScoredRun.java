@@ -149,7 +149,7 @@ final class ScoredRun {
       totals = new long[counts.length];
     }
     if (window.verdict() != Verdict.INCOMPLETE) {
-      totals = PartitionLoads.of(totals, counts);
+      totals = PartitionLoads.sum(totals, counts);
     }
   }
 

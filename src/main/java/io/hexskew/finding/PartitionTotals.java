@@ -18,9 +18,9 @@ public final class PartitionTotals {
 
   void add(long[] loads) {
     double fair = (double) PartitionLoads.total(loads) / Math.max(1, loads.length);
-    totals = PartitionLoads.of(totals, loads);
+    totals = PartitionLoads.sum(totals, loads);
     warmWindows =
-        PartitionLoads.of(
+        PartitionLoads.sum(
             warmWindows, Arrays.stream(loads).map(n -> n > calmRatio * fair ? 1 : 0).toArray());
     fairShare += fair;
     windows++;

@@ -6,7 +6,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One step in the life of an incident. All steps of an incident share its {@code id}. */
+/**
+ * One step in the life of an incident. All steps of an incident share its {@code id}.
+ *
+ * @param evenSince present while the incident is recovering after a clear step down
+ * @param remedy the one source of an incident's advice, for every view; absent before format 3
+ */
 public record Alert(
     int schema,
     String id,
@@ -18,9 +23,13 @@ public record Alert(
     Instant since,
     boolean sinceAtLeast,
     Instant at,
+    @Nullable Instant evenSince,
     @Nullable Reason reason,
     int hotPartition,
     Cause cause,
+    @Nullable Remedy remedy,
+    @Nullable PlacedBy placedBy,
+    @Nullable SplitBy splitBy,
     @Nullable String place,
     Impact impact,
     List<LaggingGroup> groups,
@@ -35,7 +44,11 @@ public record Alert(
   }
 
   /** A consumer group that lags on the hot partition, and how far, if that is known. */
-  public record LaggingGroup(String group, @Nullable Double seconds) {}
+  public record LaggingGroup(
+      String group,
+      @Nullable Double seconds,
+      @Nullable GroupFinding finding,
+      @Nullable String member) {}
 
   /** The test that opened the incident. */
   public enum Kind {
@@ -65,6 +78,10 @@ public record Alert(
   public enum Reason {
     CLEARED,
     QUIET,
-    DELETED
+    DELETED,
+    /** The job no longer watches the topic. */
+    REMOVED,
+    /** Consumers keep up, and {@code require-lag} holds such skew back. */
+    ABSORBED
   }
 }

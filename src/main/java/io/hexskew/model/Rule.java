@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The settings of the alert rule. Limits are decimals so that ties are decided exactly.
  *
  * @param minEvents null to derive it from the partition count
- * @param lastingSpan zero leaves the k-in-a-row test alone, on records, as it was in format 1
+ * @param lastingSpan zero turns off the lasting test, the test on bytes and the allowance for quiet
+ *     hours
  */
 public record Rule(
     BigDecimal threshold,
@@ -23,7 +24,8 @@ public record Rule(
     Duration quietTimeout,
     boolean requireLag,
     Duration lastingSpan,
-    BigDecimal lastingRatio)
+    BigDecimal lastingRatio,
+    PageOn pageOn)
     implements Serializable {
   private static final BigDecimal LASTING_RATIO = BigDecimal.valueOf(2);
 
@@ -43,6 +45,31 @@ public record Rule(
   public Rule {
     lastingSpan = requireNonNullElse(lastingSpan, Duration.ZERO);
     lastingRatio = requireNonNullElse(lastingRatio, LASTING_RATIO);
+    pageOn = requireNonNullElse(pageOn, PageOn.RATIO);
+  }
+
+  /** The rule of a job that watches no consumer groups. */
+  public Rule(
+      BigDecimal threshold,
+      BigDecimal ratioThreshold,
+      int consecutive,
+      BigDecimal clearFactor,
+      @Nullable Long minEvents,
+      Duration quietTimeout,
+      boolean requireLag,
+      Duration lastingSpan,
+      BigDecimal lastingRatio) {
+    this(
+        threshold,
+        ratioThreshold,
+        consecutive,
+        clearFactor,
+        minEvents,
+        quietTimeout,
+        requireLag,
+        lastingSpan,
+        lastingRatio,
+        PageOn.RATIO);
   }
 
   public boolean testsLasting() {
@@ -71,7 +98,8 @@ public record Rule(
         quietTimeout,
         requireLag,
         lastingSpan,
-        lastingRatio);
+        lastingRatio,
+        pageOn);
   }
 
   public Rule withLasting(Duration lastingSpan, BigDecimal lastingRatio) {
@@ -84,7 +112,22 @@ public record Rule(
         quietTimeout,
         requireLag,
         lastingSpan,
-        lastingRatio);
+        lastingRatio,
+        pageOn);
+  }
+
+  public Rule withPaging(PageOn pageOn, boolean requireLag) {
+    return new Rule(
+        threshold,
+        ratioThreshold,
+        consecutive,
+        clearFactor,
+        minEvents,
+        quietTimeout,
+        requireLag,
+        lastingSpan,
+        lastingRatio,
+        pageOn);
   }
 
   /** With fewer events than this on so many partitions, chance alone can breach. */

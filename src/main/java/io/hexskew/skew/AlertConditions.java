@@ -1,66 +1,52 @@
 package io.hexskew.skew;
 
 import io.hexskew.model.Alert.Basis;
-import io.hexskew.model.Alert.Kind;
 import io.hexskew.model.Rule;
+import io.hexskew.model.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which of the tests that open an incident hold after the latest window.
  *
  * @param emerging for how many more judged windows an incident stays open because the lasting test
- *     lacks only the hours to hold
+ *     needs only more history to hold
  * @param firstJudged the start of the first window that was judged
+ * @param thinMillis how long windows have been thin without a break
  * @param quiet a test ended with this window, for lack of traffic
  */
 public record AlertConditions(
-    Streaks rows,
-    ByteStreak byteRow,
-    @Nullable Detection onRecords,
-    @Nullable Detection onBytes,
+    Streak records,
+    Streak bytes,
     @Nullable Detection lasting,
     int emerging,
     long firstJudged,
+    long thinMillis,
     boolean quiet) {
-  public static final AlertConditions NONE =
-      new AlertConditions(
-          Streaks.NONE, ByteStreak.NONE, null, null, null, 0, Long.MAX_VALUE, false);
-
-  /** Where only the acute test on records has seen any windows. */
-  static AlertConditions of(Streaks rows, @Nullable Detection onRecords) {
-    return new AlertConditions(
-        rows, ByteStreak.NONE, onRecords, null, null, 0, Long.MIN_VALUE, false);
-  }
+  static final AlertConditions NONE =
+      new AlertConditions(Streak.NONE, Streak.NONE, null, 0, Long.MAX_VALUE, 0, false);
 
   AlertConditions after(Observation window, Rule rule) {
-    int k = rule.consecutive();
     long first = window.verdict().judged() ? Math.min(firstJudged, window.start()) : firstJudged;
-    Streaks next = rows.after(window, rule);
-    boolean thin = next.quiet(rule);
-    ByteStreak nextBytes = thin ? ByteStreak.NONE : byteRow.after(window, onBytes != null);
-
-    Detection records = onRecords;
-    if (window.records().counts() && next.breach() >= k) {
-      records = acute(Basis.RECORDS, window.records().partition(), next.breachSince(), first);
-    } else if (thin || next.clear() >= k) {
-      records = null;
-    }
-    Detection bytes = onBytes;
-    if (window.bytes().counts() && nextBytes.isBeyondChance(window.partitions(), rule)) {
-      bytes = acute(Basis.BYTES, nextBytes.partition(), nextBytes.since(), first);
-    } else if (thin || nextBytes.clear() >= k) {
-      bytes = null;
-    }
-    boolean lastingEnds = lasting != null && window.lasting() == null;
+    long thin = window.verdict() == Verdict.THIN ? thinMillis + window.end() - window.start() : 0;
+    boolean timedOut = thin >= rule.quietTimeout().toMillis();
+    boolean lastingEnds = lasting != null && window.lasting() == null && window.evenSince() == null;
     return new AlertConditions(
-        next,
-        nextBytes,
-        records,
-        bytes,
+        timedOut ? Streak.NONE : records.after(window, Basis.RECORDS, first, rule),
+        timedOut ? Streak.NONE : bytes.after(window, Basis.BYTES, first, rule),
         window.lasting(),
-        thin ? 0 : emergingAfter(window, k),
+        timedOut ? 0 : emergingAfter(window, rule.consecutive()),
         first,
-        lastingEnds ? window.paused() : thin);
+        thin,
+        lastingEnds ? window.paused() : timedOut);
+  }
+
+  Streak streak(Basis basis) {
+    return basis == Basis.BYTES ? bytes : records;
+  }
+
+  /** Windows have been thin for the whole quiet timeout, so more of them change nothing. */
+  boolean isIdle(Rule rule) {
+    return thinMillis >= rule.quietTimeout().toMillis();
   }
 
   /** Whether an incident that is open stays so. */
@@ -69,7 +55,7 @@ public record AlertConditions(
   }
 
   @Nullable Detection acute() {
-    return onRecords != null ? onRecords : onBytes;
+    return records.held() != null ? records.held() : bytes.held();
   }
 
   /** The most pressing test that holds. */
@@ -77,18 +63,22 @@ public record AlertConditions(
     return acute() != null ? acute() : lasting;
   }
 
-  /** The test that would open an incident now: an acute one does only while its row is unbroken. */
+  /** The test that would open an incident now: an acute one does only during its streak. */
   @Nullable Detection opening(Observation window, Rule rule) {
-    if (window.records().counts() && rows.breach() >= rule.consecutive()) {
-      return onRecords;
+    for (Basis basis : Basis.values()) {
+      Streak streak = streak(basis);
+      if (window.reading(basis).counts()
+          && streak.length() >= rule.consecutive()
+          && streak.held() != null) {
+        return streak.held();
+      }
     }
-    return onBytes != null && window.bytes().counts() ? onBytes : lasting;
+    return lasting;
   }
 
   /** Whether an acute test holds with k windows in a row above the ratio threshold. */
   boolean isSevere(Rule rule) {
-    return rows.severe() >= rule.consecutive()
-        || (onBytes != null && byteRow.severe() >= rule.consecutive());
+    return records.isSevere(rule) || bytes.isSevere(rule);
   }
 
   private int emergingAfter(Observation window, int k) {
@@ -96,9 +86,5 @@ public record AlertConditions(
       return emerging;
     }
     return window.emerging() ? k : Math.max(0, emerging - 1);
-  }
-
-  private static Detection acute(Basis basis, int partition, long since, long firstJudged) {
-    return new Detection(Kind.ACUTE, basis, partition, since, since <= firstJudged);
   }
 }

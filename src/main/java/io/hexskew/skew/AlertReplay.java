@@ -16,6 +16,7 @@ public final class AlertReplay {
   private final Rule rule;
   private final List<AlertRule.Change> changes = new ArrayList<>();
   private LoadHistory history = LoadHistory.NONE;
+  private Recovery recovery = Recovery.NONE;
   private AlertRule.State state = AlertRule.State.CALM;
 
   public AlertReplay(Rule rule) {
@@ -55,8 +56,9 @@ public final class AlertReplay {
   private WindowLoad step(
       long start, long end, long[] counts, long @Nullable [] bytes, boolean incomplete) {
     WindowLoad.Measured measured =
-        WindowLoad.measure(history, start, end, counts, bytes, incomplete, rule);
+        WindowLoad.measure(history, recovery, start, end, counts, bytes, incomplete, rule);
     history = measured.history();
+    recovery = measured.recovery();
     AlertRule.Step step = AlertRule.step(state, Observation.of(measured.load(), rule), rule);
     state = step.state();
     changes.addAll(step.changes());

@@ -6,47 +6,58 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, window by window, when an incident opens, changes its severity and ends. */
 public final class AlertRule {
+
   /**
-   * @param opened the finding that opened the incident; null while there is none
-   * @param eased the incident has been critical and then a warning. If it is critical again and its
-   *     consumers are unknown it stays so, or a daily peak would page daily
-   * @param impact what the open incident does to consumers
+   * @param opened the test that opened the incident; null while there is none
+   * @param severe its ratio alone would make it critical
+   * @param eased it has stopped being severe once. If it is severe again it stays so, or a daily
+   *     peak would page daily
+   * @param harm what the open incident does to consumers
+   * @param evenSince set while only the wait after a clear step down keeps it open
    * @param resolved when the last incident ended. No later one began before
    */
   public record State(
       AlertConditions conditions,
       @Nullable Detection opened,
       boolean critical,
+      boolean severe,
       boolean eased,
-      Debounced<Impact> impact,
+      Debounced<Harm> harm,
+      @Nullable Long evenSince,
       long resolved) {
     public static final State CALM = calm(AlertConditions.NONE, Long.MIN_VALUE);
 
     static State calm(AlertConditions conditions, long resolved) {
-      return new State(conditions, null, false, false, Debounced.at(Impact.UNKNOWN), resolved);
+      return new State(
+          conditions, null, false, false, false, Debounced.at(Harm.UNKNOWN), null, resolved);
     }
 
-    public Streaks rows() {
-      return conditions.rows();
+    /** The windows in a row that breach on records. */
+    public long streak() {
+      return conditions.records().length();
     }
 
     public boolean firing() {
       return opened != null;
     }
+
+    public Impact impact() {
+      return harm.value().impact();
+    }
   }
 
-  /** A change that users hear of. */
+  /** A change that is published. */
   public record Change(
       Alert.Status status,
       Alert.Severity severity,
       Detection opened,
       Alert.@Nullable Reason reason) {
+
     public Alert.Kind kind() {
       return opened.kind();
     }
@@ -62,65 +73,58 @@ public final class AlertRule {
 
   public record Step(State state, List<Change> changes) {}
 
+  /**
+   * What a window shows of the consumers of the hot partition.
+   *
+   * @param harm null where the job was not running, and so could not look
+   * @param first the job has only just begun to look, so what it sees is no change and need not
+   *     last for k windows
+   */
+  record Consumers(@Nullable Harm harm, boolean first) {
+    static final Consumers UNSEEN = new Consumers(null, false);
+  }
+
   private AlertRule() {}
 
   /** A step on a topic of whose consumers nothing is known. */
   public static Step step(State before, Observation window, Rule rule) {
-    return step(before, window, before.conditions().after(window, rule), Impact.UNKNOWN, rule);
+    return step(before, window, before.conditions().after(window, rule), Consumers.UNSEEN, rule);
   }
 
-  /**
-   * {@code conditions} are those after the window, and {@code impact} is on the hot partition in
-   * it.
-   */
+  /** {@code conditions} are those after the window. */
   static Step step(
-      State before, Observation window, AlertConditions conditions, Impact impact, Rule rule) {
-    if (before.firing() && !conditions.keepOpen()) {
-      Alert.Reason reason = conditions.quiet() ? Alert.Reason.QUIET : Alert.Reason.CLEARED;
+      State before, Observation window, AlertConditions conditions, Consumers seen, Rule rule) {
+    Debounced<Harm> harm = harm(before, window, seen, rule);
+    boolean heldBack = rule.requireLag() && harm.value() == Harm.ABSORBED;
+    Detection opened = before.opened();
+    if (opened == null) {
+      Detection found = conditions.opening(window, rule);
+      if (found == null || heldBack) {
+        return new Step(State.calm(conditions, before.resolved()), List.of());
+      }
+      opened = dated(found, conditions, before);
+    } else if (!conditions.keepOpen() || heldBack) {
+      Alert.Reason reason =
+          conditions.keepOpen()
+              ? Alert.Reason.ABSORBED
+              : conditions.quiet() ? Alert.Reason.QUIET : Alert.Reason.CLEARED;
       return new Step(
           State.calm(conditions, window.end()),
           List.of(change(Alert.Status.RESOLVED, before, reason)));
     }
-    List<Change> changes = new ArrayList<>();
-    State open = before;
-    if (!before.firing()) {
-      Detection found = conditions.opening(window, rule);
-      if (found == null || (rule.requireLag() && impact == Impact.ABSORBED)) {
-        return new Step(State.calm(conditions, before.resolved()), List.of());
-      }
-      boolean critical =
-          rule.testsLasting()
-              ? isCritical(before, conditions, impact, rule)
-              : conditions.isSevere(rule);
-      open =
-          new State(
-              conditions,
-              dated(found, conditions, before),
-              critical,
-              false,
-              Debounced.at(impact),
-              before.resolved());
-      changes.add(change(Alert.Status.FIRING, open, null));
-    }
-    Debounced<Impact> steady =
-        window.verdict() == Verdict.INCOMPLETE
-            ? open.impact()
-            : open.impact().after(impact, rule.consecutive());
-    boolean critical =
-        rule.testsLasting()
-            ? isCritical(open, conditions, steady.value(), rule)
-            : open.critical()
-                || conditions.isSevere(rule)
-                || conditions.rows().straining() >= rule.consecutive();
-    boolean eased = open.eased() || (open.critical() && !critical);
-    State state = new State(conditions, open.opened(), critical, eased, steady, open.resolved());
-    if (critical && !open.critical()) {
-      changes.add(change(Alert.Status.ESCALATED, state, null));
-    } else if (rule.testsLasting()
-        && (critical != open.critical() || steady.value() != open.impact().value())) {
-      changes.add(change(Alert.Status.UPDATED, state, null));
-    }
-    return new Step(state, changes);
+    boolean severe = conditions.isSevere(rule) || (before.severe() && !eases(before, conditions));
+    State state =
+        new State(
+            conditions,
+            opened,
+            harm.value() == Harm.LAGGING || (severe && pagesOnRatio(harm.value(), rule)),
+            severe,
+            before.eased() || (before.severe() && !severe),
+            harm,
+            conditions.acute() == null ? window.evenSince() : null,
+            before.resolved());
+    Alert.Status status = status(before, state);
+    return new Step(state, status == null ? List.of() : List.of(change(status, state, null)));
   }
 
   /** Closes the open incident, if there is one, for a reason that no window shows. */
@@ -136,19 +140,43 @@ public final class AlertRule {
     return new Change(status, severity, requireNonNull(incident.opened()), reason);
   }
 
-  /** Consumers decide, where they are known. Otherwise only an acute test makes it critical. */
-  private static boolean isCritical(
-      State before, AlertConditions conditions, Impact impact, Rule rule) {
-    boolean eases =
-        before.conditions().acute() != null
-            && conditions.acute() == null
-            && !conditions.quiet()
-            && !before.eased();
-    return switch (impact) {
-      case LAGGING -> true;
-      case ABSORBED -> false;
-      case UNKNOWN -> conditions.isSevere(rule) || (before.critical() && !eases);
+  private static Debounced<Harm> harm(State before, Observation window, Consumers seen, Rule rule) {
+    if (seen.harm() == null || (before.firing() && window.verdict() == Verdict.INCOMPLETE)) {
+      return before.harm();
+    }
+    return !before.firing() || (seen.first() && before.harm().value() == Harm.UNKNOWN)
+        ? Debounced.at(seen.harm())
+        : before.harm().after(seen.harm(), rule.consecutive());
+  }
+
+  private static boolean pagesOnRatio(Harm harm, Rule rule) {
+    return switch (rule.pageOn()) {
+      case LAG -> false;
+      case RATIO -> true;
+      case LAG_IF_READABLE -> harm == Harm.UNREADABLE;
     };
+  }
+
+  /** The acute test has ended for the first time, and not for lack of traffic. */
+  private static boolean eases(State before, AlertConditions conditions) {
+    return before.conditions().acute() != null
+        && conditions.acute() == null
+        && !conditions.quiet()
+        && !before.eased();
+  }
+
+  /** Null where nothing has changed that is published. */
+  private static Alert.@Nullable Status status(State before, State after) {
+    if (!before.firing()) {
+      return Alert.Status.FIRING;
+    }
+    if (after.critical() != before.critical()) {
+      return after.critical() ? Alert.Status.ESCALATED : Alert.Status.UPDATED;
+    }
+    boolean changed =
+        after.impact() != before.impact()
+            || (after.evenSince() == null) != (before.evenSince() == null);
+    return changed ? Alert.Status.UPDATED : null;
   }
 
   /** The skew began when the earliest test says, but not before the last incident's end. */

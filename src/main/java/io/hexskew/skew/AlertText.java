@@ -11,6 +11,9 @@ import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.place.Places;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -37,11 +40,24 @@ record AlertText(String topic, Explanation why, Rule rule) {
         : " These counts are offsets, and no record could be read to check them: transaction markers can double a partition's count, and wrong clocks can shift it.";
   }
 
+  String recovering(Instant evenSince, List<Alert.LaggingGroup> groups) {
+    return "Topic %s is even since %s, recovering (times are UTC). Until then partition %s took %s its fair share.%s"
+        .formatted(
+            topic,
+            LocalTime.ofInstant(evenSince, ZoneOffset.UTC),
+            why.partition(),
+            Words.times(why.ratio()),
+            groups.isEmpty() ? "" : " Still behind on it: " + names(groups) + ".");
+  }
+
   String ended(Alert.Reason reason, Duration lasted) {
     String skew = "The skew on partition " + why.partition() + " of " + topic;
     return switch (reason) {
       case CLEARED -> skew + " has cleared, " + Words.span(lasted) + " after it began.";
       case DELETED -> skew + " is closed, because the topic was deleted.";
+      case REMOVED -> skew + " is closed, because the job no longer watches the topic.";
+      case ABSORBED ->
+          skew + " goes on, but is closed because its consumers keep up and require-lag is set.";
       case QUIET ->
           skew
               + " is closed "
@@ -51,13 +67,17 @@ record AlertText(String topic, Explanation why, Rule rule) {
   }
 
   private static String consumers(Impact impact, List<Alert.LaggingGroup> groups) {
-    String names = groups.stream().map(Alert.LaggingGroup::group).collect(Collectors.joining(", "));
+    String names = names(groups);
     return switch (impact) {
       case LAGGING ->
           " and its consumers are falling behind" + (names.isEmpty() ? "" : " (" + names + ")");
       case ABSORBED -> " though its consumers keep up";
       case UNKNOWN -> "";
     };
+  }
+
+  private static String names(List<Alert.LaggingGroup> groups) {
+    return groups.stream().map(Alert.LaggingGroup::group).collect(Collectors.joining(", "));
   }
 
   private String because() {
@@ -78,10 +98,11 @@ record AlertText(String topic, Explanation why, Rule rule) {
 
   private String key() {
     TopKey top = why.key();
+    String unit = new CauseWords(why).unit();
     return top == null
-        ? "its busiest key"
-        : "key %s (%s of all %s)"
-            .formatted(Shown.excerpt(top.key()), leadShare(top), Words.name(why.basis()));
+        ? "its busiest " + unit
+        : "%s %s (%s of all %s)"
+            .formatted(unit, Shown.excerpt(top.key()), leadShare(top), Words.name(why.basis()));
   }
 
   /** A sample gives an interval for a key's records, and none for its bytes. */
@@ -114,6 +135,7 @@ record AlertText(String topic, Explanation why, Rule rule) {
     String busiest = "the busiest cell takes " + Words.times(finer.fairShares()) + " a fair share";
     return finer.isEnough()
         ? ", where " + busiest
-        : ", since at resolution %s %s still".formatted(finer.resolution(), busiest);
+        : "; finer cells are not enough: at resolution %s %s, before other cells join it"
+            .formatted(finer.resolution(), busiest);
   }
 }

@@ -7,6 +7,7 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
@@ -23,97 +24,102 @@ import org.jspecify.annotations.Nullable;
  */
 public record Alerter(
     LoadHistory history,
+    Recovery recovery,
     AlertRule.State rule,
     CauseEvidence evidence,
     @Nullable Incident incident) {
-  public static final Alerter CALM =
-      new Alerter(LoadHistory.NONE, AlertRule.State.CALM, CauseEvidence.NONE, null);
+  static final Alerter CALM =
+      new Alerter(LoadHistory.NONE, Recovery.NONE, AlertRule.State.CALM, CauseEvidence.NONE, null);
 
   record Step(Alerter next, List<Alert> alerts) {}
 
-  /** An alerter without history or incident, whose rows of windows stand so far. */
-  public static Alerter calm(Streaks rows) {
-    AlertRule.State state = AlertRule.State.calm(AlertConditions.of(rows, null), Long.MIN_VALUE);
-    return new Alerter(LoadHistory.NONE, state, CauseEvidence.NONE, null);
-  }
-
-  /** An alerter without history, which has an acute incident on records open. */
-  public static Alerter firing(Streaks rows, long since, boolean critical, Explanation why) {
-    Detection open = new Detection(Alert.Kind.ACUTE, why.basis(), why.partition(), since, false);
-    AlertRule.State state =
-        new AlertRule.State(
-            AlertConditions.of(rows, open),
-            open,
-            critical,
-            false,
-            Debounced.at(Impact.UNKNOWN),
-            Long.MIN_VALUE);
-    return new Alerter(
-        LoadHistory.NONE, state, CauseEvidence.NONE, new Incident(why, Debounced.at(why.cause())));
-  }
-
   /** {@code counts} are the window's own. */
-  Step after(Window window, PooledCounts counts, Rule settings) {
-    boolean incomplete = window.verdict() == Verdict.INCOMPLETE;
+  Step after(Window window, PooledCounts counts, Placing placing, ScoringConfig config) {
+    Rule settings = config.rule();
     WindowLoad.Measured measured =
         WindowLoad.measure(
             history,
+            recovery,
             window.start().toEpochMilli(),
             window.end().toEpochMilli(),
             window.counts(),
             window.bytes(),
-            incomplete,
+            window.verdict() == Verdict.INCOMPLETE,
             settings);
     boolean straining = Impacts.straining(measured.load().records().hottest(), groups(window));
     Observation seen = Observation.of(measured.load(), straining, settings);
     AlertConditions conditions = rule.conditions().after(seen, settings);
-    CauseEvidence pooled = evidence.afterRow(counts, seen, rule.conditions(), conditions, settings);
-    pooled =
-        incomplete
-            ? pooled
-            : pooled.afterBlock(counts, history.held(), measured.history(), settings);
+    CauseEvidence pooled =
+        evidence.after(counts, seen, rule.conditions(), conditions, measured.history(), settings);
 
-    Incident found = Incident.of(incident, conditions, pooled, counts, settings);
+    Incident found = Incident.of(incident, conditions, pooled, counts, placing, settings);
     Incident subject = found == null ? incident : found;
-    Impact impact = subject == null ? Impact.UNKNOWN : impact(subject, window, settings);
-    AlertRule.Step step = AlertRule.step(rule, seen, conditions, impact, settings);
+    AlertRule.Consumers consumers = consumers(subject, window, config);
+    AlertRule.Step step = AlertRule.step(rule, seen, conditions, consumers, settings);
     AlertRule.State state = step.state();
     List<AlertRule.Change> changes = step.changes();
-    boolean changed = found != null && incident != null && found.differsFrom(incident);
-    if (changed && changes.isEmpty() && settings.testsLasting()) {
+    if (changes.isEmpty() && found != null && incident != null && found.differsFrom(incident)) {
       changes = List.of(AlertRule.change(Alert.Status.UPDATED, state, null));
     }
-    Impact told = state.firing() && settings.testsLasting() ? state.impact().value() : impact;
+    Alerter next =
+        new Alerter(
+            measured.history(),
+            measured.recovery(),
+            state,
+            rule.firing() && !conditions.keepOpen() ? pooled.afterIncident() : pooled,
+            state.firing() ? subject : null);
+    Impact impact =
+        state.firing() || consumers.harm() == null ? state.impact() : consumers.harm().impact();
     return new Step(
-        new Alerter(measured.history(), state, pooled, state.firing() ? subject : null),
+        next,
         changes.stream()
-            .map(c -> alert(c, requireNonNull(subject), window, told, settings))
+            .map(c -> next.alert(c, requireNonNull(subject), window, impact, settings))
             .toList());
   }
 
   /** Ends the open incident, if there is one, and forgets the topic. */
-  Step deleted(Window last, Rule settings) {
+  Step closed(Alert.Reason reason, Window last, Rule settings) {
     return new Step(
         CALM,
-        AlertRule.close(rule, Alert.Reason.DELETED).changes().stream()
-            .map(change -> alert(change, requireNonNull(incident), last, Impact.UNKNOWN, settings))
+        AlertRule.close(rule, reason).changes().stream()
+            .map(c -> CALM.alert(c, requireNonNull(incident), last, Impact.UNKNOWN, settings))
             .toList());
   }
 
-  /** A group that straggled for a good part of the window lags, even if not at its very end. */
-  private static Impact impact(Incident incident, Window window, Rule rule) {
-    int hot = incident.explanation().partition();
-    return rule.testsLasting() && Impacts.straining(hot, groups(window))
-        ? Impact.LAGGING
-        : Impacts.on(hot, groups(window));
+  Alerter with(LoadHistory learned) {
+    return new Alerter(learned, recovery, rule, evidence, incident);
   }
 
-  private static Alert alert(
-      AlertRule.Change change, Incident incident, Window window, Impact impact, Rule settings) {
-    Explanation why = incident.explanation();
+  @Nullable Instant evenSince() {
+    return rule.evenSince() == null ? null : Instant.ofEpochMilli(rule.evenSince());
+  }
+
+  private static AlertRule.Consumers consumers(
+      @Nullable Incident incident, Window window, ScoringConfig config) {
+    Instant launched = config.launched();
+    if (incident == null
+        || (window.lag() == null && launched != null && !window.end().isAfter(launched))) {
+      return AlertRule.Consumers.UNSEEN;
+    }
+    long firstLooks = config.rule().consecutive() * config.windows().size();
+    return new AlertRule.Consumers(
+        Harm.on(incident.explanation().partition(), groups(window)),
+        launched != null && window.start().isBefore(launched.plusMillis(firstLooks)));
+  }
+
+  private Alert alert(
+      AlertRule.Change change, Incident subject, Window window, Impact impact, Rule settings) {
+    Explanation why = subject.explanation();
     Instant since = Instant.ofEpochMilli(change.since());
+    Instant evenSince = evenSince();
     List<Alert.LaggingGroup> groups = lagging(why.partition(), window);
     AlertText text = new AlertText(window.topic(), why, settings);
+    String summary =
+        change.reason() != null
+            ? text.ended(change.reason(), Duration.between(since, window.end()))
+            : evenSince != null
+                ? text.recovering(evenSince, groups)
+                : text.open(change.kind(), impact, groups) + AlertText.caveat(window);
     return new Alert(
         Json.SCHEMA,
         window.topic() + "/" + since,
@@ -125,26 +131,28 @@ public record Alerter(
         since,
         change.opened().sinceAtLeast(),
         window.end(),
+        evenSince,
         change.reason(),
         why.partition(),
         why.cause(),
+        subject.remedy(),
+        why.placedBy(),
+        why.splitBy(),
         why.place(),
         impact,
         groups,
-        change.reason() == null
-            ? text.open(change.kind(), impact, groups) + AlertText.caveat(window)
-            : text.ended(change.reason(), Duration.between(since, window.end())),
+        summary,
         window);
   }
 
   /** The groups that lag on a partition in a window. */
   public static List<Alert.LaggingGroup> lagging(int partition, Window window) {
     return groups(window).stream()
-        .filter(
+        .filter(group -> Harm.on(partition, List.of(group)) == Harm.LAGGING)
+        .map(
             group ->
-                Impacts.on(partition, List.of(group)) == Impact.LAGGING
-                    || Impacts.straining(partition, List.of(group)))
-        .map(group -> new Alert.LaggingGroup(group.group(), group.seconds().get(partition)))
+                new Alert.LaggingGroup(
+                    group.group(), group.seconds().get(partition), group.finding(), group.member()))
         .toList();
   }
 

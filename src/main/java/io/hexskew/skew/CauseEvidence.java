@@ -4,29 +4,24 @@ import static io.hexskew.skew.PooledCounts.EMPTY;
 
 import io.hexskew.count.Busy;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Interval;
 import io.hexskew.model.Rule;
+import io.hexskew.model.Verdict;
+import java.util.List;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The pooled counts on which the cause of an incident is judged, kept from before it opens.
+ * The counts on which the cause of an incident is judged, kept from before it opens. Each test has
+ * one pool, which holds records and bytes. They cannot share one: the acute test must forget all
+ * that came before its streak, and the lasting test must not.
  *
- * @param row the breaching windows of the present row, or of the acute test that holds
- * @param rival the latest breaching windows in a row that show another problem than {@code row}
- * @param block the windows of the block that is open
- * @param day the recent blocks that were not calm
- * @param elsewhere those of them since the partition of the lasting test was last not calm
- * @param renewed the rival has stood for k windows, and has just become the row
+ * @param acute the breaching windows of the present streak, or of the acute test that holds
+ * @param differing the latest breaches in a row that show another problem, and are not in that pool
+ * @param lasting the windows since the topic's load was last calm in sum. It is halved once it
+ *     holds as many records as the lasting test does
  */
-public record CauseEvidence(
-    PooledCounts row,
-    PooledCounts rival,
-    PooledCounts block,
-    PooledCounts day,
-    PooledCounts elsewhere,
-    boolean renewed) {
-  public static final CauseEvidence NONE =
-      new CauseEvidence(EMPTY, EMPTY, EMPTY, EMPTY, EMPTY, false);
+public record CauseEvidence(PooledCounts acute, int differing, PooledCounts lasting) {
+  static final CauseEvidence NONE = new CauseEvidence(EMPTY, 0, EMPTY);
 
   /** Another partition takes over as the hot one where it has this many times the load. */
   static final double DISPLACES = 1.5;
@@ -34,88 +29,46 @@ public record CauseEvidence(
   /** A cause has changed where its part of the hot partition's records has by this much. */
   private static final double SHIFT = 0.4;
 
-  private static final int ROW_WINDOWS = 288;
+  /** The acute pool is halved at so many windows, so that the past fades. */
+  private static final int ACUTE_WINDOWS = 288;
+
+  /** A burst weighs no more than so many ordinary windows. */
+  private static final double MOST_WEIGHT = 3;
 
   /** {@code before} and {@code after} are the tests on either side of the window. */
-  CauseEvidence afterRow(
+  CauseEvidence after(
       PooledCounts counts,
       Observation window,
       AlertConditions before,
       AlertConditions after,
+      LoadHistory history,
       Rule rule) {
-    boolean onRecords = after.rows().breach() > 0 || after.onRecords() != null;
-    boolean onBytes = after.byteRow().length() > 0 || after.onBytes() != null;
-    if (!onRecords && !onBytes) {
-      return withRow(EMPTY, EMPTY);
+    PooledCounts day = lastingAfter(counts, window, before, after, history, rule);
+    Basis basis = after.records().isActive() ? Basis.RECORDS : Basis.BYTES;
+    if (!after.streak(basis).isActive()) {
+      return new CauseEvidence(EMPTY, 0, day);
     }
-    if (!(onRecords ? window.records() : window.bytes()).counts()) {
-      return withRow(row, window.verdict().judged() ? EMPTY : rival);
+    if (!window.reading(basis).counts()) {
+      return new CauseEvidence(acute, window.verdict().judged() ? 0 : differing, day);
     }
-    boolean holding = (onRecords ? before.onRecords() : before.onBytes()) != null;
-    if (!holding) {
-      boolean begins = (onRecords ? after.rows().breach() : after.byteRow().length()) == 1;
-      return withRow((begins ? EMPTY : row).plus(counts), EMPTY);
+    if (before.streak(basis).held() == null) {
+      boolean begins = after.streak(basis).length() == 1;
+      return new CauseEvidence(begins ? counts : acute.plus(counts), 0, day);
     }
-    Basis basis = onRecords ? Basis.RECORDS : Basis.BYTES;
-    int hot = PartitionLoads.busiest(row.loads(basis));
+    int hot = PartitionLoads.busiest(acute.loads(basis));
     boolean moved = displaces(counts.loads(basis), hot);
-    if (row.parts() == 0 || !(moved || shifted(counts, hot))) {
-      return withRow(row.fadedAt(ROW_WINDOWS).plus(rival).plus(counts), EMPTY);
+    if (acute.parts() == 0 || !(moved || shifted(counts, hot))) {
+      return new CauseEvidence(acute.fadedAt(ACUTE_WINDOWS).plus(counts), 0, day);
     }
-    PooledCounts other = rival.plus(counts);
-    return other.parts() < rule.consecutive()
-        ? withRow(row, other)
-        : new CauseEvidence(other, EMPTY, EMPTY, moved ? day : EMPTY, elsewhere, true);
+    if (differing + 1 < rule.consecutive()) {
+      return new CauseEvidence(acute, differing + 1, day);
+    }
+    return new CauseEvidence(counts, 0, moved || day.parts() == 0 ? day : counts);
   }
 
-  /**
-   * Adds a whole window to the block, which {@code history} may have closed with it.
-   *
-   * @param held what the lasting test held before the window
-   */
-  CauseEvidence afterBlock(
-      PooledCounts counts, @Nullable Detection held, LoadHistory history, Rule rule) {
-    if (history.blocks().isEmpty() && history.open() == null) {
-      return withDay(EMPTY, EMPTY);
-    }
-    PooledCounts sum = counts.total() == 0 ? block : block.plus(counts);
-    if (history.open() != null) {
-      return new CauseEvidence(row, rival, sum, day, elsewhere, renewed);
-    }
-    Detection holds = history.held();
-    if (isCalm(sum.events(), rule) && isCalm(sum.bytes(), rule)) {
-      // Fading keeps a problem that is over from colouring the next one.
-      PooledCounts fading = holds != null ? day : day.scaled(0.8, day.parts() * 4 / 5);
-      return withDay(fading.parts() == 0 ? EMPTY : fading, holds != null ? elsewhere : EMPTY);
-    }
-    PooledCounts part = sum.scaled(weight(sum, history), 1);
-    boolean left =
-        held != null
-            && PartitionLoads.multiple(sum.loads(held.basis()), held.partition())
-                <= rule.calmRatio();
-    if (held != null && left && (holds == null || holds.movedFrom(held))) {
-      return withDay(elsewhere.plus(part), EMPTY);
-    }
-    return withDay(day.fadedAt(LoadHistory.BLOCKS).plus(part), left ? elsewhere.plus(part) : EMPTY);
-  }
-
-  /** A burst weighs no more than a busy block. */
-  private static double weight(PooledCounts block, LoadHistory history) {
-    long[] totals =
-        history.blocks().stream()
-            .mapToLong(b -> PartitionLoads.total(b.records()))
-            .sorted()
-            .toArray();
-    return Math.min(1, 2.0 * totals[totals.length / 2] / Math.max(1, block.total()));
-  }
-
-  private CauseEvidence withDay(PooledCounts newDay, PooledCounts newElsewhere) {
-    return new CauseEvidence(row, rival, EMPTY, newDay, newElsewhere, renewed);
-  }
-
-  /** The counts behind a finding of the lasting test. */
-  PooledCounts lasting() {
-    return day.parts() > 0 ? day : block;
+  /** A problem that is over must not colour the next one. */
+  CauseEvidence afterIncident() {
+    return new CauseEvidence(acute, differing, EMPTY);
   }
 
   /** Whether some other partition has far more of the load than this one. */
@@ -124,23 +77,60 @@ public record CauseEvidence(
         > DISPLACES * PartitionLoads.at(loads, partition);
   }
 
+  private PooledCounts lastingAfter(
+      PooledCounts counts,
+      Observation window,
+      AlertConditions before,
+      AlertConditions after,
+      LoadHistory history,
+      Rule rule) {
+    if (history.blocks().isEmpty() && history.open() == null) {
+      return EMPTY;
+    }
+    if (counts.total() == 0 || window.verdict() == Verdict.INCOMPLETE) {
+      return lasting;
+    }
+    List<LoadBlock> blocks = history.blocks();
+    long spanned = blocks.stream().mapToLong(block -> PartitionLoads.total(block.records())).sum();
+    boolean full = blocks.size() == LoadHistory.BLOCKS && lasting.total() >= spanned;
+    PooledCounts part = capped(counts, blocks);
+    PooledCounts sum = (full ? lasting.scaled(0.5, lasting.parts() / 2 + 1) : lasting).plus(part);
+    Detection held = after.lasting();
+    if (held == null) {
+      double ratio =
+          Math.max(PartitionLoads.ratio(sum.events()), PartitionLoads.ratio(sum.bytes()));
+      return ratio <= rule.calmRatio() ? EMPTY : sum;
+    }
+    boolean moved = before.lasting() != null && held.movedFrom(before.lasting());
+    return moved && PartitionLoads.busiest(sum.loads(held.basis())) != held.partition()
+        ? part
+        : sum;
+  }
+
+  private static PooledCounts capped(PooledCounts window, List<LoadBlock> blocks) {
+    double[] ordinary =
+        blocks.stream()
+            .mapToDouble(block -> (double) PartitionLoads.total(block.records()) / block.parts())
+            .sorted()
+            .toArray();
+    double weight =
+        blocks.isEmpty() ? 1 : MOST_WEIGHT * ordinary[ordinary.length / 2] / window.total();
+    return weight >= 1 ? window : window.scaled(weight, 1);
+  }
+
   private boolean shifted(PooledCounts counts, int hot) {
     return shifted(counts, hot, pool -> PartitionLoads.at(pool.unkeyed(), hot))
         || shifted(counts, hot, pool -> PartitionLoads.at(pool.nullIsland(), hot))
         || shifted(counts, hot, pool -> pool.busiestOn(hot).map(Busy::events).orElse(0L));
   }
 
+  /** A sampled window has shifted only if all of its interval has. */
   private boolean shifted(PooledCounts counts, int hot, ToLongFunction<PooledCounts> part) {
-    return Math.abs(
-            counts.partOf(hot, part.applyAsLong(counts)) - row.partOf(hot, part.applyAsLong(row)))
-        > SHIFT;
-  }
-
-  private static boolean isCalm(long[] loads, Rule rule) {
-    return PartitionLoads.multiple(loads, PartitionLoads.busiest(loads)) <= rule.calmRatio();
-  }
-
-  private CauseEvidence withRow(PooledCounts newRow, PooledCounts newRival) {
-    return new CauseEvidence(newRow, newRival, block, day, elsewhere, false);
+    long records = part.applyAsLong(counts);
+    Interval share = counts.interval(Busy.cell(0, hot, records));
+    long low = share == null ? records : Math.round(share.low() * counts.total());
+    long high = share == null ? records : Math.round(share.high() * counts.total());
+    double pooled = acute.partOf(hot, part.applyAsLong(acute));
+    return counts.partOf(hot, low) > pooled + SHIFT || counts.partOf(hot, high) < pooled - SHIFT;
   }
 }

@@ -57,6 +57,9 @@ public record Explanation(
     /** A hash adds about a fair share of other cells to the busiest, and at times a busy one. */
     private static final double SMALL_ENOUGH = 0.5;
 
+    /** Advice changes only beyond this factor of the limit, or it would follow the time of day. */
+    private static final double MARGIN = 1.5;
+
     boolean isEnough() {
       return fairShares <= SMALL_ENOUGH;
     }
@@ -101,6 +104,12 @@ public record Explanation(
   }
 
   static Explanation of(PooledCounts pool, int partition, Basis basis, Cause cause) {
+    return of(pool, partition, basis, cause, null);
+  }
+
+  /** {@code advised} is the finer resolution that the incident has named so far. */
+  static Explanation of(
+      PooledCounts pool, int partition, Basis basis, Cause cause, @Nullable Finer advised) {
     Optional<Busy> about =
         switch (cause) {
           case FEW_CELLS, FEW_KEYS -> pool.busy().stream().findFirst();
@@ -129,7 +138,7 @@ public record Explanation(
         pool.busy().isEmpty() ? 0 : pool.fairShares(pool.busy().get(0).events()),
         PartitionLoads.sizeFactor(pool.events(), pool.bytes(), partition),
         Causes.isDealtUnevenly(pool),
-        finer(pool),
+        finer(pool, advised),
         inUse(pool.events()),
         null,
         null);
@@ -231,7 +240,7 @@ public record Explanation(
     return share * partitions;
   }
 
-  private static @Nullable Finer finer(PooledCounts pool) {
+  private static @Nullable Finer finer(PooledCounts pool, @Nullable Finer advised) {
     List<Finer> known =
         pool.finer().stream()
             .collect(Collectors.toMap(cell -> Cells.resolution(cell.id()), Busy::events, Math::max))
@@ -240,9 +249,27 @@ public record Explanation(
             .map(top -> new Finer(top.getKey(), pool.fairShares(top.getValue())))
             .sorted(Comparator.comparingInt(Finer::resolution))
             .toList();
+    if (advised != null && !known.isEmpty()) {
+      int finest = firstWithin(known, Finer.SMALL_ENOUGH / Finer.MARGIN);
+      int coarsest = firstWithin(known, Finer.SMALL_ENOUGH * Finer.MARGIN);
+      int named = advised.isEnough() ? advised.resolution() : Integer.MAX_VALUE;
+      if (coarsest <= named
+          && named <= finest
+          && (advised.isEnough() || firstWithin(known, Finer.SMALL_ENOUGH) < named)) {
+        return advised;
+      }
+    }
     return known.stream()
         .filter(Finer::isEnough)
         .findFirst()
         .orElse(known.isEmpty() ? null : known.get(known.size() - 1));
+  }
+
+  private static int firstWithin(List<Finer> known, double fairShares) {
+    return known.stream()
+        .filter(finer -> finer.fairShares() <= fairShares)
+        .mapToInt(Finer::resolution)
+        .findFirst()
+        .orElse(Integer.MAX_VALUE);
   }
 }

@@ -38,10 +38,10 @@ final class LastingSkewDetector {
     fairShares =
         blocks.stream()
             .map(block -> block.loads(basis))
-            .mapToDouble(loads -> (double) PartitionLoads.total(loads) / loads.length)
+            .mapToDouble(PartitionLoads::fairShare)
             .toArray();
     totals =
-        blocks.stream().map(block -> block.loads(basis)).reduce(new long[0], PartitionLoads::of);
+        blocks.stream().map(block -> block.loads(basis)).reduce(new long[0], PartitionLoads::sum);
     fairShare = Arrays.stream(fairShares).sum();
   }
 
@@ -106,7 +106,7 @@ final class LastingSkewDetector {
       return partitions;
     }
     long[] records =
-        blocks.stream().map(LoadBlock::records).reduce(new long[0], PartitionLoads::of);
+        blocks.stream().map(LoadBlock::records).reduce(new long[0], PartitionLoads::sum);
     IntToDoubleFunction sizeFactor = PartitionLoads.sizeFactors(records, totals);
     return Arrays.stream(partitions).filter(p -> sizeFactor.applyAsDouble(p) >= LARGER).toArray();
   }
@@ -140,7 +140,7 @@ final class LastingSkewDetector {
     return totals.length * asOften < BYTES_BY_CHANCE;
   }
 
-  /** The start of the stretch up to now in which hot blocks outnumber calm ones by the most. */
+  /** The start of the period up to now in which hot blocks outnumber calm ones by the most. */
   private long since(int partition) {
     int best = blocks.size() - 1;
     for (int b = best, lead = 0, most = 0; b >= 0; b--) {

@@ -36,8 +36,8 @@ public record LoadBlock(
     return new LoadBlock(
         start,
         next.end,
-        PartitionLoads.of(records, next.records),
-        PartitionLoads.of(bytes, next.bytes),
+        PartitionLoads.sum(records, next.records),
+        PartitionLoads.sum(bytes, next.bytes),
         new Peak(Math.max(peak.records, next.peak.records), Math.max(peak.bytes, next.peak.bytes)),
         parts + next.parts,
         learned);

@@ -105,8 +105,8 @@ public record LoadHistory(
   }
 
   /**
-   * Whether the few blocks so far are all that keeps the lasting test from holding, on a partition
-   * that is not calm in the window with these counts.
+   * Whether the lasting test needs only more history to hold, on a partition that is not calm in
+   * the window with these counts.
    */
   boolean isEmerging(long[] counts, Rule rule) {
     if (blocks.isEmpty() || blocks.size() >= LEAST_BLOCKS) {
@@ -238,7 +238,7 @@ public record LoadHistory(
     return new LoadHistory(blocks, longBlocks, block, firstSeen, held, heldOnLongBlocks);
   }
 
-  private static long blockLength(Rule rule) {
+  static long blockLength(Rule rule) {
     return rule.lastingSpan().toMillis() / BLOCKS;
   }
 

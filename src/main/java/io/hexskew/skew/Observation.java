@@ -1,5 +1,6 @@
 package io.hexskew.skew;
 
+import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param lasting what the lasting test holds after this window
  * @param emerging see {@link WindowLoad}
  * @param paused see {@link WindowLoad}
- * @param straining a running group straggled on the busiest partition for over 20% of the window
+ * @param evenSince see {@link WindowLoad}
  */
 public record Observation(
     long start,
@@ -22,7 +23,7 @@ public record Observation(
     @Nullable Detection lasting,
     boolean emerging,
     boolean paused,
-    boolean straining) {
+    @Nullable Long evenSince) {
 
   /** A breach counts where the hot partition has over so many fair shares of the ordinary peak. */
   private static final double ABOVE_ORDINARY = 2;
@@ -34,7 +35,7 @@ public record Observation(
    * @param minor a breach with no more load than a partition ordinarily copes with, as at night
    */
   public record Reading(Verdict verdict, int partition, boolean severe, boolean minor) {
-    /** Whether it is a breach that adds to a row. */
+    /** Whether it is a breach that adds to a streak. */
     boolean counts() {
       return verdict == Verdict.BREACH && !minor;
     }
@@ -45,6 +46,7 @@ public record Observation(
     return of(load, false, rule);
   }
 
+  /** {@code straining}: a running group straggled on the busiest partition. */
   static Observation of(WindowLoad load, boolean straining, Rule rule) {
     Verdict verdict = load.verdict(rule);
     SkewScores bytes = load.bytes();
@@ -61,7 +63,11 @@ public record Observation(
         load.lasting(),
         load.emerging(),
         load.paused(),
-        straining);
+        load.evenSince());
+  }
+
+  Reading reading(Alert.Basis basis) {
+    return basis == Alert.Basis.BYTES ? bytes : records;
   }
 
   public Verdict verdict() {
@@ -69,7 +75,7 @@ public record Observation(
   }
 
   private static Reading read(SkewScores scores, Verdict verdict, double ordinary, Rule rule) {
-    // Whoever lowers the thresholds so far that a smaller excess breaches wants to hear of it.
+    // Whoever lowers the thresholds so far that a smaller excess breaches wants an alert for it.
     double bar = Math.min(ABOVE_ORDINARY, (1 + scores.ratio()) / 2) * ordinary;
     return new Reading(
         verdict,

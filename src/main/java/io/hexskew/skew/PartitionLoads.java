@@ -12,6 +12,10 @@ public final class PartitionLoads {
   private PartitionLoads() {}
 
   public static long[] of(long[] a, long[] b) {
+    return sum(a, b);
+  }
+
+  public static long[] sum(long[] a, long[] b) {
     long[] sum = Arrays.copyOf(a, Math.max(a.length, b.length));
     for (int p = 0; p < b.length; p++) {
       sum[p] += b[p];
@@ -32,22 +36,32 @@ public final class PartitionLoads {
     return IntStream.range(0, loads.length).reduce(0, (a, b) -> loads[b] > loads[a] ? b : a);
   }
 
-  static double share(long[] loads, int partition) {
+  public static double share(long[] loads, int partition) {
     return (double) at(loads, partition) / Math.max(1, total(loads));
   }
 
+  /** What each partition would take of an even load. */
+  public static double fairShare(long[] loads) {
+    return (double) total(loads) / Math.max(1, loads.length);
+  }
+
+  /** How many fair shares the busiest partition takes. */
+  public static double ratio(long[] loads) {
+    return multiple(loads, busiest(loads));
+  }
+
   /** How many fair shares a partition takes. */
-  static double multiple(long[] loads, int partition) {
+  public static double multiple(long[] loads, int partition) {
     return (double) at(loads, partition) * loads.length / Math.max(1, total(loads));
   }
 
   /** How many times larger a partition's records are than those of all others. */
-  static double sizeFactor(long[] records, long[] bytes, int partition) {
+  public static double sizeFactor(long[] records, long[] bytes, int partition) {
     return sizeFactors(records, bytes).applyAsDouble(partition);
   }
 
   /** The same for any partition, from sums that are taken once. */
-  static IntToDoubleFunction sizeFactors(long[] records, long[] bytes) {
+  public static IntToDoubleFunction sizeFactors(long[] records, long[] bytes) {
     long allRecords = total(records);
     long allBytes = total(bytes);
     return partition -> {

@@ -6,10 +6,12 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
+import io.hexskew.model.Placing;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** Publishes one topic's windows in order and runs the alert rule on them. Knows no Flink. */
 public final class WindowEvaluator {
   private final String topic;
-  private final ScoringConfig judging;
+  private final Placing placing;
+  private final ScoringConfig config;
   private final Scorer scorer;
-  private final WindowSchedule calendar;
+  private final WindowSchedule schedule;
   private final List<Alert> withheld;
   private Blindspots blindspots;
   private WindowSchedule.Position position;
@@ -34,13 +37,13 @@ public final class WindowEvaluator {
   /** A scored window and the alerts that are to be sent with it, in order. */
   public record Published(Window window, List<Alert> alerts) {}
 
-  public WindowEvaluator(Scope scope, ScoringConfig judging, ScorerState state) {
+  public WindowEvaluator(Scope scope, ScoringConfig config, ScorerState state) {
     this.topic = scope.topic();
-    this.judging = judging;
-    scorer = new Scorer(topic, judging.windows(), judging.rule(), judging.count());
-    long launched = judging.launched() == null ? Long.MAX_VALUE : judging.launched().toEpochMilli();
-    calendar =
-        new WindowSchedule(judging.windows(), scope, judging.rule().quietTimeout(), launched);
+    placing = scope.placing();
+    this.config = config;
+    scorer = new Scorer(topic, config.windows(), config.rule(), config.count());
+    long launched = config.launched() == null ? Long.MAX_VALUE : config.launched().toEpochMilli();
+    schedule = new WindowSchedule(config.windows(), scope, config.rule().quietTimeout(), launched);
     blindspots = state.blindspots();
     withheld = new ArrayList<>(state.withheld());
     position = state.position();
@@ -80,12 +83,17 @@ public final class WindowEvaluator {
     return open == null ? null : open.explanation();
   }
 
+  /** Null unless the open incident is recovering after a clear step down. */
+  public @Nullable Instant evenSince() {
+    return alerter.evenSince();
+  }
+
   /**
    * The figure that the lasting test compares with {@code lasting-ratio}: the most fair shares that
    * one partition takes both in most of the span's blocks and in their sum. NaN with too few.
    */
   public double lastingRatio(Alert.Basis basis) {
-    return alerter.history().lastingRatio(basis, judging.rule());
+    return alerter.history().lastingRatio(basis, config.rule());
   }
 
   public void lost(Notice.Gap gap) {
@@ -98,9 +106,9 @@ public final class WindowEvaluator {
 
   /** Takes the day before the first window as history. It is ignored once there is a window. */
   public void learned(Notice.PastDay day) {
-    if (last == null && judging.rule().testsLasting()) {
-      LoadHistory history = LoadHistory.learned(day, judging.windows().size(), judging.rule());
-      alerter = new Alerter(history, alerter.rule(), alerter.evidence(), alerter.incident());
+    if (last == null && config.rule().testsLasting()) {
+      LoadHistory history = LoadHistory.learned(day, config.windows().size(), config.rule());
+      alerter = alerter.with(history);
     }
   }
 
@@ -113,10 +121,12 @@ public final class WindowEvaluator {
     missing = true;
   }
 
-  /** The topic is gone for good. Returns the alert that resolves its incident, if one is open. */
-  public List<Alert> deleted() {
+  /**
+   * The topic is deleted or removed. Returns the alert that resolves its incident, if one is open.
+   */
+  public List<Alert> close(Alert.Reason reason) {
     missing = true;
-    return last == null ? List.of() : announce(alerter.deleted(last, judging.rule()), last);
+    return last == null ? List.of() : announce(alerter.closed(reason, last, config.rule()), last);
   }
 
   /** See {@link WindowSchedule#due}. */
@@ -124,25 +134,22 @@ public final class WindowEvaluator {
     boolean longLost =
         last != null
             && last.verdict() == Verdict.INCOMPLETE
-            && position.next() - position.emptySince() >= judging.rule().quietTimeout().toMillis();
+            && position.next() - position.emptySince() >= config.rule().quietTimeout().toMillis();
     // An open incident needs the empty windows that will end it.
-    boolean quiet = rule().rows().quiet(judging.rule()) && !rule().firing();
-    return calendar.due(position, closed, filled, longLost || quiet);
+    boolean quiet = rule().conditions().isIdle(config.rule()) && !rule().firing();
+    return schedule.due(position, closed, filled, longLost || quiet);
   }
 
   /** Scores the window that is due. {@code lag} is by group. */
   public Published publish(WindowSummary summary, Map<String, GroupLag> lag) {
     long start = summary.window();
-    long end = judging.windows().end(start);
+    long end = config.windows().end(start);
     widths = widths.at(start, summary.partitions());
     int partitions = Math.max(widths.current(), summary.partitions());
     long events = summary.total(PartitionLoad::events);
     Window window =
         scorer.score(
-            summary,
-            partitions,
-            blindspots.of(start, end, events, partitions, judging.rule()),
-            lag);
+            summary, partitions, blindspots.of(start, end, events, partitions, config.rule()), lag);
     blindspots = blindspots.from(end);
     position = position.after(window);
     last = window;
@@ -151,7 +158,7 @@ public final class WindowEvaluator {
     return new Published(
         window,
         announce(
-            alerter.after(window, PooledCounts.of(summary, partitions), judging.rule()), window));
+            alerter.after(window, PooledCounts.of(summary, partitions), placing, config), window));
   }
 
   /** The record that ends the topic's run; {@code problem} says why it ends early, if it does. */
@@ -163,13 +170,13 @@ public final class WindowEvaluator {
   private List<Alert> announce(Alerter.Step step, Window window) {
     alerter = step.next();
     boolean history =
-        judging.launched() != null
-            && !judging.announceHistory()
-            && window.end().isBefore(judging.launched());
+        config.launched() != null
+            && !config.announceHistory()
+            && window.end().isBefore(config.launched());
     List<Alert> sent = new ArrayList<>();
     for (Alert alert : step.alerts()) {
-      boolean unheardOf = alert.status() == Alert.Status.FIRING || !withheld.isEmpty();
-      if (!unheardOf) {
+      boolean unsent = alert.status() == Alert.Status.FIRING || !withheld.isEmpty();
+      if (!unsent) {
         sent.add(alert);
       } else if (alert.status() == Alert.Status.RESOLVED) {
         withheld.clear();

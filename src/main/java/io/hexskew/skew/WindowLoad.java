@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param largeRecords the partition with the most bytes has much larger records than the others
  * @param ordinaryPeak nothing where there is no history, so that every breach counts
  * @param lasting what the lasting test holds after this window
- * @param emerging it lacks only the hours to hold, and this window agrees with it
+ * @param emerging it needs only more history to hold, and this window agrees with it
  * @param paused too few records have come since the last block to make another
+ * @param evenSince when a clear step down ended the lasting skew; null unless one has
  */
 public record WindowLoad(
     long start,
@@ -25,16 +26,18 @@ public record WindowLoad(
     LoadBlock.Peak ordinaryPeak,
     @Nullable Detection lasting,
     boolean emerging,
-    boolean paused) {
+    boolean paused,
+    @Nullable Long evenSince) {
 
   /** Records at least this many times as large as the others' are large. */
   static final double LARGE = 1.5;
 
   /** A window's load, and the history that now includes it. */
-  record Measured(WindowLoad load, LoadHistory history) {}
+  record Measured(WindowLoad load, LoadHistory history, Recovery recovery) {}
 
   static Measured measure(
       LoadHistory before,
+      Recovery recovering,
       long start,
       long end,
       long[] counts,
@@ -42,12 +45,12 @@ public record WindowLoad(
       boolean incomplete,
       Rule rule) {
     long[] bytes = sizes == null ? new long[0] : sizes;
+    LoadBlock window = LoadBlock.of(start, end, counts, bytes);
     LoadHistory history =
         !rule.testsLasting()
             ? LoadHistory.NONE
-            : incomplete
-                ? before.afterIncomplete(end - start)
-                : before.after(LoadBlock.of(start, end, counts, bytes), rule);
+            : incomplete ? before.afterIncomplete(end - start) : before.after(window, rule);
+    Recovery recovery = incomplete ? recovering : recovering.after(window, before, history, rule);
     return new Measured(
         new WindowLoad(
             start,
@@ -57,10 +60,12 @@ public record WindowLoad(
             PartitionLoads.total(bytes) == 0 ? null : new SkewScores(bytes),
             PartitionLoads.sizeFactor(counts, bytes, PartitionLoads.busiest(bytes)) >= LARGE,
             history.ordinaryPeak(),
-            history.held(),
+            recovery.complete() ? null : history.held(),
             history.isEmerging(counts, rule),
-            history.open() != null || history.blocks().isEmpty()),
-        history);
+            history.open() != null || history.blocks().isEmpty(),
+            recovery.evenSince(rule)),
+        history,
+        recovery);
   }
 
   public Verdict verdict(Rule rule) {

@@ -2,7 +2,6 @@ package io.hexskew.skew;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.model.Impact;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
@@ -25,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The k-in-a-row rule alone. Windows are letters: t thin, c clear, e elevated, b breach, s severe
- * breach, i incomplete, l a breach with straining consumers, a a breach that they absorb.
+ * breach, i incomplete, l a breach with lagging consumers, a a breach that they absorb.
  */
 class AlertRuleTest {
   private static final int QUIET_WINDOWS = 6;
@@ -47,8 +46,9 @@ class AlertRuleTest {
       bbttttttb          | ''
       bbbtttttttttttt    | firing warning 0@2, resolved warning 0@8 quiet
       bbbtttttitttttb    | firing warning 0@2
-      bbblltl            | firing warning 0@2, escalated critical 0@6
-      lll                | firing warning 0@2, escalated critical 0@2
+      bbblll             | firing warning 0@2, escalated critical 0@5
+      lllaaa             | firing critical 0@2, updated warning 0@5
+      lll                | firing critical 0@2
       aaa                | firing warning 0@2
       """)
   void follows(String windows, String expected) {
@@ -61,6 +61,13 @@ class AlertRuleTest {
     assertThat(changes("aaaaaa", rule(true))).isEmpty();
     assertThat(changes("aaaab", rule(true))).containsExactly("firing warning 0@4");
     assertThat(changes("bbb", rule(true))).containsExactly("firing warning 0@2");
+  }
+
+  @Test
+  void requireLagResolvesAnIncidentOnceItIsAbsorbed() {
+    assertThat(changes("bbbaabaaaal", rule(true)))
+        .containsExactly(
+            "firing warning 0@2", "resolved warning 0@8 absorbed", "firing critical 9@10");
   }
 
   @Property(seed = "1", tries = 500)
@@ -104,11 +111,16 @@ class AlertRuleTest {
     AlertRule.State state = AlertRule.State.CALM;
     for (int i = 0; i < windows.length(); i++) {
       Observation window = observation(i, windows.charAt(i));
-      Impact impact =
-          Map.of('l', Impact.LAGGING, 'a', Impact.ABSORBED)
-              .getOrDefault(windows.charAt(i), Impact.UNKNOWN);
+      Harm harm =
+          Map.of('l', Harm.LAGGING, 'a', Harm.ABSORBED)
+              .getOrDefault(windows.charAt(i), Harm.UNKNOWN);
       AlertRule.Step step =
-          AlertRule.step(state, window, state.conditions().after(window, rule), impact, rule);
+          AlertRule.step(
+              state,
+              window,
+              state.conditions().after(window, rule),
+              new AlertRule.Consumers(harm, false),
+              rule);
       state = step.state();
       for (AlertRule.Change change : step.changes()) {
         changes.add(
@@ -146,7 +158,7 @@ class AlertRuleTest {
         null,
         false,
         false,
-        letter == 'l');
+        null);
   }
 
   private static Rule rule(boolean requireLag) {

@@ -16,6 +16,7 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.History;
@@ -86,6 +87,18 @@ class AlerterTest {
   }
 
   @Test
+  void theResolutionThatAnOpenIncidentAdvisesFollowsItsTraffic() {
+    topic.windows(DAY / 2, hot(3, 900).andThen(finer(10, 70, 7)));
+    assertThat(topic.alerts()).extracting(alert -> alert.remedy().resolution()).containsExactly(10);
+
+    topic.windows(DAY, hot(3, 900).andThen(finer(10, 875, 1)));
+    assertThat(topic.alerts())
+        .extracting(alert -> alert.remedy().resolution())
+        .containsExactly(10, null);
+    assertThat(topic.alerts().get(1).summary()).contains("finer cells are not enough");
+  }
+
+  @Test
   void cellsThatDidNotPlaceTheRecordsAreNotTheCause() {
     String summary =
         summary(
@@ -120,6 +133,7 @@ class AlerterTest {
 
   @Test
   void absorbedSkewIsNeverCriticalAndLaggingSkewIs() {
+    Evaluated topic = new Evaluated(PARTITIONS, Rule.DEFAULT.withPaging(PageOn.LAG, false));
     topic.windows(HOUR, behindOn(), hot(3, 900)).windows(2, behindOn(3), hot(3, 900));
     topic.windows(10, behindOn(), hot(3, 900)).windows(HOUR, behindOn(3), hot(3, 900));
     topic.windows(HOUR, behindOn(8), hot(3, 900));

@@ -47,15 +47,68 @@ class IncidentTimingTest {
   }
 
   @Test
-  void lastingSkewIsDatedFromItsStartAndResolvesWithinEightHoursOfItsFix() {
+  void lastingSkewIsDatedFromItsStartAndResolvesWithinAnHourOfItsFix() {
     topic.windows(DAY, EVEN).windows(DAY + 1, hot(3, 200)).windows(DAY, EVEN);
 
     assertThat(topic.story())
         .containsExactly(
             "firing warning lasting records collision 3@1d 15h",
-            "resolved warning lasting records cleared 3@2d 6h");
+            "updated warning lasting records collision 3@2d 20m",
+            "resolved warning lasting records cleared 3@2d 50m");
+    assertThat(topic.alerts().get(1).evenSince()).isEqualTo("1970-01-03T00:05:00Z");
+    assertThat(topic.alerts().get(1).summary())
+        .contains("even since 00:05, recovering")
+        .doesNotContain("keeps taking");
     assertThat(topic.alerts().get(0).since()).isEqualTo("1970-01-02T00:00:00Z");
     assertThat(topic.alerts().get(0).sinceAtLeast()).isFalse();
+  }
+
+  @Test
+  void aNightlyLullInAllTrafficEndsNothing() {
+    for (int day = 0; day < 5; day++) {
+      topic.windows(20 * HOUR, hot(3, 200)).windows(4 * HOUR, counts -> counts.even(50));
+    }
+    assertThat(topic.story()).containsExactly("firing warning lasting records collision 3@8h");
+  }
+
+  @Test
+  void aDailyLullOfTheHotKeyAloneEndsNothingOnceItIsKnownButAFixDoes() {
+    for (int day = 0; day < 5; day++) {
+      int sooner = day % 2 * HOUR;
+      topic.windows(5 * HOUR - sooner, hot(3, 250)).windows(4 * HOUR + sooner, EVEN);
+      topic.windows(15 * HOUR, hot(3, 250));
+    }
+    assertThat(topic.alerts()).hasSize(1);
+    assertThat(topic.windows(HOUR, EVEN).story())
+        .endsWith("resolved warning lasting records cleared 3@5d 45m");
+  }
+
+  @Test
+  void aFirstLullThatLooksLikeAFixOpensTheIncidentAgainOnce() {
+    for (int day = 0; day < 5; day++) {
+      topic.windows(20 * HOUR, hot(3, 250)).windows(4 * HOUR, EVEN);
+    }
+    assertThat(topic.firings())
+        .extracting(alert -> alert.at().toString())
+        .containsExactly("1970-01-01T08:00:00Z", "1970-01-02T01:00:00Z");
+    assertThat(topic.evaluator().rule().firing()).isTrue();
+  }
+
+  @Test
+  void skewThatComesInHourlyBatchesIsNotRecoveringBetweenThem() {
+    for (int hour = 0; hour < 48; hour++) {
+      topic.windows(10, EVEN).windows(2, hot(3, 1_200));
+    }
+    assertThat(topic.alerts()).hasSize(1);
+  }
+
+  @Test
+  void skewThatComesBackWhileRecoveringIsTheSameIncident() {
+    topic.windows(DAY, hot(3, 200)).windows(HOUR / 2, EVEN).windows(HOUR, hot(3, 200));
+    assertThat(topic.alerts())
+        .extracting(Alert::evenSince)
+        .containsExactly(null, Instant.parse("1970-01-02T00:00:00Z"), null);
+    assertThat(topic.firings()).hasSize(1);
   }
 
   @Test
@@ -69,7 +122,7 @@ class IncidentTimingTest {
   }
 
   @Test
-  void anAcuteIncidentThatEasesBeforeTheLastingTestCanSpeakStaysOneIncident() {
+  void anAcuteIncidentThatEasesBeforeTheLastingTestHasItsHistoryStaysOneIncident() {
     topic.windows(2 * HOUR, hot(3, 900)).windows(DAY, hot(3, 200));
 
     assertThat(topic.firings()).hasSize(1);
@@ -97,7 +150,7 @@ class IncidentTimingTest {
   void anAcuteIncidentThatLastedEasesOnceWhenItsWindowsClear() {
     topic
         .windows(DAY, hot(3, 900))
-        .windows(HOUR, EVEN)
+        .windows(HOUR / 2, EVEN)
         .windows(HOUR, hot(3, 900))
         .windows(DAY, EVEN);
 
@@ -105,7 +158,8 @@ class IncidentTimingTest {
         .containsExactly(
             "firing critical acute records hot_cell 3@15m",
             "updated warning acute records hot_cell 3@1d 15m",
-            "escalated critical acute records hot_cell 3@1d 1h 15m",
+            "updated warning acute records hot_cell 3@1d 35m",
+            "escalated critical acute records hot_cell 3@1d 45m",
             "resolved critical acute records cleared 3@1d 8h");
   }
 
@@ -152,13 +206,14 @@ class IncidentTimingTest {
   }
 
   @Test
-  void moderatelyLargeRecordsAreLastingAndResolveWithinEightHours() {
+  void moderatelyLargeRecordsAreLastingAndResolveWithinAnHour() {
     topic.windows(3 * DAY, large(5, 2_000)).windows(DAY, EVEN);
 
     assertThat(topic.story())
         .containsExactly(
             "firing warning lasting bytes large_records 5@8h",
-            "resolved warning lasting bytes cleared 5@3d 6h");
+            "updated warning lasting bytes large_records 5@3d 15m",
+            "resolved warning lasting bytes cleared 5@3d 45m");
   }
 
   @ParameterizedTest

@@ -40,7 +40,7 @@ class RealDataTest {
     topic.windows().forEach(replay::add);
 
     assertThat(topic.firings()).hasSize(incidents);
-    assertThat(topic.alerts()).hasSizeLessThan(4);
+    assertThat(topic.story()).hasSizeLessThan(4);
     assertThat(replay.incidents()).isEqualTo(incidents);
     assertThat(topic.findings().outcome())
         .isEqualTo(incidents == 0 ? Finding.Outcome.BALANCED : Finding.Outcome.SKEWED);

@@ -12,7 +12,6 @@ import static io.hexskew.skew.Traffic.large;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.model.Alert;
-import io.hexskew.model.Cause;
 import io.hexskew.model.Json;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Rule;
@@ -84,11 +83,11 @@ class WindowEvaluatorTest {
   void deletingTheTopicResolvesItsIncidentOnce() {
     topic.windows(3, hot(3, 900)).evaluator().missing();
 
-    assertThat(topic.restored().evaluator().deleted())
+    assertThat(topic.restored().evaluator().close(Alert.Reason.DELETED))
         .singleElement()
         .returns(Alert.Reason.DELETED, Alert::reason)
         .returns(topic.alerts().get(0).id(), Alert::id);
-    assertThat(topic.evaluator().deleted()).isEmpty();
+    assertThat(topic.evaluator().close(Alert.Reason.DELETED)).isEmpty();
     assertThat(topic.evaluator().end("It was deleted.").alerts()).isEqualTo(2);
   }
 
@@ -112,30 +111,6 @@ class WindowEvaluatorTest {
 
     assertThat(Json.write(idle.evaluator().state()).length()).isLessThan(3_000);
     assertThat(Json.write(topic.evaluator().state()).length()).isLessThan(20_000);
-  }
-
-  @Test
-  void anIncidentWithoutHistoryGoesOnUnderItsId() {
-    ScorerState before = topic.windows(1, hot(3, 900)).evaluator().state();
-    Explanation why = Explanation.ofWindow(topic.windows().get(0), 3, Cause.HOT_CELL);
-    Streaks rows = new Streaks(9, -8 * WINDOW, 0, 0, 0, 0);
-    topic.restored(
-        new ScorerState(
-            before.position(),
-            before.widths(),
-            Alerter.firing(rows, -8 * WINDOW, false, why),
-            Blindspots.NONE,
-            List.of(),
-            before.lastWindow(),
-            false,
-            9,
-            1));
-
-    assertThat(topic.windows(3, hot(3, 900)).windows(3, EVEN).story())
-        .containsExactly(
-            "escalated critical acute records hot_cell 3@20m",
-            "resolved critical acute records cleared 3@35m");
-    assertThat(topic.alerts()).extracting(Alert::id).containsOnly("rides/1969-12-31T23:20:00Z");
   }
 
   /** The day before the start, with 1,200 records an hour on every partition but one. */

@@ -78,9 +78,11 @@ public final class Austin {
           .as(verdict.getKey())
           .isEqualTo(verdict.getValue().asLong());
     }
-    assertThat(alerts).hasSize(expected.get("alerts").size());
-    for (int i = 0; i < alerts.size(); i++) {
-      assertFields(alerts.get(i), expected.get("alerts").get(i));
+    // The expected alerts were computed without causes, and so without updates of them.
+    List<Alert> steps = alerts.stream().filter(a -> a.status() != Alert.Status.UPDATED).toList();
+    assertThat(steps).hasSize(expected.get("alerts").size());
+    for (int i = 0; i < steps.size(); i++) {
+      assertFields(steps.get(i), expected.get("alerts").get(i));
     }
     if (resolution == 7) {
       List<String> lines = lines(Needs.shared("expected/austin-resolution-7-windows.jsonl"));

@@ -39,7 +39,8 @@ public final class LagOptions {
           Option.toggle("require-lag")
               .perTopic()
               .takenBy(WATCH)
-              .describedAs("Hold back an alert while its impact is `absorbed`.")
+              .describedAs(
+                  "Open no incident whose impact is `absorbed`, and resolve one that becomes so.")
               .orElse("false"));
 
   private LagOptions() {}

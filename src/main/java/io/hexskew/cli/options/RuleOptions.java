@@ -4,6 +4,7 @@ import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
 
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Words;
 import java.math.BigDecimal;
@@ -66,7 +67,7 @@ public final class RuleOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "Skew in most of the judged hours of this span is `lasting`. 0 leaves only the k-in-a-row test, on records. `scan` takes its range, where that is shorter."));
+                  "Skew in most of the judged hours of this span is `lasting`. 0 turns off the lasting test, the test on bytes and the allowance for quiet hours. `scan` takes its range, where that is shorter."));
   public static final Option<BigDecimal> LASTING_RATIO =
       GROUP.add(
           Option.of("lasting-ratio", "X", Parsers.decimal("1.1", "1000000"))
@@ -75,6 +76,18 @@ public final class RuleOptions {
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
                   "The fair shares of records or bytes from which one partition's load is `lasting` skew."));
+
+  public static final Option<PageOn> PAGE_ON =
+      GROUP.add(
+          Option.of(
+                  "page-on",
+                  "WHAT",
+                  Parsers.oneOf("lag", "ratio")
+                      .andThen(word -> word.equals("lag") ? PageOn.LAG : PageOn.RATIO))
+              .perTopic()
+              .takenBy(WATCH)
+              .describedAs(
+                  "`lag`: only lag on the hot partition is critical. `ratio`: also `ratio-threshold`, whatever the impact. Without it, `lag` where groups are watched, and `ratio` where none is or a named one cannot be read."));
 
   private RuleOptions() {}
 }

@@ -1,8 +1,8 @@
 package io.hexskew.flink.format1;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hexskew.count.Busy;
 import io.hexskew.count.KeyCounts;
@@ -11,19 +11,10 @@ import io.hexskew.count.PartialCounts;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.flink.state.JsonSerializer;
-import io.hexskew.model.Alert;
-import io.hexskew.model.Cause;
 import io.hexskew.model.Json;
-import io.hexskew.model.Notice;
 import io.hexskew.model.TriedKey;
-import io.hexskew.model.Window;
-import io.hexskew.skew.Alerter;
-import io.hexskew.skew.Blindspots;
-import io.hexskew.skew.Explanation;
-import io.hexskew.skew.PartitionCounts;
+import io.hexskew.skew.PartitionLoads;
 import io.hexskew.skew.ScorerState;
-import io.hexskew.skew.Streaks;
-import io.hexskew.skew.WindowSchedule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -38,6 +29,21 @@ final class Conversions {
   private static final long UNKEYED = 0;
   private static final long BYTES = 1;
   private static final long LATE = 2;
+
+  // As format 2 stored them.
+  private static final String EMPTY_POOL =
+      """
+      {"parts":0,"of_cells":false,"events":[],"bytes":[],"keyless":[],"unkeyed":[],"null_island":[],
+       "distinct":[],"busy":[],"heavy":[],"finer":[],"by_place":0,"strays":0,"keys":0,
+       "errors":{"key_variance":[],"bytes_variance":[],"unseen":0}}""";
+  private static final String CALM_ALERTER =
+      """
+      {"history":{"blocks":[],"long_blocks":[],"first_seen":%1$s,"held_on_long_blocks":false},
+       "rule":{"critical":false,"eased":false,"resolved":%2$s,
+        "impact":{"value":"unknown","next":"unknown","stood":0},
+        "conditions":{"emerging":0,"first_judged":%2$s,"quiet":false,
+         "byte_row":{"partition":0,"length":0,"since":0,"severe":0,"clear":0,"rows":0,"windows":0}}},
+       "evidence":{"row":%3$s,"rival":%3$s,"day":%3$s}}""";
 
   private Conversions() {}
 
@@ -109,44 +115,76 @@ final class Conversions {
         new Busy[0]);
   }
 
+  /** Writes the ledger as format 2 would have stored it, and migrates that. */
   static ScorerState scorer(Pojos.Ledger ledger) {
-    Pojos.RuleState rule = ledger.rule();
-    Window last = ledger.lastWindow() == null ? null : read(ledger.lastWindow(), Window.class);
-    Streaks streaks = alike(rule.rows(), Streaks.class);
-    PartitionCounts widths = alike(ledger.widths(), PartitionCounts.class);
-    return new ScorerState(
-        alike(ledger.position(), WindowSchedule.Position.class),
-        widths,
-        rule.firing()
-            ? Alerter.firing(
-                streaks, rule.since(), rule.critical(), explanation(ledger, requireNonNull(last)))
-            : Alerter.calm(streaks),
-        new Blindspots(
-            Stream.of(ledger.gaps()).map(gap -> new Notice.Gap(gap.from(), gap.to())).toList(),
-            List.of()),
-        Stream.of(ledger.withheld()).map(json -> alert(json)).toList(),
-        last,
-        false,
-        ledger.windows(),
-        ledger.alerts());
+    ObjectNode state = Json.MAPPER.createObjectNode();
+    state.putPOJO("position", ledger.position()).putPOJO("widths", ledger.widths());
+    state.putObject("blindspots").putPOJO("gaps", ledger.gaps()).putArray("doubts");
+    state.putPOJO("withheld", Stream.of(ledger.withheld()).map(Conversions::alert).toList());
+    if (ledger.lastWindow() != null) {
+      state.set("last_window", tree(ledger.lastWindow()));
+    }
+    state.put("missing", false).put("windows", ledger.windows()).put("alerts", ledger.alerts());
+    state.set("alerter", alerter(ledger, state.path("last_window")));
+    return read(Json.write(state), ScorerState.class);
+  }
+
+  /** Format 1 had only the acute test on records. */
+  private static ObjectNode alerter(Pojos.Ledger ledger, JsonNode last) {
+    ObjectNode alerter = tree(CALM_ALERTER.formatted(Long.MAX_VALUE, Long.MIN_VALUE, EMPTY_POOL));
+    ObjectNode rule = alerter.withObjectProperty("rule");
+    ObjectNode conditions = rule.withObjectProperty("conditions");
+    conditions.putPOJO("rows", ledger.rule().rows());
+    if (ledger.rule().firing()) {
+      ObjectNode opened = rule.put("critical", ledger.rule().critical()).putObject("opened");
+      opened.put("kind", "acute").put("basis", "records").put("since_at_least", false);
+      opened.put("partition", ledger.incident().partition()).put("since", ledger.rule().since());
+      conditions.set("on_records", opened);
+      alerter.set("incident", incident(ledger.incident(), last));
+    }
+    return alerter;
   }
 
   /** Format 1 pooled no counts, so the latest window stands in until the next breach. */
-  private static Explanation explanation(Pojos.Ledger ledger, Window last) {
-    return Explanation.ofWindow(
-        last, ledger.incident().partition(), Cause.valueOf(ledger.incident().cause().name()));
+  private static ObjectNode incident(Pojos.Incident old, JsonNode last) {
+    long[] counts = Json.MAPPER.convertValue(last.required("counts"), long[].class);
+    String keys =
+        switch (old.cause()) {
+          case UNKNOWN -> "unread";
+          case UNKEYED -> "broken";
+          default -> "cells";
+        };
+    ObjectNode incident = Json.MAPPER.createObjectNode();
+    incident
+        .putObject("explanation")
+        .put("partition", old.partition())
+        .put("partitions", counts.length)
+        .put("basis", "records")
+        .putPOJO("cause", old.cause())
+        .put("share", PartitionLoads.share(counts, old.partition()))
+        .put("keys", keys)
+        .put("lead_share", 0)
+        .put("largest", 0)
+        .put("size_factor", 1)
+        .put("dealt_unevenly", false)
+        .set("cell", last.path("diagnosis").get("cell"));
+    incident
+        .putObject("cause")
+        .putPOJO("value", old.cause())
+        .putPOJO("next", old.cause())
+        .put("stood", 0);
+    return incident;
   }
 
-  private static Alert alert(String json) {
-    ObjectNode alert = Json.read(json, ObjectNode.class);
+  private static ObjectNode alert(String json) {
+    ObjectNode alert = tree(json);
     alert.put("kind", "acute").put("basis", "records").put("since_at_least", false);
     alert.putArray("groups");
-    return read(alert.toString(), Alert.class);
+    return alert;
   }
 
-  /** For a type that format 2 stored with the same fields. */
-  private static <T> T alike(Object old, Class<T> type) {
-    return read(Json.write(old), type);
+  private static ObjectNode tree(String json) {
+    return Json.read(json, ObjectNode.class);
   }
 
   /** Reads JSON that is also valid in format 2, through the migrations from that. */

@@ -66,7 +66,7 @@ final class IncidentGauges {
       registerFigures();
     }
     labelled.show(words);
-    open = new Open(why, place, opened.since(), rule.impact().value());
+    open = new Open(why, place, opened.since(), rule.impact());
   }
 
   private static Labelled cause(Detection opened, Explanation why) {

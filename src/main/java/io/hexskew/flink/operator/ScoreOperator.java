@@ -106,7 +106,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     } else if (message instanceof Message.Noticed noticed) {
       take(noticed.notice(), topic, out);
     } else {
-      forget(topic);
+      forget(topic, out);
     }
   }
 
@@ -144,7 +144,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
       evaluator.missing();
     } else if (notice instanceof Notice.Missing) {
       // Nobody asked for this topic by name, so its end is no fault.
-      send(evaluator.deleted(), out);
+      send(evaluator.close(Alert.Reason.DELETED), out);
     }
   }
 
@@ -223,7 +223,13 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     }
   }
 
-  private void forget(String topic) {
+  private void forget(String topic, Collector<Line> out) throws IOException {
+    TopicState state = stored.value();
+    if (state != null) {
+      Alert.Reason reason =
+          subscription.includes(topic) ? Alert.Reason.DELETED : Alert.Reason.REMOVED;
+      send(evaluator(state).close(reason), out);
+    }
     stored.clear();
     summaries.clear();
     lag.clear();

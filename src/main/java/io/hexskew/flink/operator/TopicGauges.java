@@ -131,7 +131,7 @@ final class TopicGauges {
   }
 
   private void registerRule() {
-    register(group, "streak", s -> s.rule.rows().breach());
+    register(group, "streak", s -> s.rule.streak());
     register(group, "firing", s -> s.rule.firing() ? 1 : 0);
     register(group, "critical", s -> s.rule.critical() ? 1 : 0);
     register(group, "lasting_ratio", Shown::lastingRatio);
