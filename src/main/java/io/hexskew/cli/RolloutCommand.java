@@ -62,8 +62,7 @@ final class RolloutCommand implements Callable<Integer> {
     Consumer<String> say = spec.commandLine().getErr()::println;
     Duration lagThreshold = settings.get(LagOptions.LAG_THRESHOLD);
     try (KafkaAdmin admin = KafkaAdmin.connect(input.access());
-        KafkaLiveTopic topic =
-            new KafkaLiveTopic(admin, name, lagThreshold, settings.windows(), say);
+        KafkaLiveTopic topic = new KafkaLiveTopic(admin, name, lagThreshold, say);
         RoutingTopic routing =
             new RoutingTopic(admin, settings.get(RolloutOptions.ROUTING_TOPIC), name);
         ScratchBackfills backfills = new ScratchBackfills(admin, input, name, job.host())) {

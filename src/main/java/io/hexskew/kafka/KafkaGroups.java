@@ -206,8 +206,9 @@ public record KafkaGroups(KafkaAdmin admin) {
   }
 
   private static GroupMembers ofConsumers(ConsumerGroupDescription group) {
+    Protocol classic = group.isSimpleConsumerGroup() ? Protocol.SIMPLE : Protocol.CLASSIC;
     return new GroupMembers(
-        group.type() == GroupType.CONSUMER ? Protocol.CONSUMER : Protocol.CLASSIC,
+        group.type() == GroupType.CONSUMER ? Protocol.CONSUMER : classic,
         group.partitionAssignor(),
         REBALANCING.contains(group.groupState()),
         group.members().stream()

@@ -44,7 +44,7 @@ record CommitCadence(long usual, @Nullable Long committedAt, @Nullable Long wait
     return missed(now, rule) && time <= now - waited(now) + rule.patience(usual) / 2;
   }
 
-  private long waited(long now) {
+  long waited(long now) {
     return waitingSince == null ? 0 : now - waitingSince;
   }
 }

@@ -1,12 +1,14 @@
 package io.hexskew.lag;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.TopicPartition;
 
 /**
- * One consumer group on one topic, as of its latest sample.
+ * One consumer group on one topic, as of its latest sample. A sample takes it through {@link
+ * #followed}, {@link #dated} and {@link #judged}, since the steps between those serve all groups
+ * and topics at once.
  *
  * @param tracks by partition; absent where the group has no commit that fits the log
  */
@@ -21,12 +23,9 @@ record GroupLagState(
         new SampleTime(now, 0, 0), Map.of(), LagRecovery.NONE, StragglerShares.NONE);
   }
 
-  GroupLagState after(
-      Map<Integer, Long> commits,
-      LagSample sample,
-      boolean transactional,
-      OffsetTimeResolver dating,
-      LagRule rule) {
+  /** With the sample's offsets. */
+  GroupLagState followed(
+      Map<Integer, Long> commits, LagSample sample, boolean transactional, LagRule rule) {
     SampleTime now = tick.next(sample.time(), rule);
     List<LagSample.Log> logs = sample.logs();
     long cadence =
@@ -51,50 +50,56 @@ record GroupLagState(
     if (next.isEmpty()) {
       return unseen(sample.time());
     }
-    date(next, logs, dating, now, rule);
-    GroupStanding standing = new GroupStanding(next, logs, now, rule);
-    return new GroupLagState(
-        now,
-        next,
-        recovered(next, standing.total(), now, rule),
-        shares
-            .at(now.now(), rule.windows())
-            .after(standing.straggling(), standing.anyStraggling(), now, rule));
+    // Lag that has gone out of sight has not been read.
+    boolean lost = !next.keySet().containsAll(tracks.keySet());
+    return new GroupLagState(now, next, lost ? recovery.from(0, now) : recovery, shares);
   }
 
-  private static void date(
-      Map<Integer, PartitionLagState> tracks,
-      List<LagSample.Log> logs,
-      OffsetTimeResolver dating,
-      SampleTime now,
-      LagRule rule) {
-    Map<Integer, OffsetTimeResolver.Wanted> wanted = new HashMap<>();
+  /** The oldest unread offsets whose time is not known yet, by partition. */
+  Map<Integer, OffsetTimeResolver.Wanted> undated(String topic, List<LagSample.Log> logs) {
+    Map<Integer, OffsetTimeResolver.Wanted> wanted = new TreeMap<>();
     tracks.forEach(
         (p, track) -> {
           LagSample.Log log = logs.get(p);
           UnreadOffsets unread = track.unread();
           if (unread.any(log) && track.writtenAt() == null) {
-            boolean uncommitted = unread.end() > log.stable();
-            wanted.put(p, new OffsetTimeResolver.Wanted(unread.oldest(log), uncommitted));
+            wanted.put(
+                p,
+                new OffsetTimeResolver.Wanted(
+                    new TopicPartition(topic, p), unread.oldest(log), unread.end() > log.stable()));
           }
         });
-    Map<Integer, Long> dates = dating.of(wanted);
-    tracks.replaceAll(
-        (p, track) ->
-            track.dated(
-                wanted.containsKey(p) ? dates.get(p) : track.writtenAt(), logs.get(p), now, rule));
+    return wanted;
   }
 
-  private LagRecovery recovered(
-      Map<Integer, PartitionLagState> next, long lag, SampleTime now, LagRule rule) {
-    if (!next.keySet().containsAll(tracks.keySet())) {
-      // Lag that has gone out of sight has not been read.
-      return recovery.from(lag, now);
+  GroupLagState dated(
+      String topic, List<LagSample.Log> logs, OffsetTimeResolver times, LagRule rule) {
+    Map<Integer, OffsetTimeResolver.Wanted> undated = undated(topic, logs);
+    Map<Integer, PartitionLagState> next = new TreeMap<>(tracks);
+    next.replaceAll(
+        (p, track) -> {
+          OffsetTimeResolver.Wanted wanted = undated.get(p);
+          Long written = wanted == null ? track.writtenAt() : times.timeOf(wanted);
+          return track.dated(written, logs.get(p), tick, rule);
+        });
+    return new GroupLagState(tick, next, recovery, shares);
+  }
+
+  /** With this sample counted in the window's shares and in the recovery. */
+  GroupLagState judged(GroupFigures figures, LagRule rule) {
+    if (tracks.isEmpty()) {
+      return this;
     }
-    boolean committed = next.values().stream().anyMatch(track -> track.justCommitted(now));
+    boolean committed = tracks.values().stream().anyMatch(track -> track.justCommitted(tick));
     boolean backlog =
-        next.values().stream()
+        tracks.values().stream()
             .anyMatch(track -> track.behind() != null && track.behind() > rule.interval());
-    return recovery.after(lag, committed, backlog, now, rule);
+    return new GroupLagState(
+        tick,
+        tracks,
+        recovery.after(figures.total(), committed, backlog, tick, rule),
+        shares
+            .at(tick.now(), rule.windows())
+            .after(figures.straggling(), figures.anyStraggling(), tick, rule));
   }
 }

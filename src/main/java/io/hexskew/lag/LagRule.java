@@ -35,6 +35,11 @@ public record LagRule(List<String> groups, long threshold, Tumbling windows)
     return Math.max(5 * threshold, windows.size());
   }
 
+  /** How old a backlog gets in a group that keeps up, and commits as rarely as is presumed. */
+  long longestBetweenCommits() {
+    return presumedCadence() + threshold;
+  }
+
   /** How long records may wait for a commit, where one usually comes every {@code cadence}. */
   long patience(long cadence) {
     return Math.max(threshold, MISSED_COMMITS * cadence);

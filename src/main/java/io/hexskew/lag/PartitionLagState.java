@@ -1,6 +1,8 @@
 package io.hexskew.lag;
 
+import java.util.List;
 import java.util.Objects;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,34 @@ record PartitionLagState(
     // An old commit alone proves nothing: the next may be due, and show that all has been read.
     Long age = age(log, tick.now());
     return (age != null && age <= rule.threshold()) ? Boolean.FALSE : null;
+  }
+
+  /** What a diagnosis needs to know of this partition. */
+  PartitionLag lag(
+      TopicPartition id,
+      List<LagSample.Log> logs,
+      boolean transactional,
+      SampleTime tick,
+      LagRule rule) {
+    LagSample.Log log = logs.get(id.partition());
+    long now = tick.watched();
+    Long age = age(log, tick.now());
+    Boolean straggling = straggling(log, tick, rule);
+    Long committedAt = cadence.committedAt();
+    boolean silent = unread.grewAt() <= now - cadence.waited(now);
+    return new PartitionLag(
+        id,
+        logs.size(),
+        unread.committed(),
+        log,
+        age,
+        straggling != null ? straggling : age != null && age > rule.threshold(),
+        cadence.waited(now),
+        committedAt == null ? null : now - committedAt,
+        rule.patience(cadence.usual()),
+        silent && transactional,
+        silent && unread.mayBeMarkers(),
+        rule);
   }
 
   private @Nullable Long behindNow(LagSample.Log log, SampleTime tick, LagRule rule) {

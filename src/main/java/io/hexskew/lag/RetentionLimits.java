@@ -2,6 +2,7 @@ package io.hexskew.lag;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +23,25 @@ record RetentionLimits(long millis, Map<Integer, Head> heads) {
    */
   record Head(long offset, long stamped, @Nullable Long kept) {}
 
-  RetentionLimits after(LagSample sample, TimestampLookup stamps) {
+  RetentionLimits after(String topic, LagSample sample, TimestampLookup stamps) {
     LagSample.Retention retention = sample.retention();
     if (retention == null || !retention.bySize()) {
       return retention == null ? UNKNOWN : new RetentionLimits(retention.millis(), Map.of());
     }
-    Map<Integer, Long> moved = new HashMap<>();
+    Map<TopicPartition, Long> moved = new HashMap<>();
     for (int p = 0; p < sample.logs().size(); p++) {
       LagSample.Log log = sample.logs().get(p);
       Head head = heads.get(p);
       if (log.start() < log.end() && (head == null || head.offset() != log.start())) {
-        moved.put(p, 0L);
+        moved.put(new TopicPartition(topic, p), 0L);
       }
     }
     Map<Integer, Head> next = new HashMap<>(heads);
     if (!moved.isEmpty()) {
       stamps
           .firstSince(moved)
-          .forEach((p, first) -> next.put(p, head(p, first, sample, retention)));
+          .forEach(
+              (p, first) -> next.put(p.partition(), head(p.partition(), first, sample, retention)));
     }
     return new RetentionLimits(retention.millis(), next);
   }

@@ -1,6 +1,7 @@
 package io.hexskew.lag;
 
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 
 /** Kafka's look-up of offsets by timestamp, which dates records without fetching any. */
 public interface TimestampLookup {
@@ -13,5 +14,5 @@ public interface TimestampLookup {
    * Each partition's first record stamped at or after its time. A partition that could not be asked
    * is absent.
    */
-  Map<Integer, Stamp> firstSince(Map<Integer, Long> times);
+  Map<TopicPartition, Stamp> firstSince(Map<TopicPartition, Long> times);
 }

@@ -41,11 +41,14 @@ record UnreadOffsets(long committed, long from, long end, long grewAt, Rest rest
             ? new UnreadOffsets(commit, from, readable, grew, rest)
             : behind(commit, log, grew);
     boolean markers =
-        next.rest == Rest.UNSETTLED
-            && readable - commit <= MOST_MARKERS
+        next.mayBeMarkers()
             && now - grew >= rule.threshold() / 2
             && !(log.inTransaction() && log.readsUncommitted(commit));
     return markers ? next.skipped(Rest.SETTLED) : next;
+  }
+
+  boolean mayBeMarkers() {
+    return rest == Rest.UNSETTLED && end - committed <= MOST_MARKERS;
   }
 
   UnreadOffsets skipped(Rest as) {

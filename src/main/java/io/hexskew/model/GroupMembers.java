@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record GroupMembers(
     Protocol protocol, String assignor, boolean rebalancing, List<Member> members) {
-  public static final GroupMembers NONE = new GroupMembers(Protocol.CLASSIC, "", false, List.of());
+  public static final GroupMembers NONE = new GroupMembers(Protocol.SIMPLE, "", false, List.of());
 
   /** The group's type, as the brokers list it. */
   public enum Protocol {
+    /** It has never had a member: its consumers assign their own partitions. */
+    SIMPLE,
     CLASSIC,
     CONSUMER,
     STREAMS

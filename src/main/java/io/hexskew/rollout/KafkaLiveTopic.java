@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import static java.util.Collections.nCopies;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.kafka.KafkaAdmin;
@@ -7,21 +8,19 @@ import io.hexskew.kafka.KafkaGroups;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicSampler;
-import io.hexskew.kafka.lag.LagReader;
-import io.hexskew.lag.LagRule;
-import io.hexskew.lag.LagSample;
-import io.hexskew.lag.LagState;
-import io.hexskew.model.FailureException;
+import io.hexskew.kafka.lag.GroupObserver;
+import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.model.GroupLag;
-import io.hexskew.model.Tumbling;
 import io.hexskew.routing.OrderedConsumer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -33,22 +32,15 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   private final KafkaAdmin admin;
   private final String topic;
   private final Duration lagThreshold;
-  private final Tumbling windows;
   private final Consumer<String> sayOnce;
   private final PartitionSampler sampler;
-  private final LagReader lagReader;
-  private LagState lagState = LagState.opening(0);
+  private final Map<Set<String>, GroupObserver> observers = new HashMap<>();
 
   public KafkaLiveTopic(
-      KafkaAdmin admin,
-      String topic,
-      Duration lagThreshold,
-      Tumbling windows,
-      Consumer<String> say) {
+      KafkaAdmin admin, String topic, Duration lagThreshold, Consumer<String> say) {
     this.admin = admin;
     this.topic = topic;
     this.lagThreshold = lagThreshold;
-    this.windows = windows;
     Set<String> said = new HashSet<>();
     sayOnce =
         text -> {
@@ -57,7 +49,6 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
           }
         };
     sampler = new PartitionSampler(admin.access());
-    lagReader = new LagReader(admin, Clock.systemUTC(), sayOnce);
   }
 
   @Override
@@ -127,14 +118,36 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
 
   @Override
   public List<GroupLag> lag(Set<String> groups) {
-    LagSample sample = lagReader.sample(List.of(topic), lagReader.commits(groups)).get(topic);
-    if (sample == null) {
-      throw new FailureException("The offsets of topic " + topic + " cannot be read.");
+    if (groups.isEmpty()) {
+      return List.of();
     }
-    LagRule rule = new LagRule(List.copyOf(groups), lagThreshold.toMillis(), windows);
-    LagState.Step step = lagState.after(sample, lagReader.stamps(topic), rule);
-    lagState = step.state();
-    return step.reports().stream().map(LagState.Report::lag).toList();
+    GroupSubscription named = new GroupSubscription(List.copyOf(groups), List.of(), lagThreshold);
+    GroupObserver.Look look =
+        observers
+            .computeIfAbsent(
+                Set.copyOf(groups), unused -> new GroupObserver(admin, named, Clock.systemUTC()))
+            .look();
+    look.problems().forEach(sayOnce);
+    return look.groups().stream()
+        .map(
+            view ->
+                Optional.ofNullable(view.lag().get(topic)).orElseGet(() -> unknown(view.group())))
+        .toList();
+  }
+
+  private GroupLag unknown(String group) {
+    int count = partitions().size();
+    return new GroupLag(
+        group,
+        false,
+        nCopies(count, null),
+        nCopies(count, null),
+        nCopies(count, null),
+        nCopies(count, null),
+        null,
+        null,
+        null,
+        null);
   }
 
   @Override

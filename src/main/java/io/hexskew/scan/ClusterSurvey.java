@@ -1,23 +1,18 @@
 package io.hexskew.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.kafka.ClusterMembers;
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.lag.GroupObserver;
 import io.hexskew.kafka.lag.LagReader;
-import io.hexskew.lag.LagRule;
-import io.hexskew.lag.LagSample;
-import io.hexskew.lag.LagState;
-import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.OptionsByTopic;
-import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.model.ClusterView;
 import io.hexskew.model.ClusterView.Consumption;
 import io.hexskew.model.ClusterView.Holder;
 import io.hexskew.model.GroupLag;
+import io.hexskew.model.GroupMembers;
+import io.hexskew.model.GroupView;
 import io.hexskew.model.Json;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -27,10 +22,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
-import org.apache.kafka.clients.admin.MemberDescription;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -80,60 +73,25 @@ public final class ClusterSurvey {
   }
 
   private Map<String, List<Consumption>> consumption(Map<String, Integer> hot) {
-    Set<String> asked = new TreeSet<>(reader.attempt(admin::groups).orElse(Set.of()));
-    hot.keySet().forEach(topic -> asked.addAll(options.of(topic).groups().named()));
-    asked.removeIf(group -> hot.keySet().stream().noneMatch(topic -> wants(topic, group)));
-    LagReader.Commits commits = reader.commits(asked);
-    Map<String, List<String>> groups = new TreeMap<>();
-    commits
-        .byGroup()
-        .forEach(
-            (group, committed) ->
-                committed.keySet().stream()
-                    .filter(topic -> hot.containsKey(topic) && wants(topic, group))
-                    .forEach(
-                        topic ->
-                            groups.computeIfAbsent(topic, unused -> new ArrayList<>()).add(group)));
-    Map<String, LagSample> samples = reader.sample(groups.keySet(), commits);
-    Map<String, ConsumerGroupDescription> described =
-        reader.answers(
-            new ClusterMembers(admin)
-                .groups(groups.values().stream().flatMap(List::stream).distinct().toList()),
-            "describe group ");
+    GroupObserver.Look look = new GroupObserver(admin, options, clock).look();
+    problems.addAll(look.problems());
     Map<String, List<Consumption>> consumption = new TreeMap<>();
-    samples.forEach(
-        (topic, sample) ->
-            consumption.put(
-                topic,
-                on(
-                    new TopicPartition(topic, requireNonNull(hot.get(topic))),
-                    sample,
-                    requireNonNull(groups.get(topic)),
-                    described)));
+    hot.forEach(
+        (topic, partition) ->
+            consumption.put(topic, on(new TopicPartition(topic, partition), look.groups())));
+    consumption.values().removeIf(List::isEmpty);
     return consumption;
   }
 
-  private boolean wants(String topic, String group) {
-    GroupSubscription wanted = options.of(topic).groups();
-    return wanted.isEmpty() || wanted.includes(group);
-  }
-
   /** Those that lag there alone come first, and then the furthest behind. */
-  private List<Consumption> on(
-      TopicPartition hot,
-      LagSample sample,
-      List<String> groups,
-      Map<String, ConsumerGroupDescription> described) {
-    TopicSpec spec = options.of(hot.topic());
-    long threshold = spec.groups().lagThreshold().toMillis();
-    LagRule rule = new LagRule(groups, threshold, spec.scoring().windows());
-    return LagState.opening(sample.logs().size())
-        .after(sample, reader.stamps(hot.topic()), rule)
-        .reports()
-        .stream()
-        .map(LagState.Report::lag)
-        .filter(lag -> hot.partition() < lag.seconds().size())
-        .map(lag -> standing(lag, hot, threshold / 1000.0, described.get(lag.group())))
+  private List<Consumption> on(TopicPartition hot, List<GroupView> groups) {
+    double threshold = options.of(hot.topic()).groups().lagThreshold().toMillis() / 1000.0;
+    return groups.stream()
+        .flatMap(
+            group ->
+                Stream.ofNullable(group.lag().get(hot.topic()))
+                    .filter(lag -> hot.partition() < lag.seconds().size())
+                    .map(lag -> standing(lag, hot, threshold, group.membership())))
         .sorted(
             Comparator.comparing(Consumption::everywhere)
                 .thenComparingDouble(each -> -Objects.requireNonNullElse(each.seconds(), 0.0))
@@ -142,7 +100,7 @@ public final class ClusterSurvey {
   }
 
   private static Consumption standing(
-      GroupLag lag, TopicPartition hot, double limit, @Nullable ConsumerGroupDescription group) {
+      GroupLag lag, TopicPartition hot, double limit, @Nullable GroupMembers group) {
     List<Double> others =
         IntStream.range(0, lag.seconds().size())
             .filter(p -> p != hot.partition())
@@ -163,23 +121,15 @@ public final class ClusterSurvey {
         null);
   }
 
-  private static @Nullable Holder holder(ConsumerGroupDescription group, TopicPartition hot) {
-    for (MemberDescription member : group.members()) {
-      Set<TopicPartition> held = member.assignment().topicPartitions();
-      if (held.contains(hot)) {
-        SortedMap<String, List<Integer>> also = new TreeMap<>();
-        held.stream()
-            .filter(other -> !other.equals(hot))
-            .sorted(Comparator.comparingInt(TopicPartition::partition))
-            .forEach(
-                other ->
-                    also.computeIfAbsent(other.topic(), unused -> new ArrayList<>())
-                        .add(other.partition()));
-        // The brokers print an address as Java does: after its name, if any, and a slash.
-        String host = member.host().substring(member.host().indexOf('/') + 1);
-        return new Holder(member.clientId(), host, member.groupInstanceId().orElse(null), also);
-      }
+  private static @Nullable Holder holder(GroupMembers group, TopicPartition hot) {
+    GroupMembers.Member member = group.holder(hot.topic(), hot.partition()).orElse(null);
+    if (member == null) {
+      return null;
     }
-    return null;
+    SortedMap<String, List<Integer>> also = new TreeMap<>(member.partitions());
+    also.computeIfPresent(
+        hot.topic(), (topic, held) -> held.stream().filter(p -> p != hot.partition()).toList());
+    also.values().removeIf(List::isEmpty);
+    return new Holder(member.clientId(), member.host(), member.instanceId(), also);
   }
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,8 @@ class LagStateTest {
     assertThat(lag.seconds().get(2)).isCloseTo(10, within(1.5));
     assertThat(world.lookUps).isLessThanOrEqualTo(12);
 
+    // The second sample also dates the last offsets that were read.
+    world.watch(5, second -> {});
     world.lookUps = 0;
     world.watch(600, second -> {});
     assertThat(world.lookUps).as("while the commits stand").isZero();
@@ -173,7 +176,10 @@ class LagStateTest {
           });
     }
 
-    assertThat(restored.reports).isEqualTo(world.reports);
+    // A finding needs rates, which are measured again after a restore.
+    assertThat(restored.reports)
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("finding")
+        .isEqualTo(world.reports);
     assertThat(restored.state.groups()).isEqualTo(world.state.groups());
     assertThat(restored.last().recoveryHalfLifeSeconds()).isNotNull();
     assertThat(restored.last().straggling()).containsExactly(false, false, true);
@@ -187,12 +193,25 @@ class LagStateTest {
             1, "id", List.of(new LagSample.Log(0, 5, 5)), Map.of("read", Map.of(0, 5L)), null);
 
     List<GroupLag> groups =
-        LagState.opening(1).after(sample, world, two).reports().stream()
-            .map(LagState.Report::lag)
-            .toList();
+        new LagMonitor()
+                .after(
+                    1,
+                    Set.copyOf(two.groups()),
+                    Set.of("refused"),
+                    Map.of(World.TOPIC, two),
+                    Map.of(World.TOPIC, sample),
+                    world)
+                .topics()
+                .get(World.TOPIC)
+                .reports()
+                .stream()
+                .map(LagState.Report::lag)
+                .toList();
 
     assertThat(Impacts.on(0, groups.subList(0, 1))).isEqualTo(Impact.ABSORBED);
     assertThat(Impacts.on(0, groups)).isEqualTo(Impact.UNKNOWN);
+    assertThat(Impacts.unreadable(groups.subList(0, 1))).isFalse();
+    assertThat(Impacts.unreadable(groups)).isTrue();
   }
 
   @Test
@@ -213,6 +232,7 @@ class LagStateTest {
   @Test
   void aThousandPartitionsTakeUnderAMegabyte() {
     LagState state = LagState.opening(1000);
+    LagMonitor monitor = new LagMonitor();
     Map<Integer, Long> commits = new HashMap<>();
     for (long i = 0; i < 600; i++) {
       long end = 1_000_000_000L + 1000 * i;
@@ -220,7 +240,18 @@ class LagStateTest {
       List<LagSample.Log> logs = Collections.nCopies(1000, new LagSample.Log(0, end, end));
       LagSample sample =
           new LagSample(world.now + 5000 * i, "id", logs, Map.of(World.GROUP, commits), null);
-      state = state.after(sample, world, World.RULE).state();
+      state =
+          monitor
+              .after(
+                  sample.time(),
+                  Set.of(World.GROUP),
+                  Set.of(),
+                  Map.of(World.TOPIC, World.RULE),
+                  Map.of(World.TOPIC, sample),
+                  world)
+              .topics()
+              .get(World.TOPIC)
+              .state();
     }
 
     assertThat(Json.write(state).length()).isLessThan(1 << 20);

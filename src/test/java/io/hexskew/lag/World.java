@@ -2,19 +2,25 @@ package io.hexskew.lag;
 
 import io.hexskew.key.Stamp;
 import io.hexskew.model.GroupLag;
+import io.hexskew.model.GroupMembers;
 import io.hexskew.model.Json;
 import io.hexskew.model.Tumbling;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 
 /** A topic and one group under a set clock, sampled as the job would with default options. */
-final class World implements TimestampLookup {
+final class World implements LagMonitor.Cluster {
+  static final String TOPIC = "orders";
   static final String GROUP = "billing";
   static final LagRule RULE = new LagRule(List.of(GROUP), 60_000, new Tumbling(300_000));
 
@@ -28,12 +34,15 @@ final class World implements TimestampLookup {
   long now = Instant.parse("2026-03-02T08:00:00Z").toEpochMilli();
   String topicId = "first";
   LagSample.Retention retention = new LagSample.Retention(-1, false);
+  GroupMembers members = GroupMembers.NONE;
+  private LagMonitor monitor = new LagMonitor();
   LagState state;
   int lookUps;
 
   World(int partitions) {
     grow(partitions);
     state = LagState.opening(partitions);
+    monitor.restore(TOPIC, state);
   }
 
   void grow(int partitions) {
@@ -115,11 +124,13 @@ final class World implements TimestampLookup {
             .toList();
     LagSample sample =
         new LagSample(now, topicId, offsets, Map.of(GROUP, Map.copyOf(commits)), retention);
-    return keep(state.after(sample, this, RULE));
+    return keep(
+        monitor.after(
+            now, Set.of(GROUP), Set.of(), Map.of(TOPIC, RULE), Map.of(TOPIC, sample), this));
   }
 
   GroupLag fail() {
-    return keep(state.unreadable(now, RULE));
+    return keep(monitor.unreadable(now, Set.of(GROUP), Map.of(TOPIC, RULE)));
   }
 
   GroupLag last() {
@@ -128,25 +139,35 @@ final class World implements TimestampLookup {
 
   void restore() {
     state = Json.read(Json.write(state), LagState.class);
+    monitor = new LagMonitor();
+    monitor.restore(TOPIC, state);
   }
 
   @Override
-  public Map<Integer, Stamp> firstSince(Map<Integer, Long> times) {
+  public Map<String, GroupMembers> members(Collection<String> groups) {
+    return groups.stream().collect(Collectors.toMap(group -> group, group -> members));
+  }
+
+  @Override
+  public Map<TopicPartition, Stamp> firstSince(Map<TopicPartition, Long> times) {
     lookUps++;
-    Map<Integer, Stamp> found = new HashMap<>();
+    Map<TopicPartition, Stamp> found = new HashMap<>();
     times.forEach(
-        (p, time) ->
-            found.put(
-                p,
-                IntStream.range(starts.getOrDefault(p, 0L).intValue(), logs.get(p).size())
-                    .filter(offset -> logs.get(p).get(offset) >= time)
-                    .mapToObj(offset -> new Stamp(offset, logs.get(p).get(offset)))
-                    .findFirst()
-                    .orElse(NONE)));
+        (partition, time) -> {
+          List<Long> log = logs.get(partition.partition());
+          found.put(
+              partition,
+              IntStream.range(starts.getOrDefault(partition.partition(), 0L).intValue(), log.size())
+                  .filter(offset -> log.get(offset) >= time)
+                  .mapToObj(offset -> new Stamp(offset, log.get(offset)))
+                  .findFirst()
+                  .orElse(NONE));
+        });
     return found;
   }
 
-  private GroupLag keep(LagState.Step step) {
+  private GroupLag keep(LagRound round) {
+    LagState.Step step = round.topics().get(TOPIC);
     state = step.state();
     reports.add(step.reports().get(0).lag());
     return last();

@@ -7,6 +7,7 @@ import io.hexskew.flink.message.Message;
 import io.hexskew.flink.state.StateSerializer;
 import io.hexskew.flink.state.StoredType;
 import io.hexskew.kafka.lag.LagSampler;
+import io.hexskew.lag.LagRound;
 import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
 import io.hexskew.launch.spec.KafkaInput;
@@ -17,6 +18,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keyed by topic. Tells a {@link LagSampler} which topics there are, passes its reports to the
- * scorer and to gauges, and checkpoints its state.
+ * scorer and to gauges, and checkpoints its state. It runs in one subtask, since a group spans
+ * topics and is asked for once.
  */
 public final class LagOperator extends AbstractStreamOperator<Message>
     implements OneInputStreamOperator<Message, Message> {
@@ -89,13 +92,22 @@ public final class LagOperator extends AbstractStreamOperator<Message>
     if (sampler == null) {
       LagSampler started = new LagSampler(input, Clock.systemUTC());
       sampler = started;
-      getProcessingTimeService().scheduleWithFixedDelay(now -> pass(started.poll()), 0, POLL);
+      getProcessingTimeService()
+          .scheduleWithFixedDelay(
+              now -> {
+                Optional<LagRound> round = started.poll();
+                if (round.isPresent()) {
+                  pass(round.get());
+                }
+              },
+              0,
+              POLL);
     }
     return sampler;
   }
 
-  private void pass(Map<String, LagState.Step> steps) throws IOException {
-    for (Map.Entry<String, LagState.Step> sampled : steps.entrySet()) {
+  private void pass(LagRound round) throws IOException {
+    for (Map.Entry<String, LagState.Step> sampled : round.topics().entrySet()) {
       String topic = sampled.getKey();
       LagState.Step step = sampled.getValue();
       setCurrentKey(topic);

@@ -6,17 +6,22 @@ import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.KafkaGroups;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.lag.LagMonitor;
+import io.hexskew.lag.LagRound;
+import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagSample;
-import io.hexskew.lag.TimestampLookup;
 import io.hexskew.model.FailureException;
+import io.hexskew.model.GroupMembers;
 import io.hexskew.model.InputException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,14 +35,19 @@ import org.jspecify.annotations.Nullable;
  * Asks Kafka for a {@link LagSample} of each of many topics, in a few requests. Its calls block,
  * and need only Describe. Without DescribeConfigs, the topics' retention is unknown.
  */
-public final class LagReader {
+public final class LagReader implements LagMonitor.Cluster {
   private static final long SETTINGS_FRESH_FOR = 60_000;
 
   /** Committed offsets by group, topic and partition. A group that could not be read is absent. */
   public record Commits(Map<String, Map<String, Map<Integer, Long>>> byGroup) {
-    Map<String, Map<Integer, Long>> on(String topic) {
+    Map<String, Map<Integer, Long>> on(String topic, List<String> groups) {
       Map<String, Map<Integer, Long>> on = new HashMap<>();
-      byGroup.forEach((group, topics) -> on.put(group, topics.getOrDefault(topic, Map.of())));
+      for (String group : groups) {
+        Map<String, Map<Integer, Long>> topics = byGroup.get(group);
+        if (topics != null) {
+          on.put(group, topics.getOrDefault(topic, Map.of()));
+        }
+      }
       return on;
     }
   }
@@ -66,17 +76,39 @@ public final class LagReader {
   }
 
   /**
-   * By topic; one that cannot be read is absent. The commits must have been read before, or one
-   * that lands in between would be ahead of its log.
+   * Reads the topics' offsets, and gives the monitor one sample. The commits must have been read
+   * before, or one that lands in between would be ahead of its log.
+   *
+   * @param withRetention the topics whose retention is wanted
    */
-  public Map<String, LagSample> sample(Collection<String> topics, Commits commits) {
+  LagRound round(
+      LagMonitor monitor,
+      Set<String> groups,
+      Commits commits,
+      Map<String, LagRule> rules,
+      Set<String> withRetention) {
+    Map<String, LagSample> samples = sample(rules, commits, withRetention);
+    long time =
+        samples.values().stream().mapToLong(LagSample::time).findAny().orElseGet(clock::millis);
+    Set<String> unreadable = new HashSet<>(groups);
+    unreadable.removeAll(commits.byGroup().keySet());
+    return monitor.after(time, groups, unreadable, rules, samples, this);
+  }
+
+  /** By topic; one that cannot be read, or has no group, is absent. */
+  private Map<String, LagSample> sample(
+      Map<String, LagRule> rules, Commits commits, Set<String> withRetention) {
+    List<String> topics =
+        rules.keySet().stream()
+            .filter(topic -> !requireNonNull(rules.get(topic)).groups().isEmpty())
+            .toList();
     if (topics.isEmpty()) {
       return Map.of();
     }
     Map<String, CompletableFuture<TopicDescription>> asked = new HashMap<>(admin.describe(topics));
     asked.replaceAll((topic, answer) -> answer.thenApply(KafkaAdmin::requireLeaders));
     Map<String, TopicDescription> described = answers(asked, "describe topic ");
-    refreshRetention(described.keySet());
+    refreshRetention(described.keySet().stream().filter(withRetention::contains).toList());
     long time = clock.millis();
     // In this order, a stable offset short of the end proves an open transaction.
     Map<String, Map<Integer, Long>> ends =
@@ -100,29 +132,42 @@ public final class LagReader {
           samples.put(
               topic,
               new LagSample(
-                  time, description.topicId().toString(), logs, commits.on(topic), limits(topic)));
+                  time,
+                  description.topicId().toString(),
+                  logs,
+                  commits.on(topic, requireNonNull(rules.get(topic)).groups()),
+                  limits(topic)));
         });
     return samples;
   }
 
-  public TimestampLookup stamps(String topic) {
-    return times -> {
-      Map<Integer, TimestampLookup.Stamp> stamps = new HashMap<>();
-      attempt(
-              () ->
-                  admin
-                      .offsets(topic)
-                      .firstSince(times.keySet(), p -> requireNonNull(times.get(p))))
-          .orElse(Map.of())
-          .forEach(
-              (p, first) ->
-                  stamps.put(
-                      p,
-                      first.offset() < 0
-                          ? TimestampLookup.NONE
-                          : new TimestampLookup.Stamp(first.offset(), first.timestamp())));
-      return stamps;
-    };
+  @Override
+  public Map<TopicPartition, Stamp> firstSince(Map<TopicPartition, Long> times) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    times.forEach(
+        (partition, time) -> wanted.put(partition, OffsetSpec.forTimestamp(Math.max(0, time))));
+    Map<TopicPartition, Stamp> stamps = new HashMap<>();
+    admin
+        .listOffsets(wanted, IsolationLevel.READ_UNCOMMITTED)
+        .forEach(
+            (topic, answer) ->
+                attempt(() -> admin.offsets(topic).await(answer, wanted.values()))
+                    .orElse(Map.of())
+                    .forEach(
+                        (p, first) ->
+                            stamps.put(
+                                new TopicPartition(topic, p),
+                                first.offset() < 0
+                                    ? NONE
+                                    : new Stamp(first.offset(), first.timestamp()))));
+    return stamps;
+  }
+
+  @Override
+  public Map<String, GroupMembers> members(Collection<String> groups) {
+    KafkaGroups.Answers<GroupMembers> answers = new KafkaGroups(admin).members(groups);
+    answers.problems().forEach(problems);
+    return answers.byGroup();
   }
 
   /** Removes from {@code topics} those that do not answer. */

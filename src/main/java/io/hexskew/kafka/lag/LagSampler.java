@@ -5,23 +5,32 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.KafkaErrors;
+import io.hexskew.kafka.KafkaGroups;
+import io.hexskew.lag.LagMonitor;
+import io.hexskew.lag.LagRound;
 import io.hexskew.lag.LagRule;
-import io.hexskew.lag.LagSample;
 import io.hexskew.lag.LagState;
 import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicSpec;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,26 +48,16 @@ public final class LagSampler implements AutoCloseable {
   private static final long GROUP_DISCOVERY = Duration.ofSeconds(30).toMillis();
   private static final long TICK = 25;
 
-  private final class Topic {
-    final String name;
-    final TopicSpec spec;
-    LagState state;
-    long due;
-
-    Topic(String name, LagState state) {
-      this.name = name;
-      this.state = state;
-      spec = input.options().of(name);
-    }
-  }
-
   private final KafkaInput input;
   private final Clock clock;
   private final ScheduledExecutorService thread;
-  private final Map<String, Topic> topics = new ConcurrentHashMap<>();
-  private final Map<String, LagState.Step> latest = new ConcurrentHashMap<>();
+  private final Map<String, TopicSpec> topics = new ConcurrentHashMap<>();
+  private final Map<String, LagState> restored = new ConcurrentHashMap<>();
+  private final AtomicReference<@Nullable LagRound> latest = new AtomicReference<>();
+  private final LagMonitor monitor = new LagMonitor();
   private final Map<String, Long> logged = new HashMap<>();
-  private Set<String> listed = Set.of();
+  private @Nullable Set<String> listed;
+  private long sampleDue;
   private long listingDue;
   private volatile @Nullable KafkaAdmin admin;
   private @Nullable LagReader reader;
@@ -74,7 +73,7 @@ public final class LagSampler implements AutoCloseable {
               sampler.setDaemon(true);
               return sampler;
             });
-    thread.scheduleWithFixedDelay(this::sampleDue, TICK, TICK, TimeUnit.MILLISECONDS);
+    thread.scheduleWithFixedDelay(this::sampleIfDue, TICK, TICK, TimeUnit.MILLISECONDS);
   }
 
   /** The rule for these groups under a topic's options. */
@@ -83,21 +82,26 @@ public final class LagSampler implements AutoCloseable {
   }
 
   public void watch(String topic, LagState state) {
-    topics.putIfAbsent(topic, new Topic(topic, state));
+    if (!topics.containsKey(topic)) {
+      restored.put(topic, state);
+      topics.put(topic, input.options().of(topic));
+    }
   }
 
   public void forget(String topic) {
     topics.remove(topic);
+    restored.remove(topic);
   }
 
-  /** The newest step of each topic that has had one since the last call. Never blocks. */
-  public Map<String, LagState.Step> poll() {
-    Map<String, LagState.Step> steps = new HashMap<>();
-    for (String topic : List.copyOf(latest.keySet())) {
-      steps.put(topic, requireNonNull(latest.remove(topic)));
-    }
-    steps.keySet().retainAll(topics.keySet());
-    return steps;
+  /** The newest sample, if there has been one since the last call. Never blocks. */
+  public Optional<LagRound> poll() {
+    return Optional.ofNullable(latest.getAndSet(null))
+        .map(
+            round -> {
+              Map<String, LagState.Step> steps = new TreeMap<>(round.topics());
+              steps.keySet().retainAll(topics.keySet());
+              return new LagRound(round.time(), steps, round.groups());
+            });
   }
 
   @Override
@@ -114,87 +118,121 @@ public final class LagSampler implements AutoCloseable {
     }
   }
 
-  private void sampleDue() {
+  /** All topics are sampled together, as often as the most demanding one asks. */
+  private void sampleIfDue() {
     long now = clock.millis();
-    List<Topic> due = topics.values().stream().filter(topic -> topic.due <= now).toList();
-    if (due.isEmpty()) {
+    if (now < sampleDue) {
       return;
     }
-    Set<String> groups = new TreeSet<>();
-    for (Topic topic : due) {
-      // On the same beat, so that topics share their requests.
-      long interval = rule(topic.spec, List.of()).interval();
-      topic.due = now - now % interval + interval;
-      groups.addAll(topic.spec.groups().named());
+    Map<String, TopicSpec> watched = Map.copyOf(topics);
+    if (watched.isEmpty() && monitor.topics().isEmpty()) {
+      return;
+    }
+    long interval =
+        watched.values().stream()
+            .mapToLong(spec -> rule(spec, List.of()).interval())
+            .min()
+            .orElse(TICK);
+    sampleDue = now - now % interval + interval;
+    for (String topic : watched.keySet()) {
+      Optional.ofNullable(restored.remove(topic)).ifPresent(state -> monitor.restore(topic, state));
     }
     try {
-      sample(due, groups, connected());
+      LagReader kafka = connected();
+      discover(watched.values(), kafka);
+      Set<String> asked = asked(watched.values());
+      LagReader.Commits commits = kafka.commits(asked);
+      sample(
+          watched,
+          asked,
+          commits,
+          (groups, rules) -> kafka.round(monitor, groups, commits, rules, watched.keySet()));
     } catch (RuntimeException | LinkageError e) {
       warn(KafkaErrors.explain(e, input.access(), "read lag").getMessage());
-      for (Topic topic : due) {
-        Set<String> unread = new TreeSet<>(groups);
-        unread.addAll(topic.state.groups().keySet());
-        publish(
-            topic,
-            topic.state.unreadable(
-                clock.millis(), ruleOf(topic, unread, new LagReader.Commits(Map.of()))));
-      }
+      sample(
+          watched,
+          asked(watched.values()),
+          new LagReader.Commits(Map.of()),
+          (groups, rules) -> monitor.unreadable(clock.millis(), groups, rules));
     }
   }
 
-  private void sample(List<Topic> due, Set<String> groups, LagReader kafka) {
-    List<GroupSubscription> patterns =
-        due.stream()
-            .map(topic -> topic.spec.groups())
-            .filter(wanted -> !wanted.patterns().isEmpty())
-            .distinct()
-            .toList();
-    if (!patterns.isEmpty() && clock.millis() >= listingDue) {
+  private void discover(Collection<TopicSpec> specs, LagReader kafka) {
+    if (clock.millis() >= listingDue
+        && specs.stream().anyMatch(spec -> !spec.groups().patterns().isEmpty())) {
       listingDue =
-          clock.millis() + Math.min(GROUP_DISCOVERY, due.get(0).spec.scoring().windows().size());
-      listed = kafka.attempt(requireNonNull(admin)::groups).orElse(listed);
+          clock.millis()
+              + specs.stream()
+                  .mapToLong(spec -> spec.scoring().windows().size())
+                  .reduce(GROUP_DISCOVERY, Math::min);
+      kafka
+          .attempt(new KafkaGroups(requireNonNull(admin))::list)
+          .ifPresent(
+              listing -> {
+                listed = listing.withOffsets();
+                listing.shareGroups().stream()
+                    .filter(group -> specs.stream().anyMatch(spec -> spec.groups().includes(group)))
+                    .findFirst()
+                    .ifPresent(
+                        group ->
+                            warn(
+                                "Share groups, such as "
+                                    + group
+                                    + ", commit no offsets and are not judged."));
+              });
     }
-    listed.stream()
-        .filter(group -> patterns.stream().anyMatch(wanted -> wanted.includes(group)))
-        .forEach(groups::add);
-    due.forEach(topic -> groups.addAll(topic.state.groups().keySet()));
-    LagReader.Commits commits = kafka.commits(groups);
+  }
+
+  /**
+   * The named groups, and those that a pattern finds. Until a listing, those of the saved state.
+   */
+  private Set<String> asked(Collection<TopicSpec> specs) {
+    List<GroupSubscription> wanted = specs.stream().map(TopicSpec::groups).distinct().toList();
+    Set<String> groups = new TreeSet<>();
+    if (listed == null) {
+      monitor.topics().forEach(topic -> groups.addAll(monitor.groupsOn(topic)));
+    } else {
+      groups.addAll(listed);
+    }
+    groups.removeIf(group -> wanted.stream().noneMatch(each -> each.includes(group)));
+    wanted.forEach(each -> groups.addAll(each.named()));
+    return groups;
+  }
+
+  /**
+   * A member's load is that of all its topics, so a group that is judged on one is followed on all.
+   * It is reported only where it is judged.
+   */
+  private void sample(
+      Map<String, TopicSpec> watched,
+      Set<String> asked,
+      LagReader.Commits commits,
+      BiFunction<Set<String>, Map<String, LagRule>, LagRound> sampling) {
+    Map<String, SortedSet<String>> followed = TopicGroups.reading(asked, commits, monitor);
+    Map<String, Set<String>> judged = new HashMap<>();
+    Set<String> groups = new HashSet<>();
+    watched.forEach(
+        (topic, spec) -> {
+          SortedSet<String> readers = followed.computeIfAbsent(topic, unused -> new TreeSet<>());
+          Set<String> here =
+              TopicGroups.judged(readers, input.topics().isNamed(topic), spec.groups(), commits);
+          judged.put(topic, here);
+          readers.addAll(here);
+          groups.addAll(here);
+        });
     Map<String, LagRule> rules = new HashMap<>();
-    due.forEach(topic -> rules.put(topic.name, ruleOf(topic, groups, commits)));
-    Map<String, LagSample> samples =
-        kafka.sample(
-            rules.keySet().stream()
-                .filter(topic -> !requireNonNull(rules.get(topic)).groups().isEmpty())
-                .toList(),
-            commits);
-    for (Topic topic : due) {
-      LagRule rule = requireNonNull(rules.get(topic.name));
-      LagSample sample = samples.get(topic.name);
-      if (sample != null) {
-        publish(topic, topic.state.after(sample, kafka.stamps(topic.name), rule));
-      } else if (!rule.groups().isEmpty()) {
-        publish(topic, topic.state.unreadable(clock.millis(), rule));
-      } else if (!topic.state.groups().isEmpty()) {
-        publish(topic, LagState.opening(topic.state.partitions()).unreadable(clock.millis(), rule));
-      }
-    }
-  }
-
-  private LagRule ruleOf(Topic topic, Set<String> asked, LagReader.Commits commits) {
-    return rule(
-        topic.spec,
-        TopicGroups.judged(
-            topic.name,
-            input.topics().isNamed(topic.name),
-            topic.spec.groups(),
-            topic.state.groups().keySet(),
-            asked,
-            commits));
-  }
-
-  private void publish(Topic topic, LagState.Step step) {
-    topic.state = step.state();
-    latest.put(topic.name, step);
+    followed.forEach(
+        (topic, readers) -> {
+          readers.retainAll(groups);
+          if (!readers.isEmpty() || watched.containsKey(topic)) {
+            rules.put(topic, rule(input.options().of(topic), List.copyOf(readers)));
+          }
+        });
+    LagRound round = sampling.apply(groups, rules);
+    Map<String, LagState.Step> steps = new TreeMap<>();
+    judged.forEach(
+        (topic, here) -> steps.put(topic, requireNonNull(round.topics().get(topic)).only(here)));
+    latest.set(new LagRound(round.time(), steps, round.groups()));
   }
 
   /** Even making a client can fail, for one while its servers' names do not resolve. */

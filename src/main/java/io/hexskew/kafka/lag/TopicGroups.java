@@ -1,42 +1,56 @@
 package io.hexskew.kafka.lag;
 
+import io.hexskew.lag.LagMonitor;
 import io.hexskew.launch.spec.GroupSubscription;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 
 /** Decides which consumer groups are judged on a topic: those that have committed to it. */
 final class TopicGroups {
   private TopicGroups() {}
 
+  /** By topic, the groups that have committed to it. One that cannot be read stays where it was. */
+  static Map<String, SortedSet<String>> reading(
+      Set<String> groups, LagReader.Commits commits, LagMonitor before) {
+    Map<String, SortedSet<String>> readers = new HashMap<>();
+    BiConsumer<String, String> add =
+        (topic, group) -> readers.computeIfAbsent(topic, unused -> new TreeSet<>()).add(group);
+    for (String group : groups) {
+      commits
+          .byGroup()
+          .getOrDefault(group, Map.of())
+          .keySet()
+          .forEach(topic -> add.accept(topic, group));
+    }
+    for (String topic : before.topics()) {
+      before.groupsOn(topic).stream()
+          .filter(group -> groups.contains(group) && !commits.byGroup().containsKey(group))
+          .forEach(group -> add.accept(topic, group));
+    }
+    return readers;
+  }
+
   /**
-   * A group whose topics cannot be told stays where it was judged before. If the user named it, it
-   * also counts on the topics that they named: skew must not pass for absorbed because of a typing
+   * Of a topic's readers, those that the user chose. A named group whose topics cannot be told also
+   * counts on the topics that the user named: skew must not pass for absorbed because of a typing
    * mistake or a missing right.
-   *
-   * @param asked the groups whose commits were asked for
    */
-  static List<String> judged(
-      String topic,
+  static Set<String> judged(
+      Set<String> readers,
       boolean topicIsNamed,
       GroupSubscription wanted,
-      Set<String> before,
-      Set<String> asked,
       LagReader.Commits commits) {
-    SortedSet<String> judged = new TreeSet<>();
-    for (String group : asked) {
-      Map<String, Map<Integer, Long>> topics = commits.byGroup().get(group);
-      boolean presumed = wanted.named().contains(group) && topicIsNamed;
-      boolean belongs =
-          topics == null
-              ? presumed || before.contains(group)
-              : topics.isEmpty() ? presumed : topics.containsKey(topic);
-      if (belongs && wanted.includes(group)) {
-        judged.add(group);
-      }
+    Set<String> judged = new TreeSet<>(readers);
+    judged.removeIf(group -> !wanted.includes(group));
+    if (topicIsNamed) {
+      wanted.named().stream()
+          .filter(group -> commits.byGroup().getOrDefault(group, Map.of()).isEmpty())
+          .forEach(judged::add);
     }
-    return List.copyOf(judged);
+    return judged;
   }
 }

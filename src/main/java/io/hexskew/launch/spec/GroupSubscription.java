@@ -11,8 +11,15 @@ public record GroupSubscription(List<String> named, List<Pattern> patterns, Dura
   public static final GroupSubscription NONE =
       new GroupSubscription(List.of(), List.of(), Duration.ZERO);
 
+  private static final Pattern ALL = Pattern.compile(".*", Pattern.DOTALL);
+
   public boolean isEmpty() {
     return named.isEmpty() && patterns.isEmpty();
+  }
+
+  /** Every group, where none is chosen. */
+  public GroupSubscription orAll() {
+    return isEmpty() ? new GroupSubscription(named, List.of(ALL), lagThreshold) : this;
   }
 
   public boolean includes(String group) {

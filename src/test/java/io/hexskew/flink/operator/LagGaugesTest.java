@@ -3,15 +3,14 @@ package io.hexskew.flink.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.lag.LagRule;
-import io.hexskew.lag.LagSample;
 import io.hexskew.lag.LagState;
+import io.hexskew.model.GroupLag;
 import io.hexskew.model.Tumbling;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LagGaugesTest {
@@ -47,8 +46,19 @@ class LagGaugesTest {
   }
 
   private static LagState.Step drained(long time, int partitions) {
-    List<LagSample.Log> logs = Collections.nCopies(partitions, new LagSample.Log(0, 5, 5));
-    LagSample sample = new LagSample(time, "id", logs, Map.of("g", Map.of(0, 5L, 1, 5L)), null);
-    return LagState.opening(partitions).after(sample, times -> Map.of(), RULE);
+    GroupLag lag =
+        new GroupLag(
+            "g",
+            false,
+            Collections.nCopies(partitions, 0L),
+            Collections.nCopies(partitions, 0.0),
+            Collections.nCopies(partitions, false),
+            Collections.nCopies(partitions, 0.0),
+            0.0,
+            0.0,
+            null,
+            null);
+    return new LagState.Step(
+        time, LagState.opening(partitions), List.of(new LagState.Report(lag, 0.0)));
   }
 }

@@ -9,8 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.lag.Impacts;
+import io.hexskew.lag.LagMonitor;
+import io.hexskew.lag.LagRound;
 import io.hexskew.lag.LagRule;
-import io.hexskew.lag.LagState;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
@@ -24,11 +25,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +47,7 @@ class LagReaderIT {
   private final LagRule rule = new LagRule(List.of(group), MINUTE, new Tumbling(5 * MINUTE));
   private final List<String> problems = new ArrayList<>();
   private Admin admin = kafka.admin();
-  private LagState state = LagState.opening(2);
+  private LagMonitor monitor = new LagMonitor();
   private long now = System.currentTimeMillis() - 600 * MINUTE;
 
   @Test
@@ -156,7 +161,7 @@ class LagReaderIT {
     assertThat(lag.seconds().get(0)).isBetween(1.0, 5.0);
     assertThat(lag.straggling().get(0)).isFalse();
 
-    state = LagState.opening(2);
+    monitor = new LagMonitor();
     assertThat(sample().seconds().get(0)).as("at launch").isLessThan(15);
   }
 
@@ -193,6 +198,8 @@ class LagReaderIT {
                 Map.of(
                     "group",
                     group,
+                    "finding",
+                    "unknown",
                     "stopped",
                     false,
                     "records",
@@ -240,14 +247,15 @@ class LagReaderIT {
   private GroupLag sample() {
     now += rule.interval();
     LagReader reader = reader();
-    LagState.Step step =
-        state.after(
-            reader.sample(List.of(topic), reader.commits(List.of(group))).get(topic),
-            reader.stamps(topic),
-            rule);
+    LagRound round =
+        reader.round(
+            monitor,
+            Set.of(group),
+            reader.commits(List.of(group)),
+            Map.of(topic, rule),
+            Set.of(topic));
     assertThat(problems).isEmpty();
-    state = step.state();
-    return step.reports().get(0).lag();
+    return round.groups().get(group).lag().get(topic);
   }
 
   /** Samples as rarely as still counts as unbroken. */
@@ -290,16 +298,17 @@ class LagReaderIT {
   }
 
   private void awaitStable(long offset) {
+    TopicPartition first = new TopicPartition(topic, 0);
+    ListOffsetsOptions committed = new ListOffsetsOptions(IsolationLevel.READ_COMMITTED);
     await()
         .atMost(Kafka.PATIENCE)
         .until(
             () ->
-                reader()
-                        .sample(List.of(topic), new LagReader.Commits(Map.of()))
-                        .get(topic)
-                        .logs()
-                        .get(0)
-                        .stable()
+                done(kafka
+                            .admin()
+                            .listOffsets(Map.of(first, OffsetSpec.latest()), committed)
+                            .partitionResult(first))
+                        .offset()
                     == offset);
   }
 }

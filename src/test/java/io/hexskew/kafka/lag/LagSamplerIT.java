@@ -95,7 +95,7 @@ class LagSamplerIT {
         .atMost(Kafka.PATIENCE)
         .untilAsserted(
             () -> {
-              latest.putAll(sampler.poll());
+              sampler.poll().ifPresent(round -> latest.putAll(round.topics()));
               assertThat(latest).containsKey(of);
               Map<String, List<Long>> records =
                   latest.get(of).reports().stream()

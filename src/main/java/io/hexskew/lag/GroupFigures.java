@@ -6,31 +6,23 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What a group's tracks say at one sample. With no tracks, everything is unknown. */
-record GroupStanding(
+/**
+ * A group's figures on one topic at one sample. With no tracks, everything is unknown.
+ *
+ * @param stopped nobody in the group reads the topic
+ */
+record GroupFigures(
     Map<Integer, PartitionLagState> tracks,
     List<LagSample.Log> logs,
     SampleTime tick,
+    boolean stopped,
     LagRule rule) {
-
-  /** A partition has missed its commits, and no other has had one in the meantime. */
-  boolean stopped() {
-    long lastCommit =
-        tracks.values().stream()
-            .mapToLong(track -> Objects.requireNonNullElse(track.cadence().committedAt(), 0L))
-            .max()
-            .orElse(0);
-    return tracks.values().stream()
-        .anyMatch(track -> track.cadence().missedSince(lastCommit, tick.watched(), rule));
-  }
 
   /** No partition of a stopped group is a straggler, and none keeps up. */
   List<@Nullable Boolean> straggling() {
-    boolean stopped = stopped();
     return each((track, log) -> stopped ? null : track.straggling(log, tick, rule));
   }
 
@@ -47,14 +39,18 @@ record GroupStanding(
   }
 
   GroupLag report(
-      String group, StragglerShares shares, LagRecovery recovery, RetentionLimits expiry) {
+      Diagnosed diagnosed,
+      String topic,
+      StragglerShares shares,
+      LagRecovery recovery,
+      RetentionLimits expiry) {
     List<@Nullable Double> straggled = new ArrayList<>();
     for (int p = 0; p < logs.size(); p++) {
       straggled.add(shares.of(p).share(rule.windows()));
     }
     return new GroupLag(
-        group,
-        stopped(),
+        diagnosed.diagnosis().group(),
+        stopped,
         each(PartitionLagState::records),
         each((track, log) -> seconds(track.age(log, tick.now()))),
         straggling(),
@@ -62,7 +58,9 @@ record GroupStanding(
         skew(),
         shares.any().share(rule.windows()),
         seconds(recovery.halfLife()),
-        seconds(retentionLeft(expiry)));
+        seconds(retentionLeft(expiry)),
+        diagnosed.diagnosis().finding(),
+        diagnosed.members().get(topic));
   }
 
   private @Nullable Double skew() {
