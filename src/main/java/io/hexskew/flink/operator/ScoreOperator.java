@@ -121,6 +121,8 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
       LOG.debug("Topic {} was dropped while this was on its way: {}", topic, notice);
     } else if (notice instanceof Notice.Lag report) {
       keep(report, config(topic));
+    } else if (notice instanceof Notice.Placed placed) {
+      stored.update(state.placed(placed.placing()));
     } else if (notice instanceof Notice.Abandoned abandoned) {
       stored.update(state.abandoned(abandoned.problem()));
     } else {

@@ -1,5 +1,6 @@
 package io.hexskew.flink.state;
 
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.skew.ScorerState;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,10 @@ public record TopicState(Scope scope, ScorerState scorer, @Nullable String probl
 
   public TopicState with(ScorerState next) {
     return new TopicState(scope, next, problem, ended);
+  }
+
+  public TopicState placed(Placing placing) {
+    return new TopicState(scope.placed(scope.keys(), placing), scorer, problem, ended);
   }
 
   public TopicState abandoned(String why) {
