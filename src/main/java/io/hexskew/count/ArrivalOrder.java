@@ -1,6 +1,8 @@
 package io.hexskew.count;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -8,13 +10,21 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which timestamps in a stretch of a partition are true. Offsets are in order of arrival, so
- * the true ones never go back by more than the grace. Of all the ways to pick such timestamps, the
- * one with the most evidence wins, and the others are strays, whether ahead or behind.
+ * Tells which timestamps in an offset range of a partition are true. Offsets are in order of
+ * arrival, so the true ones never go back by more than the grace. Of all the ways to pick such
+ * timestamps, the one with the most evidence wins, and the others are out of order, whether ahead
+ * or behind.
  *
- * <p>Nothing can contradict a stray at the stretch's end, so only its earlier part is certain.
+ * <p>Nothing can contradict a wrong timestamp at the range's end, so only its earlier part is
+ * certain.
  */
 public final class ArrivalOrder {
+  /** So many records outvote a wrong clock among the first of them. */
+  public static final int ENOUGH_TO_DATE = 9;
+
+  /** A timestamp this far behind its neighbours' comes from a clock that was never set. */
+  public static final Duration NEVER_SET = Duration.ofDays(3650);
+
   /** Keeps steady traffic that is too dense to span much time from counting as one burst. */
   private static final int LONGEST_RUN = 64;
 
@@ -88,6 +98,19 @@ public final class ArrivalOrder {
     return runs;
   }
 
+  /** When the first of these records arrived, or {@link Timestamps#NONE} where none can tell. */
+  public static long firstArrival(long[] timestamps, Tolerance tolerance) {
+    long median =
+        Arrays.stream(timestamps).sorted().skip(timestamps.length / 2).findFirst().orElse(0);
+    return of(
+            timestamps, timestamps.length, median - NEVER_SET.toMillis(), Long.MAX_VALUE, tolerance)
+        .stream()
+        .filter(Run::trusted)
+        .mapToLong(Run::earliest)
+        .findFirst()
+        .orElse(Timestamps.NONE);
+  }
+
   private static List<Run> runs(long[] timestamps, int size, long agreement) {
     List<Run> runs = new ArrayList<>();
     for (int i = 0; i < size; ) {
@@ -116,8 +139,8 @@ public final class ArrivalOrder {
     for (Run run : runs) {
       run.previous = best(choices, run.latest + grace);
       run.evidence = run.weight() + (run.previous == null ? 0 : run.previous.evidence);
-      Run rival = best(choices, run.earliest);
-      if (rival == null || rival.evidence < run.evidence) {
+      Run other = best(choices, run.earliest);
+      if (other == null || other.evidence < run.evidence) {
         choices.put(run.earliest, run);
         for (Map.Entry<Long, Run> later = choices.higherEntry(run.earliest);
             later != null && later.getValue().evidence <= run.evidence;

@@ -4,16 +4,14 @@ import java.util.List;
 
 /**
  * Finds the first record of a partition that arrived at or after a given time, by reading short
- * stretches of it. Kafka's own look-up is answered by any earlier record whose clock is fast.
+ * ranges of it. Kafka's own look-up is answered by any earlier record whose clock is fast.
  */
 public final class BoundarySearch {
-  /** The records that one stretch decides on. */
-  private static final int DECIDED = 256;
+  /** A step that sees past an upload with a wrong clock. */
+  public static final int FAR = 256;
 
-  /** Read besides on either side, since nothing contradicts a stray at a stretch's edge. */
-  private static final int BEFORE = 64;
-
-  private static final int AFTER = 256;
+  /** A step for a partition whose timestamps have been in order. */
+  public static final int NEAR = 32;
 
   /**
    * The offsets [start, end) that the partition holds.
@@ -25,6 +23,7 @@ public final class BoundarySearch {
   private final long time;
   private final Log log;
   private final Tolerance tolerance;
+  private final int step;
 
   /** The boundary is {@code found}, or else lies in [low, high). */
   private long low;
@@ -33,40 +32,44 @@ public final class BoundarySearch {
   private long found;
   private long foundTime = Timestamps.NONE;
   private long at;
-  private long stride = DECIDED;
+  private long stride;
   private boolean believedAny;
   private long orderedUntil;
 
   /**
    * @param low no earlier offset can be the boundary
    * @param guess about where it is expected
+   * @param step the records that one read decides on. It takes more on either side, since nothing
+   *     contradicts a wrong timestamp at its edge
    */
-  public BoundarySearch(long time, long low, long guess, Log log, Tolerance tolerance) {
+  public BoundarySearch(long time, long low, long guess, Log log, Tolerance tolerance, int step) {
+    this.step = step;
+    stride = step;
     this.time = time;
     this.low = low;
     this.log = log;
     this.tolerance = tolerance;
     high = log.end();
     found = log.end();
-    at = Math.max(low, Math.min(guess - DECIDED / 2, high - DECIDED));
+    at = Math.max(low, Math.min(guess - step / 2, high - step));
   }
 
   public boolean isDone() {
     return low >= high;
   }
 
-  /** The stretch to read next is [from, to). */
+  /** The range to read next is [from, to). */
   public long from() {
-    return Math.max(log.start(), at - BEFORE);
+    return Math.max(log.start(), at - step / 4);
   }
 
   public long to() {
-    return Math.min(log.end(), at + DECIDED + AFTER);
+    return Math.min(log.end(), at + 2L * step);
   }
 
-  /** Takes the records of that stretch. Timestamps are from {@link Timestamps#millis}. */
+  /** Takes the records of that range. Timestamps are from {@link Timestamps#millis}. */
   public void narrow(long[] offsets, long[] timestamps) {
-    long decided = to() == log.end() ? log.end() : at + DECIDED;
+    long decided = to() == log.end() ? log.end() : at + step;
     List<ArrivalOrder.Run> runs =
         ArrivalOrder.of(timestamps, timestamps.length, 0, log.now() + tolerance.ahead(), tolerance);
     orderedUntil = runs.stream().allMatch(ArrivalOrder.Run::trusted) ? decided : 0;
@@ -103,7 +106,7 @@ public final class BoundarySearch {
     return believedAny;
   }
 
-  /** From the boundary up to this offset, no timestamp is a stray. */
+  /** From the boundary up to this offset, all timestamps are in order. */
   public long orderedUntil() {
     return orderedUntil;
   }
@@ -112,6 +115,6 @@ public final class BoundarySearch {
   private void aim() {
     long ahead = foundTime == Timestamps.NONE ? stride : (high - low) / 2;
     stride *= 2;
-    at = Math.max(low, Math.min(low + ahead, high - DECIDED));
+    at = Math.max(low, Math.min(low + ahead, high - step));
   }
 }

@@ -5,14 +5,14 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Counts a window by its offsets, less the transaction markers that a few stretches show. It reads
+ * Counts a window by its offsets, less the transaction markers that a few clusters show. It reads
  * the busiest partition, and the others only where there are markers.
  */
 public final class MarkerCheck implements WindowReading {
-  private static final int FIRST_STRETCHES = 2;
+  private static final int FIRST_DRAWS = 2;
 
-  /** Producers may differ in the size of their transactions, so one stretch does not do. */
-  static final int STRETCHES_WITH_MARKERS = 4;
+  /** Producers may differ in the size of their transactions, so one cluster does not do. */
+  private static final int DRAWS_WITH_MARKERS = 4;
 
   /** How much to read. */
   public enum Extent {
@@ -29,19 +29,21 @@ public final class MarkerCheck implements WindowReading {
 
   public MarkerCheck(WindowOffsets offsets, Extent extent) {
     window = offsets.window();
-    samples = offsets.samples();
+    samples =
+        offsets.samples(
+            new PartitionSample.Length(offsets.longestCluster(), offsets.longestCluster()));
     this.extent = extent;
   }
 
   @Override
-  public List<SampledStretch> next() {
-    List<SampledStretch> next = new ArrayList<>();
+  public List<Cluster> next() {
+    List<Cluster> next = new ArrayList<>();
     if (extent == Extent.EVERY_PARTITION || foundMarkers()) {
-      samples.forEach(s -> next.addAll(s.extendTo(s.markers() > 0 ? STRETCHES_WITH_MARKERS : 1)));
+      samples.forEach(s -> next.addAll(s.extendTo(s.markers() > 0 ? DRAWS_WITH_MARKERS : 1)));
     } else if (extent == Extent.BUSIEST_FIRST) {
       samples.stream()
           .max(Comparator.comparingLong(PartitionSample::events))
-          .ifPresent(busiest -> next.addAll(busiest.extendTo(FIRST_STRETCHES)));
+          .ifPresent(busiest -> next.addAll(busiest.extendTo(FIRST_DRAWS)));
     }
     return next;
   }

@@ -1,88 +1,88 @@
 package io.hexskew.count;
 
 import io.hexskew.key.grid.Cells;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import java.math.BigInteger;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongPredicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
- * The sample of one partition's offsets in one window. They are cut into equal stretches, of which
- * each is as likely to be read as any other, so the estimates hold however records were batched.
+ * The sample of one partition's offsets in one window. They are cut into equal slices, and a
+ * cluster begins at a random offset of each, so no long run of records can lie between clusters. To
+ * grow, the sample halves every slice. See {@link ClusterEstimator} for its estimates.
  */
 final class PartitionSample {
-  /** A stretch of larger records than this is shorter. */
-  private static final int BYTES_AN_OFFSET = 256;
+  /** A cluster's least and greatest length in offsets. */
+  record Length(int least, int most) {}
 
-  /** Steps of this part of the window leave no large gap, however many are taken. */
-  private static final double GOLDEN_SECTION = 0.6180339887;
-
-  private final int partition;
-  private final long from;
+  private final WindowOffsets.Range range;
   private final long offsets;
-  private final int length;
-  private final double start;
-  private final List<SampledStretch> stretches = new ArrayList<>();
-  private KeyMix mix = new KeyMix();
-  private int mixed;
-  private long available;
+  private final Length length;
+  private final SplittableRandom random;
+  private final List<Cluster> clusters = new ArrayList<>();
 
-  PartitionSample(int partition, long from, long to, int length, long seed) {
-    this.partition = partition;
-    this.from = from;
-    this.offsets = to - from;
+  /** Where each cluster was drawn, as a part of the range. */
+  private final List<Double> places = new ArrayList<>();
+
+  PartitionSample(WindowOffsets.Range range, Length length, long seed) {
+    this.range = range;
     this.length = length;
-    start = new SplittableRandom(seed).nextDouble();
-    available = Math.max(1, Math.round((double) offsets / length));
+    offsets = range.to() - range.from();
+    random = new SplittableRandom(seed);
   }
 
   int partition() {
-    return partition;
+    return range.partition();
   }
 
-  int stretches() {
-    return stretches.size();
+  long offsets() {
+    return offsets;
   }
 
-  /** Adds stretches to be read until there are so many, or all. Returns the new ones. */
-  List<SampledStretch> extendTo(long wanted) {
-    if (!stretches.isEmpty() && stretches.get(0).endedEarly()) {
-      available = Math.max(available, offsets / stretches.get(0).offsets());
+  List<Cluster> clusters() {
+    return clusters;
+  }
+
+  int draws() {
+    return clusters.size();
+  }
+
+  /** Doubles the clusters until there are at least so many. Returns the new ones, to be read. */
+  List<Cluster> extendTo(int wanted) {
+    int before = draws();
+    if (before == 0 && wanted > 0) {
+      draw(random.nextDouble());
     }
-    int before = stretches.size();
-    for (long i = before, step = step(); i < Math.min(wanted, available); i++) {
-      long index = ((long) (start * available) + i * step) % available;
-      stretches.add(
-          new SampledStretch(
-              partition, startOf(index), startOf(index + 1), (long) length * BYTES_AN_OFFSET));
+    while (draws() < wanted && !isWhole()) {
+      int slices = 2 * draws();
+      for (double place : List.copyOf(places)) {
+        int emptyHalf = (int) (place * slices) ^ 1;
+        draw((emptyHalf + random.nextDouble()) / slices);
+      }
     }
-    return List.copyOf(stretches.subList(before, stretches.size()));
+    return List.copyOf(clusters.subList(before, draws()));
   }
 
-  /** Replaces the sample by one stretch of all offsets, unless all have been read. */
-  List<SampledStretch> extendToAll() {
+  /** Replaces the sample by one cluster of all offsets, unless all have been read. */
+  List<Cluster> extendToAll() {
     if (isWhole()) {
       return List.of();
     }
-    stretches.clear();
-    mix = new KeyMix();
-    mixed = 0;
-    available = 1;
-    stretches.add(new SampledStretch(partition, from, from + offsets, Long.MAX_VALUE));
-    return List.copyOf(stretches);
+    clusters.clear();
+    clusters.add(Cluster.ofAll(partition(), range.from(), range.to()));
+    return List.copyOf(clusters);
   }
 
   boolean isWhole() {
-    return unreadShare() == 0;
+    return draws() == 1 && clusters.get(0).offsets() == offsets;
   }
 
-  /** The records among the offsets. Until a stretch has been read, all count. */
+  /** The records among the offsets. Until a cluster has been read, all count. */
   long events() {
-    return stretches.isEmpty() ? offsets : Math.round(total(s -> s.records().size()));
+    return clusters.isEmpty() ? offsets : Math.round(total(cluster -> cluster.records().size()));
   }
 
   long markers() {
@@ -90,35 +90,32 @@ final class PartitionSample {
   }
 
   double eventsVariance() {
-    return variance(SampledStretch::density);
+    return variance(cluster -> cluster.records().size());
   }
 
   double bytes() {
-    return total(SampledStretch::bytes);
+    return total(Cluster::bytes);
   }
 
-  /** The share of the offsets that gave a record. */
+  /** The share of the records that was read. */
   double rate() {
     return (double) records() / Math.max(1, events());
   }
 
-  KeyMix mix() {
-    for (; mixed < stretches.size(); mixed++) {
-      mix.add(stretches.get(mixed).records());
-    }
-    return mix;
+  /** Whether its clusters show several keys, but each of them hardly more than one. */
+  boolean hasBatchesOfOneKey() {
+    long keys = keysAmongFirst(Long.MAX_VALUE);
+    return keys > 1 && keys <= 2L * draws() && records() > 4 * keys && unseen() > 0;
   }
 
   /** About how many records have such a timestamp. */
   double stamped(LongPredicate test) {
     return total(
-        stretch -> {
-          int found = 0;
-          for (int i = 0; i < stretch.records().size(); i++) {
-            found += test.test(stretch.records().timestamp(i)) ? 1 : 0;
-          }
-          return found;
-        });
+        cluster ->
+            (double)
+                IntStream.range(0, cluster.records().size())
+                    .filter(i -> test.test(cluster.records().timestamp(i)))
+                    .count());
   }
 
   /** Counts each record for all that it stands for, in whole numbers that add up to the events. */
@@ -127,109 +124,93 @@ final class PartitionSample {
     long left = records();
     double due = 0;
     long counted = 0;
-    for (SampledStretch stretch : stretches) {
-      double weight = weight(stretch);
-      for (int i = 0; i < stretch.records().size(); i++) {
-        due += weight;
+    for (Cluster cluster : clusters) {
+      RecordBuffer records = cluster.records();
+      for (int i = 0; i < records.size(); i++) {
+        due += weight(cluster);
         long upTo = --left == 0 ? events : Math.min(events, Math.round(due));
         if (upTo > counted) {
-          stretch
-              .records()
-              .count(i, upTo - counted, late.test(stretch.records().timestamp(i)), slot);
+          records.count(i, upTo - counted, late.test(records.timestamp(i)), slot);
         }
         counted = upTo;
       }
     }
   }
 
-  /**
-   * @param commonRate the {@link #rate} at which to count distinct keys
-   * @param sizeVariance of the bytes an offset between stretches, for where one cannot tell
-   */
-  SampleStats stats(double commonRate, double sizeVariance) {
+  /** {@code commonRate} is the {@link #rate} at which to count distinct keys. */
+  SampleStats stats(double commonRate) {
     double events = events();
     return new SampleStats(
         events(),
         0,
         0,
         records(),
-        stretches.size(),
+        draws(),
         markers(),
         keysAmongFirst(Math.round(commonRate * events)),
-        Math.round(events * unreadShare() * mix().unseenShare()),
-        events * events * unreadShare() / mix().effectiveRecords(),
+        isWhole() ? 0 : Math.round(unseen()),
+        isWhole() ? 0 : events * events / ClusterEstimator.effectiveSize(clusters),
         eventsVariance(),
-        stretches.size() > 1
-            ? variance(stretch -> (double) stretch.bytes() / stretch.offsets())
-            : (double) offsets * offsets * unreadShare() * sizeVariance);
+        variance(Cluster::bytes));
   }
 
-  double bytesAnOffset() {
-    return bytes() / offsets;
+  private void draw(double place) {
+    long last = Math.max(range.from(), range.to() - length.least());
+    long from = Math.min(last, range.from() + (long) (place * offsets));
+    places.add(place);
+    clusters.add(
+        new Cluster(
+            partition(),
+            from,
+            Math.min(range.to(), from + length.least()),
+            Math.min(range.to(), from + length.most())));
   }
 
   private long records() {
-    return stretches.stream().mapToLong(stretch -> stretch.records().size()).sum();
+    return clusters.stream().mapToLong(cluster -> cluster.records().size()).sum();
   }
 
-  /** Stretches that ended early may overlap later ones, so they never add up to the whole. */
-  private double unreadShare() {
-    return stretches.stream().anyMatch(SampledStretch::endedEarly)
-        ? 1
-        : 1 - (double) stretches.stream().mapToLong(SampledStretch::offsets).sum() / offsets;
+  private double weight(Cluster cluster) {
+    return (double) offsets / draws() / cluster.offsets();
   }
 
-  private double weight(SampledStretch stretch) {
-    return stretches.size() == available && isWhole()
-        ? 1
-        : (double) offsets / stretches.size() / stretch.offsets();
+  private double total(ToDoubleFunction<Cluster> figure) {
+    return clusters.stream().mapToDouble(c -> weight(c) * figure.applyAsDouble(c)).sum();
   }
 
-  private double total(ToDoubleFunction<SampledStretch> figure) {
-    return stretches.stream().mapToDouble(s -> weight(s) * figure.applyAsDouble(s)).sum();
+  private double variance(ToDoubleFunction<Cluster> figure) {
+    return ClusterEstimator.varianceOfMean(
+        clusters.stream()
+            .mapToDouble(c -> offsets * figure.applyAsDouble(c) / c.offsets())
+            .toArray());
   }
 
-  /** Of the total of a figure that each stretch gives for one offset. */
-  private double variance(ToDoubleFunction<SampledStretch> figure) {
-    int n = stretches.size();
-    double between = varianceOf(stretches.stream().mapToDouble(figure).toArray());
-    // A few stretches agree by chance too often. This widens about as Student's t does.
-    return n < 2 ? 0 : Math.max(1, 5.0 / (n - 1)) * offsets * offsets * unreadShare() * between / n;
-  }
-
-  static double varianceOf(double[] values) {
-    double sum = 0;
-    double squares = 0;
-    for (double value : values) {
-      sum += value - values[0];
-      squares += (value - values[0]) * (value - values[0]);
+  /**
+   * Good and Turing's estimate: keys that were missed weigh as much as those met in one run only.
+   */
+  private double unseen() {
+    Long2IntOpenHashMap runs = new Long2IntOpenHashMap();
+    for (Cluster cluster : clusters) {
+      RecordBuffer records = cluster.records();
+      for (int i = 0; i < records.size(); i++) {
+        runs.addTo(records.id(i), i == 0 || records.id(i) != records.id(i - 1) ? 1 : 0);
+      }
     }
-    int n = values.length;
-    return n < 2 ? 0 : Math.max(0, squares - sum * sum / n) / (n - 1);
+    return total(
+        cluster ->
+            (double)
+                IntStream.range(0, cluster.records().size())
+                    .filter(i -> runs.get(cluster.records().id(i)) == 1)
+                    .count());
   }
 
   private long keysAmongFirst(long records) {
-    LongSet keys = new LongOpenHashSet();
-    long left = records;
-    for (SampledStretch stretch : stretches) {
-      for (int i = 0; i < stretch.records().size() && left > 0; i++, left--) {
-        keys.add(stretch.records().id(i));
-      }
-    }
-    keys.remove(Cells.NONE);
-    return keys.size();
-  }
-
-  private long startOf(long index) {
-    return from + (index == available ? offsets : (long) ((double) offsets * index / available));
-  }
-
-  /** It shares no factor with the number of stretches, so none comes twice. */
-  private long step() {
-    long step = Math.max(1, Math.round(available * GOLDEN_SECTION));
-    while (!BigInteger.valueOf(step).gcd(BigInteger.valueOf(available)).equals(BigInteger.ONE)) {
-      step++;
-    }
-    return step;
+    return clusters.stream()
+        .map(Cluster::records)
+        .flatMapToLong(read -> IntStream.range(0, read.size()).mapToLong(read::id))
+        .limit(records)
+        .filter(id -> id != Cells.NONE)
+        .distinct()
+        .count();
   }
 }

@@ -39,6 +39,21 @@ public final class RecordBuffer {
     size++;
   }
 
+  /** Appends the records of another buffer. */
+  public void addAll(RecordBuffer more) {
+    for (int i = 0; i < more.size; i++) {
+      add(more.offsets[i], more.timestamps[i], more.keys[i], more.sizes[i], more.partitions[i]);
+      OpaqueKey key = more.opaque.length == 0 ? null : more.opaque[i];
+      if (key != null) {
+        keyLast(key);
+      }
+      ValueFacts value = more.values.length == 0 ? null : more.values[i];
+      if (value != null) {
+        describeLast(value);
+      }
+    }
+  }
+
   public int size() {
     return size;
   }

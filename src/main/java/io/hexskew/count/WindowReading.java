@@ -4,8 +4,8 @@ import java.util.List;
 
 /** What is read of a window whose offsets are known, in passes that each build on the last. */
 public interface WindowReading {
-  /** The stretches to read next, once the last ones have been; none when it is done. */
-  List<SampledStretch> next();
+  /** The clusters to read next, once the last ones have been; none when it is done. */
+  List<Cluster> next();
 
   boolean foundMarkers();
 

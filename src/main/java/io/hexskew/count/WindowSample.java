@@ -1,73 +1,113 @@
 package io.hexskew.count;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Estimates one window's keys, cells and bytes, and spends its reading where that decides
- * something: one stretch of each partition of a calm window, more of a skewed one, and still more
- * while its busiest key or its cause is in doubt.
+ * Estimates one window's keys, cells and bytes. It fetches about a fiftieth of the window, and more
+ * only where that decides something: on a hot partition, on one with large records, and while the
+ * cause is in doubt.
  */
 public final class WindowSample implements WindowReading {
-  /** The stretches of a skewed window, which its partitions get by their shares. */
-  private static final int STRETCHES_IF_SKEWED = 32;
+  /** Two clusters are the fewest that show a variance. */
+  private static final int LEAST_DRAWS = 2;
 
-  private static final int STRETCHES_IF_CALM = 6;
-  private static final int STRETCHES_IF_HOTTEST = 8;
-  private static final int STRETCHES_IF_STRAYS = 4;
+  private static final int MOST_DRAWS_IF_CALM = 8;
 
-  /** Beyond one for each partition, a window gets no more stretches than this. */
-  private static final int MOST_STRETCHES = 192;
+  /** For markers, out-of-order timestamps, or large records that nothing else would point to. */
+  private static final int DRAWS_IF_UNTIDY = 4;
 
-  /** The standard error to reach for the busiest key's share of the window. */
-  private static final double ERROR_IF_SKEWED = 0.005;
+  /** Where a batch holds one key, fewer would make whichever key was drawn look busy. */
+  private static final int DRAWS_IF_ONE_KEY = 16;
 
-  private static final double ERROR_IF_CALM = 0.012;
+  /** The hottest partition gets this many times the draws of a calm one. */
+  private static final int HOTTEST = 8;
 
-  /** The standard error to reach for a count with markers, in fair shares. */
-  private static final double COUNT_ERROR = 0.05;
+  /** A run of a twentieth of a partition's records then holds three clusters. */
+  private static final int DRAWS_IF_LARGE = 64;
 
-  /** Records that are so many times the mean size may be what makes a partition hot. */
+  private static final int MOST_FURTHER_DRAWS = 256;
+  private static final double USUAL_SHARE = 0.02;
+  private static final double GREATEST_SHARE = 0.25;
+
+  /** Fewer records would each stand for too many. */
+  private static final int SHORTEST_CLUSTER = 16;
+
+  /** Records that are so many times the others' size may be what makes a partition hot. */
   private static final double LARGER = 1.2;
 
   /**
    * What a sample must know of how its window will be judged.
    *
    * @param hotRatio the fair shares from which a partition may come to matter
-   * @param stray whether a timestamp is too far from the window to be believed
+   * @param outOfOrder whether a timestamp is too far from the window to be believed
    */
   public record Judging(
       double hotRatio,
       Predicate<long[]> breaches,
       Predicate<WindowSummary> causeInDoubt,
       int topKeys,
-      LongPredicate stray) {}
+      LongPredicate outOfOrder) {}
+
+  /**
+   * What is known of the topic before the window is read.
+   *
+   * @param markers it has transaction markers
+   * @param large the partitions that have lately had large records
+   * @param diskBytes by partition, the bytes on disk for each offset; empty where unknown
+   */
+  public record Prior(
+      SampleCost cost, boolean markers, Set<Integer> large, Map<Integer, Double> diskBytes) {}
 
   private final WindowOffsets offsets;
   private final Judging judging;
+  private final Prior prior;
   private final List<PartitionSample> samples;
-  private final SmallWindows small;
-  private int passes;
-  private int doubts;
+  private final Set<Integer> large = new HashSet<>();
+  private SampleCost cost;
   private @Nullable List<PartialCounts> counts;
 
-  public WindowSample(WindowOffsets offsets, Judging judging) {
+  public WindowSample(WindowOffsets offsets, Judging judging, Prior prior) {
     this.offsets = offsets;
     this.judging = judging;
-    samples = offsets.samples();
-    small = new SmallWindows(offsets.partitions());
+    this.prior = prior;
+    cost = prior.cost();
+    int most = offsets.longestCluster();
+    // A fetch tends to end at a marker, so only clusters of a fixed length count markers fairly.
+    int fixed =
+        (int) Math.max(SHORTEST_CLUSTER, Math.min(most, cost.fetchBytes() / cost.recordBytes()));
+    samples =
+        offsets.samples(
+            prior.markers()
+                ? new PartitionSample.Length(fixed, fixed)
+                : new PartitionSample.Length(SHORTEST_CLUSTER, most));
+    large.addAll(
+        withLargeRecords(s -> s.offsets() * prior.diskBytes().getOrDefault(s.partition(), 0.0)));
+  }
+
+  /** Of a skewed window. */
+  static int leastDraws(int partitions) {
+    return LEAST_DRAWS * (partitions + HOTTEST);
   }
 
   @Override
-  public List<SampledStretch> next() {
-    List<SampledStretch> next = plan();
-    passes++;
+  public List<Cluster> next() {
+    List<Cluster> next = plan();
     counts = next.isEmpty() ? counts : null;
     return next;
   }
@@ -85,9 +125,24 @@ public final class WindowSample implements WindowReading {
     return sum(PartitionSample::markers) > 0;
   }
 
-  /** See {@link SmallWindows#size}. */
+  /** The most consecutive offsets that were seen to hold no record. */
+  public long longestGap() {
+    return clusters().stream().mapToLong(Cluster::longestGap).max().orElse(0);
+  }
+
+  /** What the next window's sample can expect. */
+  public SampleCost cost() {
+    return cost;
+  }
+
+  /** See {@link SampleCost#size}. */
   public double size() {
-    return small.size(offsets.total(), sum(PartitionSample::bytes));
+    return cost.size(offsets.total(), sum(PartitionSample::bytes));
+  }
+
+  /** The partitions that large records make hot, as far as the sample shows. */
+  public Set<Integer> withLargeRecords() {
+    return withLargeRecords(PartitionSample::bytes);
   }
 
   /** About how many of a partition's records have such a timestamp. */
@@ -95,40 +150,79 @@ public final class WindowSample implements WindowReading {
     return sum(sample -> sample.partition() == partition ? sample.stamped(test) : 0);
   }
 
-  private List<SampledStretch> plan() {
-    List<SampledStretch> next = new ArrayList<>();
-    if (passes == 0) {
+  private List<Cluster> plan() {
+    List<Cluster> next = new ArrayList<>();
+    if (draws() == 0) {
       samples.forEach(sample -> next.addAll(sample.extendTo(1)));
-    } else if (size() <= 1) {
+      return next;
+    }
+    cost = cost.after(clusters());
+    if (size() <= 1) {
       samples.forEach(sample -> next.addAll(sample.extendToAll()));
-    } else {
-      Loads loads = new Loads();
-      extend(loads::wanted, next);
-      if (next.isEmpty() && loads.skewed && allowance() > 0 && isCauseInDoubt()) {
-        doubts++;
-        extend(loads::wantedInDoubt, next);
-      }
+      return next;
+    }
+    large.addAll(withLargeRecords());
+    Draws draws = new Draws();
+    extend(draws::wanted, next);
+    if (next.isEmpty() && draws.skewed && room() > 0 && isCauseInDoubt()) {
+      extend(sample -> 2 * sample.draws(), next);
     }
     return next;
   }
 
-  /** Where the allowance does not reach, every partition gets the same part of what it wants. */
-  private void extend(ToDoubleFunction<PartitionSample> wanted, List<SampledStretch> next) {
-    double[] more =
-        samples.stream()
-            .mapToDouble(s -> s.isWhole() ? 0 : Math.ceil(wanted.applyAsDouble(s)) - s.stretches())
-            .map(stretches -> Math.max(0, stretches))
-            .toArray();
-    double all = Arrays.stream(more).sum();
-    double part = Math.min(1, allowance() / Math.max(1, all));
-    for (int i = 0; i < more.length; i++) {
-      PartitionSample sample = samples.get(i);
-      next.addAll(sample.extendTo(sample.stretches() + (long) (part * more[i])));
+  /** Those that want most are served first. */
+  private void extend(ToIntFunction<PartitionSample> wanted, List<Cluster> next) {
+    Map<PartitionSample, Integer> wants = new LinkedHashMap<>();
+    Map<PartitionSample, Double> fetchesIfWhole = new HashMap<>();
+    for (PartitionSample sample : samples) {
+      if (!sample.isWhole()) {
+        wants.put(sample, wanted.applyAsInt(sample));
+        fetchesIfWhole.put(sample, fetches(sample.offsets(), sample.bytes()));
+      }
+    }
+    double room = room() - wants.keySet().stream().filter(s -> s.draws() < LEAST_DRAWS).count();
+    for (Map.Entry<PartitionSample, Integer> want :
+        wants.entrySet().stream()
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .toList()) {
+      PartitionSample sample = want.getKey();
+      int draws = Math.max(LEAST_DRAWS, sample.draws());
+      for (; draws < want.getValue() && draws <= room; draws *= 2) {
+        room -= draws;
+      }
+      boolean cheaperWhole =
+          draws > sample.draws() && requireNonNull(fetchesIfWhole.get(sample)) <= draws;
+      next.addAll(cheaperWhole ? sample.extendToAll() : sample.extendTo(draws));
     }
   }
 
-  private double allowance() {
-    return MOST_STRETCHES + samples.size() - sum(PartitionSample::stretches);
+  /** How many more clusters may be drawn. */
+  private double room() {
+    int least = leastDraws(samples.size());
+    return Math.max(least, Math.min(least + MOST_FURTHER_DRAWS, GREATEST_SHARE * fetchesIfWhole()))
+        - draws();
+  }
+
+  private double fetchesIfWhole() {
+    return fetches(offsets.total(), sum(PartitionSample::bytes));
+  }
+
+  private double fetches(long records, double bytes) {
+    return (bytes + (double) SampleCost.RECORD_OVERHEAD * records) / cost.fetchBytes();
+  }
+
+  private Set<Integer> withLargeRecords(ToDoubleFunction<PartitionSample> bytes) {
+    double all = sum(bytes);
+    double total = (double) offsets.total();
+    return samples.stream()
+        .filter(
+            sample -> {
+              double share = bytes.applyAsDouble(sample) / all;
+              return share * offsets.partitions() >= judging.hotRatio()
+                  && share >= LARGER * sample.offsets() / total;
+            })
+        .map(PartitionSample::partition)
+        .collect(Collectors.toSet());
   }
 
   private boolean isCauseInDoubt() {
@@ -147,89 +241,55 @@ public final class WindowSample implements WindowReading {
             .mapToDouble(PartitionSample::rate)
             .min()
             .orElse(0);
-    double sizeVariance =
-        PartitionSample.varianceOf(
-            samples.stream()
-                .filter(sample -> sample.stretches() == 1)
-                .mapToDouble(PartitionSample::bytesAnOffset)
-                .toArray());
     LocalAggregator scaled = new LocalAggregator();
     for (PartitionSample sample : samples) {
       LocalAggregator.Slot slot = scaled.slot(offsets.window(), sample.partition());
-      sample.countInto(slot, judging.stray());
-      slot.add(sample.stats(commonRate, sizeVariance));
+      sample.countInto(slot, judging.outOfOrder());
+      slot.add(sample.stats(commonRate));
     }
     return scaled.drain();
+  }
+
+  private List<Cluster> clusters() {
+    return samples.stream().flatMap(sample -> sample.clusters().stream()).toList();
+  }
+
+  private double draws() {
+    return sum(PartitionSample::draws);
   }
 
   private double sum(ToDoubleFunction<PartitionSample> figure) {
     return samples.stream().mapToDouble(figure).sum();
   }
 
-  /** The window as the sample shows it so far, and how many stretches that calls for. */
-  private final class Loads {
-    final double events = Math.max(1, sum(PartitionSample::events));
-    final double bytes = Math.max(1, sum(PartitionSample::bytes));
-    final double topKey =
-        samples.stream().mapToDouble(s -> share(s) * s.mix().topShare()).max().orElse(0);
-    final PartitionSample busiest = most(PartitionSample::events);
-    final PartitionSample heaviest = most(PartitionSample::bytes);
-    final boolean skewed = samples.stream().anyMatch(this::isHot) || breaches();
+  /** How many clusters each partition calls for, as the sample shows the window so far. */
+  private final class Draws {
+    final long[] events = samples.stream().mapToLong(PartitionSample::events).toArray();
+    final double total = Math.max(1, Arrays.stream(events).sum());
+    final long most = Arrays.stream(events).max().orElse(0);
+    final boolean skewed =
+        most / total * offsets.partitions() >= judging.hotRatio()
+            || judging.breaches().test(Arrays.copyOf(events, offsets.partitions()));
+    final int usual =
+        Integer.highestOneBit(
+            (int)
+                Math.max(
+                    LEAST_DRAWS,
+                    Math.min(
+                        MOST_DRAWS_IF_CALM,
+                        USUAL_SHARE * fetchesIfWhole() / (samples.size() + HOTTEST))));
 
-    double wanted(PartitionSample sample) {
-      double wanted = (skewed ? STRETCHES_IF_SKEWED : STRETCHES_IF_CALM) * share(sample);
-      if (skewed && isHottest(sample)) {
-        wanted = Math.max(wanted, STRETCHES_IF_HOTTEST);
-      } else if (hasLargeRecords(sample) || sample.markers() > 0) {
-        wanted = Math.max(wanted, MarkerCheck.STRETCHES_WITH_MARKERS);
+    int wanted(PartitionSample sample) {
+      if (large.contains(sample.partition()) || prior.large().contains(sample.partition())) {
+        return DRAWS_IF_LARGE;
       }
-      if (sample.stretches() < STRETCHES_IF_STRAYS
-          && 10 * sample.stamped(judging.stray()) > sample.events()) {
-        wanted = Math.max(wanted, STRETCHES_IF_STRAYS);
-      }
-      boolean met = sample.stretches() >= wanted;
-      return met && isImprecise(sample) ? 2.0 * sample.stretches() : wanted;
-    }
-
-    /** The hot partitions decide most causes, and all of them together the last two. */
-    double wantedInDoubt(PartitionSample sample) {
-      return isHot(sample) || isHottest(sample)
-          ? 2.0 * sample.stretches()
-          : STRETCHES_IF_SKEWED * share(sample) * Math.pow(2, doubts - 1);
-    }
-
-    private boolean isImprecise(PartitionSample sample) {
-      double error = share(sample) * sample.mix().topShareError();
-      boolean mayLead = share(sample) * sample.mix().topShare() + 2 * error >= topKey;
-      return (mayLead && error > (skewed ? ERROR_IF_SKEWED : ERROR_IF_CALM))
-          || Math.sqrt(sample.eventsVariance()) > COUNT_ERROR * events / offsets.partitions();
-    }
-
-    private boolean isHottest(PartitionSample sample) {
-      return sample.equals(busiest) || (sample.equals(heaviest) && hasLargeRecords(sample));
-    }
-
-    private boolean isHot(PartitionSample sample) {
-      return share(sample) * offsets.partitions() >= judging.hotRatio() || hasLargeRecords(sample);
-    }
-
-    private boolean hasLargeRecords(PartitionSample sample) {
-      double ofBytes = sample.bytes() / bytes;
-      return ofBytes * offsets.partitions() >= judging.hotRatio()
-          && ofBytes >= LARGER * share(sample);
-    }
-
-    private boolean breaches() {
-      long[] counts = samples.stream().mapToLong(PartitionSample::events).toArray();
-      return judging.breaches().test(Arrays.copyOf(counts, offsets.partitions()));
-    }
-
-    private double share(PartitionSample sample) {
-      return sample.events() / events;
-    }
-
-    private PartitionSample most(ToDoubleFunction<PartitionSample> figure) {
-      return samples.stream().max(Comparator.comparingDouble(figure)).orElseThrow();
+      double byShare = !skewed ? 0 : sample.events() == most ? 1 : sample.events() / total;
+      boolean untidy =
+          sample.markers() > 0
+              || 10 * sample.stamped(judging.outOfOrder()) > sample.events()
+              || (!skewed && prior.diskBytes().isEmpty());
+      int least = sample.hasBatchesOfOneKey() ? DRAWS_IF_ONE_KEY : untidy ? DRAWS_IF_UNTIDY : 0;
+      return Math.max((int) (HOTTEST * usual * byShare), Math.max(usual, least));
     }
   }
 }

@@ -34,6 +34,14 @@ public final class KafkaAccess implements Serializable {
   /** The same for a look-up by timestamp, which may have to fetch from tiered storage. */
   private static final Duration LOOK_UP_TIMEOUT = Duration.ofMinutes(2);
 
+  /** Brokers before 3.8 give up a read from remote storage after {@code fetch.max.wait.ms}. */
+  public static final Duration REMOTE_FETCH_WAIT = Duration.ofSeconds(3);
+
+  /**
+   * The one name of all clients, so that one quota covers them, unless the user's file has another.
+   */
+  public static final String CLIENT_ID = "hexskew";
+
   /** The most that a default broker allows. */
   public static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
 
@@ -43,14 +51,12 @@ public final class KafkaAccess implements Serializable {
    */
   private static final Pattern READING =
       Pattern.compile(
-          "isolation\\.level|client\\.rack|check\\.crcs|max\\.poll\\.records|fetch\\.max\\.bytes|max\\.partition\\.fetch\\.bytes");
+          "isolation\\.level|client\\.rack|check\\.crcs|max\\.poll\\.records|fetch\\.max\\.(bytes|wait\\.ms)|max\\.partition\\.fetch\\.bytes");
 
-  /** Settings of every client that are an application's name, reporters and retries. */
+  /** Settings of every client that are an application's reporters and retries. */
   private static final Set<String> NOT_SHARED =
       Set.of(
-          CommonClientConfigs.CLIENT_ID_CONFIG,
-          CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
-          CommonClientConfigs.RETRIES_CONFIG);
+          CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, CommonClientConfigs.RETRIES_CONFIG);
 
   /** What makes a backfill fast. The user's file may set other sizes. */
   public static final Map<String, String> READ_TUNING =
@@ -64,8 +70,9 @@ public final class KafkaAccess implements Serializable {
   public KafkaAccess(Map<String, String> properties) {
     settings.putAll(properties);
     settings.keySet().removeIf(KafkaAccess::isApplications);
+    settings.putIfAbsent(CommonClientConfigs.CLIENT_ID_CONFIG, CLIENT_ID);
     settings.putIfAbsent(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, "false");
-    // Jobs in one JVM number their clients alike, so their JMX beans would collide.
+    // Clients share their id, so their JMX beans would collide.
     settings.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
   }
 

@@ -7,12 +7,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -34,26 +36,28 @@ import org.jspecify.annotations.Nullable;
  * with an answer for each, so that one topic's failure or delay is its own. Any thread may call.
  */
 public final class KafkaAdmin implements AutoCloseable {
-  private final Admin admin;
   private final KafkaAccess access;
-
+  private final Supplier<Admin> make;
   private final Supplier<Admin> makeLookUps;
+  private final TimestampLookUps timestamps = new TimestampLookUps(this);
+  private volatile Admin admin;
   private @Nullable Admin lookUps;
   private boolean closed;
 
   public KafkaAdmin(Admin admin, KafkaAccess access) {
-    this(admin, () -> admin, access);
+    this(() -> admin, () -> admin, access);
   }
 
-  private KafkaAdmin(Admin admin, Supplier<Admin> lookUps, KafkaAccess access) {
-    this.admin = admin;
+  private KafkaAdmin(Supplier<Admin> make, Supplier<Admin> lookUps, KafkaAccess access) {
+    this.make = make;
     this.makeLookUps = lookUps;
     this.access = access;
+    admin = make.get();
   }
 
   public static KafkaAdmin connect(KafkaAccess access) {
     try {
-      return new KafkaAdmin(access.admin(), access::lookUpAdmin, access);
+      return new KafkaAdmin(access::admin, access::lookUpAdmin, access);
     } catch (KafkaException e) {
       throw KafkaErrors.explain(e, access, "connect to Kafka");
     }
@@ -116,17 +120,53 @@ public final class KafkaAdmin implements AutoCloseable {
   /** The answers by topic and partition. Offset and timestamp are -1 where no record fits. */
   public Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> listOffsets(
       Map<TopicPartition, OffsetSpec> wanted, IsolationLevel isolation) {
-    Admin client = isLookUp(wanted.values()) ? lookUps() : admin;
-    ListOffsetsResult result = client.listOffsets(wanted, new ListOffsetsOptions(isolation));
+    CompletableFuture<Map<TopicPartition, CompletableFuture<ListOffsetsResultInfo>>> sent =
+        isLookUp(wanted.values())
+            ? timestamps
+                .requests(Map.copyOf(wanted))
+                .thenApply(requests -> send(lookUps(), requests, isolation))
+            : CompletableFuture.completedFuture(send(admin, List.of(wanted), isolation));
     Map<String, Map<Integer, CompletableFuture<ListOffsetsResultInfo>>> parts = new HashMap<>();
     for (TopicPartition partition : wanted.keySet()) {
       parts
           .computeIfAbsent(partition.topic(), unused -> new HashMap<>())
-          .put(partition.partition(), future(result.partitionResult(partition)));
+          .put(partition.partition(), sent.thenCompose(all -> requireNonNull(all.get(partition))));
     }
     Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> answers = new HashMap<>();
     parts.forEach((topic, partitions) -> answers.put(topic, all(partitions)));
     return answers;
+  }
+
+  /** Whether each topic has remote storage; false where the brokers do not tell. */
+  public Map<String, CompletableFuture<Boolean>> tiered(Collection<String> topics) {
+    Map<String, CompletableFuture<Boolean>> answers = new HashMap<>(timestamps.tiered(topics));
+    answers.replaceAll((topic, answer) -> answer.exceptionally(untold -> false));
+    return answers;
+  }
+
+  /**
+   * Goes on with new clients, since one remembers the leader of every partition that it has asked
+   * about. For after topics were deleted. Calls under way still get their answers.
+   */
+  public synchronized void forgetTopics() {
+    if (closed) {
+      return;
+    }
+    List<Admin> old = Stream.of(admin, lookUps).filter(Objects::nonNull).toList();
+    try {
+      admin = make.get();
+    } catch (KafkaException unreachable) {
+      return;
+    }
+    lookUps = null;
+    for (Admin client : old) {
+      if (!client.equals(admin)) {
+        Thread closing =
+            new Thread(() -> client.close(access.lookUpTimeout()), "hexskew old admin client");
+        closing.setDaemon(true);
+        closing.start();
+      }
+    }
   }
 
   /** Completes once the leader of each partition has answered. */
@@ -200,6 +240,18 @@ public final class KafkaAdmin implements AutoCloseable {
       lookUps = closed ? admin : makeLookUps.get();
     }
     return lookUps;
+  }
+
+  private static Map<TopicPartition, CompletableFuture<ListOffsetsResultInfo>> send(
+      Admin client, List<Map<TopicPartition, OffsetSpec>> requests, IsolationLevel isolation) {
+    Map<TopicPartition, CompletableFuture<ListOffsetsResultInfo>> answers = new HashMap<>();
+    for (Map<TopicPartition, OffsetSpec> request : requests) {
+      if (!request.isEmpty()) {
+        ListOffsetsResult result = client.listOffsets(request, new ListOffsetsOptions(isolation));
+        request.keySet().forEach(p -> answers.put(p, future(result.partitionResult(p))));
+      }
+    }
+    return answers;
   }
 
   static <T> CompletableFuture<T> future(KafkaFuture<T> call) {

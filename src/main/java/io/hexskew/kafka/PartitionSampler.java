@@ -2,6 +2,7 @@ package io.hexskew.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.count.SampleCost;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,12 +27,11 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads short stretches of partitions, outside any group, and fetches little besides. It connects
- * when it is first needed.
+ * Reads short offset ranges of partitions, outside any group, and fetches little besides. It
+ * connects when it is first needed.
  */
 public final class PartitionSampler implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(50);
@@ -40,16 +41,15 @@ public final class PartitionSampler implements AutoCloseable {
 
   private static final Map<String, String> SETTINGS =
       Map.of(
-          // The Java producer's batch size. A larger batch still comes, alone in its response.
+          // A larger batch still comes, alone in its response.
           ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-          String.valueOf(16 << 10),
-          // The consumer fetches ahead only once it has handed out all that it holds. In small
-          // polls a stretch mostly ends before that, and the seek comes in time.
+          String.valueOf(SampleCost.FETCH_BYTES),
+          // A poll then holds all that one fetch brought of one partition.
           ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
-          "48",
-          // Where it has fetched ahead, the next stretch must wait for that fetch to end.
-          ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-          "1",
+          String.valueOf(Integer.MAX_VALUE),
+          // The broker waits only for remote storage, and never for new records.
+          ConsumerConfig.FETCH_MIN_BYTES_CONFIG,
+          "0",
           // A sample need not wait for an open transaction.
           ConsumerConfig.ISOLATION_LEVEL_CONFIG,
           "read_uncommitted");
@@ -61,11 +61,23 @@ public final class PartitionSampler implements AutoCloseable {
     }
   }
 
-  /** A stretch, and who is shown its records until it says no. */
+  /**
+   * An offset range, and who is shown its records until it says no.
+   *
+   * @param fetchesMore is given the offset before which each fetch ended, and may say no too
+   */
   public record Read(
       String topic,
       OffsetRange range,
-      Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore) {}
+      Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore,
+      LongPredicate fetchesMore) {
+    public Read(
+        String topic,
+        OffsetRange range,
+        Predicate<ConsumerRecord<ByteBuffer, ByteBuffer>> wantsMore) {
+      this(topic, range, wantsMore, next -> true);
+    }
+  }
 
   /**
    * @param failed by topic, what Kafka or a read's own code threw; its other reads are left undone
@@ -73,7 +85,8 @@ public final class PartitionSampler implements AutoCloseable {
    */
   public record Outcome(Map<String, RuntimeException> failed, Set<String> expired) {}
 
-  private record Connection(KafkaConsumer<ByteBuffer, ByteBuffer> consumer, IncomingBytes bytes) {}
+  private record Connection(
+      KafkaConsumer<ByteBuffer, ByteBuffer> consumer, PollLimit limit, IncomingBytes bytes) {}
 
   private final KafkaAccess access;
   private final FetchBudget budget;
@@ -108,7 +121,7 @@ public final class PartitionSampler implements AutoCloseable {
     return failure == null && pass.isDone();
   }
 
-  /** Reads stretches of any topics, many in one request. Those of a partition come in turn. */
+  /** Reads ranges of any topics, many in one request. Those of a partition come in turn. */
   public Outcome readAll(Collection<Read> reads) {
     return new Pass(() -> false).run(reads);
   }
@@ -176,11 +189,12 @@ public final class PartitionSampler implements AutoCloseable {
     private void drain(Connection open) {
       KafkaConsumer<ByteBuffer, ByteBuffer> consumer = open.consumer();
       consumer.assign(Set.copyOf(reading.keySet()));
-      consumer.resume(reading.keySet());
       reading.forEach((partition, backlog) -> consumer.seek(partition, backlog.next));
       long waited = 0;
       while (!cancelled.getAsBoolean() && !reading.isEmpty()) {
         awaitBudget();
+        consumer.resume(reading.keySet());
+        open.limit().reset();
         long began = System.nanoTime();
         try {
           ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(POLL);
@@ -225,7 +239,7 @@ public final class PartitionSampler implements AutoCloseable {
         fail(partition.topic(), e);
         return;
       }
-      if (backlog.next >= read.range().to()) {
+      if (!read.fetchesMore().test(next) || backlog.next >= read.range().to()) {
         finishRead(consumer, partition, backlog);
       }
     }
@@ -283,9 +297,16 @@ public final class PartitionSampler implements AutoCloseable {
 
   private Connection open() {
     if (connection == null) {
+      PollLimit limit = new PollLimit();
       KafkaConsumer<ByteBuffer, ByteBuffer> consumer =
-          access.consumer(new ByteBufferDeserializer(), new ByteBufferDeserializer(), SETTINGS);
-      connection = new Connection(consumer, new IncomingBytes(consumer));
+          access
+              .withDefault(
+                  ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, KafkaAccess.REMOTE_FETCH_WAIT.toMillis())
+              .consumer(limit, limit, SETTINGS);
+      // A poll fetches the next batches of all unpaused partitions before it returns, which would
+      // double the cost of a short range.
+      limit.onFirstRecord(() -> consumer.pause(consumer.assignment()));
+      connection = new Connection(consumer, limit, new IncomingBytes(consumer));
     }
     return connection;
   }

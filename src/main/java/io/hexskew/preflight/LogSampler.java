@@ -2,23 +2,21 @@ package io.hexskew.preflight;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.count.ArrivalOrder;
 import io.hexskew.count.Timestamps;
+import io.hexskew.count.Tolerance;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Looks at a few records of each partition, or at none where the job counts by offsets. */
 record LogSampler(
@@ -26,19 +24,22 @@ record LogSampler(
   private static final int SAMPLED_RECORDS = 4_000;
   private static final int SAMPLED_BYTES = 4 << 20;
   private static final int HEAD = 100;
-  private static final long DECADE = Duration.ofDays(3650).toMillis();
+  private static final int FIRST_RECORDS = ArrivalOrder.ENOUGH_TO_DATE;
 
-  /** {@code from} is where a backfill starts, if it was told. */
-  List<PartitionLog> logs(TopicBatch batch, @Nullable Instant from) {
+  List<PartitionLog> logs(TopicBatch batch, RangeRequest request) {
     Map<Integer, Long> starts = batch.earliest(offsets.topic());
     Map<Integer, Long> ends = batch.latest(offsets.topic());
-    Map<Integer, ListOffsetsResultInfo> firsts =
-        batch.firstSince(offsets.topic(), Timestamps.LEAST);
+    long horizon = request.horizon();
+    Map<Integer, Long> firsts = firstStamps(batch, starts, ends, horizon);
+    long from = request.live() ? Long.MIN_VALUE : request.start();
+    boolean remote = batch.isTiered(offsets.topic());
     Map<Integer, List<Long>> heads = new HashMap<>();
     read(
-            3,
+            FIRST_RECORDS,
             p -> {
-              int head = isPlainlyBefore(requireNonNull(firsts.get(p)).timestamp(), from) ? 0 : 3;
+              long first = Timestamps.millis(at(firsts, p));
+              boolean outside = remote && first < horizon;
+              int head = outside || isPlainlyBefore(first, from) ? 0 : FIRST_RECORDS;
               return new OffsetRange(p, at(starts, p), Math.min(at(ends, p), at(starts, p) + head));
             })
         .forEach(
@@ -49,11 +50,11 @@ record LogSampler(
     return partitions.stream()
         .map(
             p -> {
-              long stamp = requireNonNull(firsts.get(p)).timestamp();
+              long stamp = at(firsts, p);
               return new PartitionLog(
                   at(starts, p),
                   at(ends, p),
-                  firstTime(Timestamps.millis(stamp), heads.getOrDefault(p, List.of())),
+                  firstTime(Timestamps.millis(stamp), heads.getOrDefault(p, List.of()), request),
                   Timestamps.isSeconds(stamp));
             })
         .toList();
@@ -86,34 +87,48 @@ record LogSampler(
     }
   }
 
-  List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, List<PartitionLog> logs) {
+  List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, Map<Integer, Long> starts) {
     int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
-    return read(each, p -> new OffsetRange(p, logs.get(p).start(), at(ends, p)));
+    return read(each, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
   }
 
   /**
-   * Such a head cannot move the range, so it is not fetched: it is a partition's coldest data, and
-   * may lie in remote storage.
+   * Each partition's first timestamp, as it is stored. On tiered storage that would open the oldest
+   * remote segment, and it is enough to know that a partition began before the horizon.
    */
-  private static boolean isPlainlyBefore(long first, @Nullable Instant from) {
-    return from != null
-        && Timestamps.millis(first) <= from.toEpochMilli()
-        && Timestamps.millis(first) > System.currentTimeMillis() - DECADE;
+  private Map<Integer, Long> firstStamps(
+      TopicBatch batch, Map<Integer, Long> starts, Map<Integer, Long> ends, long horizon) {
+    Map<Integer, Long> stamps = new HashMap<>();
+    if (horizon > 0 && batch.isTiered(offsets.topic())) {
+      offsets
+          .firstSince(partitions, unused -> horizon)
+          .forEach(
+              (p, found) -> {
+                boolean none = at(starts, p) == at(ends, p);
+                stamps.put(
+                    p, none || found.offset() == at(starts, p) ? found.timestamp() : horizon - 1);
+              });
+    } else {
+      batch.first(offsets.topic()).forEach((p, found) -> stamps.put(p, found.timestamp()));
+    }
+    return stamps;
   }
 
-  /**
-   * One stray timestamp at a partition's head must not move the range, so the next two have a say.
-   */
-  private static long firstTime(long first, List<Long> head) {
+  /** Such a head cannot move the range, so it is not fetched: it is a partition's coldest data. */
+  private static boolean isPlainlyBefore(long first, long from) {
+    return first <= from && first > System.currentTimeMillis() - ArrivalOrder.NEVER_SET.toMillis();
+  }
+
+  /** One wrong timestamp at a partition's head must not move the range. */
+  private static long firstTime(long first, List<Long> head, RangeRequest request) {
     if (first == Timestamps.NONE) {
       return PartitionLog.NEVER;
     }
-    if (head.size() < 3 || head.contains(Timestamps.NONE)) {
-      return first;
-    }
-    long next = Math.min(head.get(1), head.get(2));
-    boolean stray = first > Math.max(head.get(1), head.get(2)) || first < next - DECADE;
-    return stray ? next : first;
+    long arrival =
+        ArrivalOrder.firstArrival(
+            head.stream().mapToLong(Long::longValue).toArray(),
+            Tolerance.of(request.windows(), request.grace()));
+    return arrival == Timestamps.NONE ? first : arrival;
   }
 
   private List<ConsumerRecord<byte[], byte[]>> read(

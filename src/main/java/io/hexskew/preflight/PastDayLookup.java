@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * speak.
  */
 final class PastDayLookup {
+  static final Duration SPAN = Duration.ofHours(25);
+
   private static final long HOUR = Duration.ofHours(1).toMillis();
 
   /** Where look-ups are slow, the job starts with the latest hours that this is enough for. */

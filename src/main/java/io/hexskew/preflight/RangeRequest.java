@@ -46,6 +46,16 @@ record RangeRequest(KafkaInput input, TopicSpec options, Instant now) {
     return to == null ? finished() : Math.min(finished(), windows().start(to.toEpochMilli()));
   }
 
+  /**
+   * Nothing that was written before this time matters. A live job learns the day before its start.
+   */
+  long horizon() {
+    long start = start();
+    return start == Long.MIN_VALUE
+        ? start
+        : start - grace().toMillis() - (live() ? PastDayLookup.SPAN.toMillis() : 0) - 1;
+  }
+
   /** A live job starts far enough back for its first verdict to come at once. */
   long start() {
     Instant from = from();

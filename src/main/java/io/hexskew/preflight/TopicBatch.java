@@ -2,6 +2,7 @@ package io.hexskew.preflight;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hexskew.count.Timestamps;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -25,6 +27,7 @@ final class TopicBatch {
   private final KafkaAdmin admin;
   private final Map<String, CompletableFuture<TopicDescription>> described;
   private final Map<String, CompletableFuture<Retention>> retention;
+  private final Map<String, CompletableFuture<Boolean>> tiered;
   private final Map<Object, Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>>>
       answers = new HashMap<>();
 
@@ -33,6 +36,7 @@ final class TopicBatch {
     described = new HashMap<>(admin.describe(topics));
     described.replaceAll((topic, answer) -> answer.thenApply(KafkaAdmin::requireLeaders));
     retention = admin.retention(topics);
+    tiered = admin.tiered(topics);
   }
 
   TopicOffsets offsets(String topic) {
@@ -45,6 +49,11 @@ final class TopicBatch {
 
   Retention retention(String topic) {
     return admin.get(requireNonNull(retention.get(topic)), "read the settings of topic " + topic);
+  }
+
+  /** False where the brokers do not tell. */
+  boolean isTiered(String topic) {
+    return admin.get(requireNonNull(tiered.get(topic)), "read the settings of topic " + topic);
   }
 
   Map<Integer, Long> earliest(String topic) {
@@ -60,11 +69,24 @@ final class TopicBatch {
     return find(topic, time, OffsetSpec.forTimestamp(Math.max(0, time)));
   }
 
+  /**
+   * Each partition's first record with a timestamp. No other topic's remote data is touched for it.
+   */
+  Map<Integer, ListOffsetsResultInfo> first(String topic) {
+    return find(
+        topic, "first", OffsetSpec.forTimestamp(Timestamps.LEAST), other -> !isTiered(other));
+  }
+
   private Map<Integer, ListOffsetsResultInfo> find(String topic, Object question, OffsetSpec spec) {
+    return find(topic, question, spec, other -> true);
+  }
+
+  private Map<Integer, ListOffsetsResultInfo> find(
+      String topic, Object question, OffsetSpec spec, Predicate<String> alsoFor) {
     CompletableFuture<Map<Integer, ListOffsetsResultInfo>> answer =
         described.size() == 1
             ? null
-            : answers.computeIfAbsent(question, unused -> askForAll(spec)).get(topic);
+            : answers.computeIfAbsent(question, unused -> askForAll(spec, alsoFor)).get(topic);
     return answer == null || answer.isCompletedExceptionally()
         ? offsets(topic).find(partitions(describe(topic)), unused -> spec)
         : answer.join();
@@ -72,12 +94,12 @@ final class TopicBatch {
 
   /** Waits for every answer, so that each topic's come in the order of the questions. */
   private Map<String, CompletableFuture<Map<Integer, ListOffsetsResultInfo>>> askForAll(
-      OffsetSpec spec) {
+      OffsetSpec spec, Predicate<String> asked) {
     await(described.values());
     Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
     described.forEach(
         (topic, description) -> {
-          if (!description.isCompletedExceptionally()) {
+          if (!description.isCompletedExceptionally() && asked.test(topic)) {
             partitions(description.join())
                 .forEach(p -> wanted.put(new TopicPartition(topic, p), spec));
           }

@@ -13,7 +13,6 @@ import io.hexskew.model.Notice;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
 import io.hexskew.routing.internal.RoutingTable;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +57,7 @@ final class TopicPreflight {
     partitions = IntStream.range(0, topic.partitions().size()).boxed().toList();
     Retention retention = retention(name);
     sampler = new LogSampler(batch.offsets(name), records, partitions, request.count());
-    logs = sampler.logs(batch, request.live() ? null : request.from());
+    logs = sampler.logs(batch, request);
     compacted = retention == null ? sampler.showsCompaction(logs) : retention.compacted();
     offsets = batch.offsets(name).inSeconds(PartitionLog.mostlyInSeconds(logs));
     whole = new RetainedHistory(retention).whole(logs, request.grace(), now);
@@ -95,10 +94,13 @@ final class TopicPreflight {
     Map<Integer, Long> ends = request.to() == null ? latest : offsetsAt(latest, to);
     long events =
         partitions.stream().mapToLong(p -> Math.max(0, at(ends, p) - at(starts, p))).sum();
-    List<Scope.Width> widths = widths(from, latest);
+    // Records from before the range help to tell the partitioner, unless they may be remote.
+    Map<Integer, Long> oldest =
+        batch.isTiered(topic.name()) ? starts : batch.earliest(topic.name());
+    List<Scope.Width> widths = widths(from, oldest, latest);
     // A live job has no use for the keys, but reading some shows at once whether it may.
     DecodingConfig decoding = request.options().decoding();
-    List<ConsumerRecord<byte[], byte[]>> newest = sampler.before(ends, logs);
+    List<ConsumerRecord<byte[], byte[]>> newest = sampler.before(ends, oldest);
     KeySample last = keysOf(newest);
     new ValueCheck(decoding, request.input().topics().isOneNamedTopic(), request.live())
         .note(newest)
@@ -117,7 +119,7 @@ final class TopicPreflight {
             openStart,
             !request.live() && request.to() == null,
             widths,
-            // A stray timestamp can end the look-up of `to` before the range has begun.
+            // A wrong timestamp can end the look-up of `to` before the range has begun.
             events == 0 && from < to && !starts.equals(latest) ? 1 : events,
             keys,
             finerSample,
@@ -129,6 +131,7 @@ final class TopicPreflight {
         partitions.stream().mapToLong(p -> at(starts, p)).toArray(),
         lead(events, Math.max(from, Math.min(first, to)), Math.min(last.newest().orElse(to), to)),
         offsets.inSeconds(),
+        compacted && isScan(),
         pastDay(from, widths.get(0).partitions()));
   }
 
@@ -145,11 +148,11 @@ final class TopicPreflight {
   }
 
   private void refuseWhatHasNoHistory() {
-    if (compacted && (!request.live() || request.from() != null)) {
+    if (compacted && !isScan() && (!request.live() || request.from() != null)) {
       throw new InputException(
           "Topic "
               + topic.name()
-              + " is compacted: it keeps only the last record of each key, so its history cannot be counted. Use watch without --from.");
+              + " is compacted: it keeps only the last record of each key, so its history cannot be counted. Use scan, or watch without --from.");
     }
     if (!request.live()
         && logs.stream().anyMatch(log -> log.held() > 0)
@@ -161,9 +164,17 @@ final class TopicPreflight {
     }
   }
 
+  /** A scan takes what each topic still has. */
+  private boolean isScan() {
+    return request.input().trimsRange();
+  }
+
   private long start() {
     long wanted = request.start();
-    if (compacted) {
+    if (compacted && isScan()) {
+      notes.add(
+          "The topic is compacted. Its counts come from offsets, which count every write. Keys and bytes are known only for windows that are not compacted yet.");
+    } else if (compacted) {
       notes.add(
           "The topic is compacted, so its past cannot be counted. Judging starts with the next window, and holds only while hexskew keeps up.");
       return windows.end(now);
@@ -178,7 +189,7 @@ final class TopicPreflight {
             + ", and counting without them would misstate the skew";
     // A live job that finds a topic long after launch has no use for a refusal.
     if (request.from() != null
-        && !request.input().trimsRange()
+        && !isScan()
         && (!request.live() || request.input().topics().isOneNamedTopic())) {
       throw new InputException(
           "The earliest --from for topic "
@@ -204,11 +215,12 @@ final class TopicPreflight {
     return request.end();
   }
 
-  private List<Scope.Width> widths(long from, Map<Integer, Long> latest) {
+  private List<Scope.Width> widths(
+      long from, Map<Integer, Long> oldest, Map<Integer, Long> latest) {
     PartitionGrowth growth = new PartitionGrowth(logs, windows, from, now, notes);
     return request.options().partitionsAt().isEmpty()
         ? growth.inferred(
-            time -> keysOf(sampler.before(offsets.at(latest, time), logs)), request.live())
+            time -> keysOf(sampler.before(offsets.at(latest, time), oldest)), request.live())
         : growth.stated(request.options().partitionsAt());
   }
 
@@ -216,7 +228,7 @@ final class TopicPreflight {
     if (!request.live() || compacted) {
       return null;
     }
-    long since = from - Duration.ofHours(25).toMillis() + 1;
+    long since = from - PastDayLookup.SPAN.toMillis() + 1;
     return PastDayLookup.of(
         offsets, logs, scored, whole == null ? since : Math.max(since, whole.time()), from);
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param offsets where each partition starts
  * @param lead how far in event time one partition may be read ahead of the slowest, in milliseconds
  * @param inSeconds its records are stamped in seconds
+ * @param compacted its history is counted although compaction may have removed records
  */
 public record TopicStart(
     Scope scope,
@@ -18,5 +19,6 @@ public record TopicStart(
     long[] offsets,
     long lead,
     boolean inSeconds,
+    boolean compacted,
     Notice.@Nullable PastDay pastDay)
     implements Serializable {}

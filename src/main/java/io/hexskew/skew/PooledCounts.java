@@ -3,6 +3,7 @@ package io.hexskew.skew;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.Busy;
+import io.hexskew.count.ClusterEstimator;
 import io.hexskew.count.KeySummary;
 import io.hexskew.count.KeySummary.Part;
 import io.hexskew.count.PartitionLoad;
@@ -162,7 +163,7 @@ public record PooledCounts(
 
   /** Of a key's share of all records; null where that is exact. */
   @Nullable Interval interval(Busy key) {
-    ShareBounds bounds =
+    ClusterEstimator.Bounds bounds =
         errors.bounds(key.partition(), key.events(), PartitionLoads.at(events, key.partition()));
     return errors.isExact()
         ? null

@@ -1,5 +1,7 @@
 package io.hexskew.skew;
 
+import io.hexskew.count.ClusterEstimator;
+import io.hexskew.count.ClusterEstimator.Bounds;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
@@ -13,16 +15,13 @@ import java.util.function.ToDoubleFunction;
 public record SampleErrors(double[] keyVariance, double[] bytesVariance, double unseen) {
   static final SampleErrors NONE = new SampleErrors(new double[0], new double[0], 0);
 
-  /** Standard errors to either side: Student's 95%, for the eight stretches of a hot partition. */
-  static final double WIDTH = 2.4;
-
   static SampleErrors of(WindowSummary window, int partitions) {
     if (!window.isEstimated()) {
       return NONE;
     }
     return new SampleErrors(
         each(window, partitions, SampleStats::keyVariance),
-        each(window, partitions, SampleStats::bytesVariance),
+        widened(window, partitions, SampleStats::bytesVariance),
         isOneSample(window) ? window.sample().unseen() : window.total(PartitionLoad::events));
   }
 
@@ -39,17 +38,26 @@ public record SampleErrors(double[] keyVariance, double[] bytesVariance, double 
     return each;
   }
 
+  /** A variance of each partition, with the allowance for how few clusters it comes from. */
+  static double[] widened(
+      WindowSummary window, int partitions, ToDoubleFunction<SampleStats> variance) {
+    return each(
+        window,
+        partitions,
+        stats -> ClusterEstimator.widened(variance.applyAsDouble(stats), stats.stretches()));
+  }
+
   boolean isExact() {
     return keyVariance.length == 0;
   }
 
   /** The bounds of {@code part} of a partition's {@code events}. */
-  ShareBounds bounds(int partition, long part, long events) {
-    return ShareBounds.of(part, (double) events, at(keyVariance, partition));
+  Bounds bounds(int partition, long part, long events) {
+    return ClusterEstimator.bounds(part, (double) events, at(keyVariance, partition));
   }
 
   double bytesError(int partition) {
-    return WIDTH * Math.sqrt(at(bytesVariance, partition));
+    return ClusterEstimator.Z * Math.sqrt(at(bytesVariance, partition));
   }
 
   SampleErrors plus(SampleErrors other) {

@@ -1,6 +1,8 @@
 package io.hexskew.skew;
 
 import io.hexskew.count.Busy;
+import io.hexskew.count.ClusterEstimator;
+import io.hexskew.count.ClusterEstimator.Bounds;
 import io.hexskew.count.KeySummary;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
@@ -32,7 +34,10 @@ final class SampleIntervals {
     errors = SampleErrors.of(window, partitions);
     events = window.each(partitions, PartitionLoad::events);
     total = Math.max(1, PartitionLoads.total(events));
-    countError = SampleErrors.WIDTH * Math.sqrt(stats.eventsVariance()) / total;
+    countError =
+        ClusterEstimator.t(stats.stretches() - window.loads().length)
+            * Math.sqrt(stats.eventsVariance())
+            / total;
   }
 
   @Nullable Sample sample() {
@@ -47,8 +52,8 @@ final class SampleIntervals {
         ofBusiest(window.keys()),
         ofBusiest(window.cells()),
         ratio(PartitionLoad::bytes, SampleStats::bytesVariance),
-        share(ShareBounds.of(window.total(window.unkeyed()), total, stats.keyVariance())),
-        share(ShareBounds.of(window.total(PartitionLoad::late), total, lateVariance)),
+        share(ClusterEstimator.bounds(window.total(window.unkeyed()), total, stats.keyVariance())),
+        share(ClusterEstimator.bounds(window.total(PartitionLoad::late), total, lateVariance)),
         stats.markers() == 0 ? null : ratio(PartitionLoad::events, SampleStats::eventsVariance));
   }
 
@@ -64,7 +69,7 @@ final class SampleIntervals {
             Stream.of(kind.top()).limit(1),
             Stream.of(kind.parts()).map(KeySummary.Part::busiest).filter(unused -> stays))
         .map(busy -> bounds(busy, kind, stays))
-        .reduce((a, b) -> new ShareBounds(Math.max(a.low(), b.low()), Math.max(a.high(), b.high())))
+        .reduce((a, b) -> new Bounds(Math.max(a.low(), b.low()), Math.max(a.high(), b.high())))
         .map(this::share)
         .orElse(null);
   }
@@ -74,7 +79,7 @@ final class SampleIntervals {
         && 50 * (kind.total(KeySummary.Part::ids) - kind.distinct()) <= kind.distinct();
   }
 
-  private ShareBounds bounds(Busy busy, KeySummary kind, boolean stays) {
+  private Bounds bounds(Busy busy, KeySummary kind, boolean stays) {
     int p = busy.partition();
     boolean onlyThere =
         stays
@@ -83,10 +88,10 @@ final class SampleIntervals {
                     part -> part.partition() == p && busy.events() <= part.busiest().events());
     return onlyThere
         ? errors.bounds(p, busy.events(), events[p])
-        : ShareBounds.of(busy.events(), total, stats.keyVariance());
+        : ClusterEstimator.bounds(busy.events(), total, stats.keyVariance());
   }
 
-  private Interval share(ShareBounds records) {
+  private Interval share(Bounds records) {
     return Interval.rounded(
         Math.max(0, records.low() / total * (1 - countError)),
         Math.min(1, records.high() / total * (1 + countError)));
@@ -95,8 +100,13 @@ final class SampleIntervals {
   /** Of the busiest partition's multiple of the fair share. */
   private Interval ratio(
       ToLongFunction<PartitionLoad> figure, ToDoubleFunction<SampleStats> variance) {
-    long[] loads = window.each(partitions, figure);
-    double[] variances = SampleErrors.each(window, partitions, variance);
+    return ratio(
+        window.each(partitions, figure), SampleErrors.widened(window, partitions, variance));
+  }
+
+  /** The same from each partition's load and its widened variance, by the delta method. */
+  static Interval ratio(long[] loads, double[] variances) {
+    int partitions = loads.length;
     double all = PartitionLoads.total(loads);
     double ofAll = Arrays.stream(variances).sum();
     double low = 1;
@@ -105,7 +115,7 @@ final class SampleIntervals {
       double share = loads[p] / all;
       double others = Math.max(0, ofAll - variances[p]);
       double error =
-          SampleErrors.WIDTH
+          ClusterEstimator.Z
               * Math.sqrt((1 - share) * (1 - share) * variances[p] + share * share * others)
               / all;
       low = Math.max(low, partitions * (share - error));

@@ -9,14 +9,14 @@ import java.util.List;
 
 /** Tells whether a sample settles a cause: it must hold at both ends of every interval. */
 public final class SampledCauses {
-  /** With so many keys seen on each partition, one that is dealt twice its share stands out. */
+  /** With so many keys seen on each partition, one that is given twice its share stands out. */
   private static final int KEYS_TO_COMPARE = 50;
 
   /** Or else the keys that were missed may have no more than this share of the records. */
   private static final double MOST_UNSEEN = 0.1;
 
   /** A sample meets few of the keys that go to several partitions, so a few stand for many. */
-  private static final double MOST_STRAYS = 0.02;
+  private static final double MOST_ON_SEVERAL = 0.02;
 
   private SampledCauses() {}
 
@@ -38,7 +38,7 @@ public final class SampledCauses {
       return true;
     }
     if ((cause == Cause.COLLISION || cause == Cause.PARTITIONER)
-        && pool.strays() > MOST_STRAYS * pool.keys()) {
+        && pool.strays() > MOST_ON_SEVERAL * pool.keys()) {
       return false;
     }
     if (cause == Cause.COLLISION

@@ -38,7 +38,8 @@ class BoundarySearchTest {
             0,
             random.nextInt(stamps.length),
             new BoundarySearch.Log(0, stamps.length, log.at(1000)),
-            TOLERANCE);
+            TOLERANCE,
+            BoundarySearch.FAR);
     int reads = 0;
     for (; !search.isDone(); reads++) {
       search.narrow(

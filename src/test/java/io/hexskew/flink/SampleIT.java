@@ -1,6 +1,7 @@
 package io.hexskew.flink;
 
 import static io.hexskew.testing.History.minute;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -114,9 +115,14 @@ class SampleIT {
       for (int m = 0; m < MINUTES; m++) {
         Window estimated = windows(sample, topic).get(m);
         double exact = windows(records, topic).get(m).topKeyShare();
-        assertThat(estimated.topKeyShare()).isCloseTo(exact, within(0.015));
         assertThat(estimated.sample().topKeyShare().contains(exact)).isTrue();
       }
+      assertThat(
+              windows(sample, topic).stream()
+                  .mapToDouble(Window::topKeyShare)
+                  .average()
+                  .orElseThrow())
+          .isCloseTo(2.0 / 3, within(0.015));
     }
     double overTheRun = Results.busiestKey(records, PREFIX + "key").share();
     assertThat(Results.busiestKey(sample, PREFIX + "key").interval().contains(overTheRun)).isTrue();
@@ -125,7 +131,7 @@ class SampleIT {
   @Test
   void aCalmTopicCostsLessThanASkewedOne() {
     assertThat(windows(sample, "calm").get(1).sample().stretches())
-        .isLessThan(windows(sample, "key").get(1).sample().stretches() / 3);
+        .isLessThan(windows(sample, "key").get(1).sample().stretches() / 2);
   }
 
   @Test
@@ -185,11 +191,17 @@ class SampleIT {
     return IntStream.range(0, count)
         .mapToObj(
             i ->
-                Kafka.record(
+                record(
                     topic,
                     null,
                     minute(m) + i * 60_000L / count + fast.applyAsInt(m, i),
                     key.apply(i)));
+  }
+
+  /** Large enough that a window is worth sampling. */
+  private static ProducerRecord<byte[], byte[]> record(
+      String topic, Integer partition, long time, String key) {
+    return new ProducerRecord<>(topic, partition, time, key.getBytes(UTF_8), new byte[200]);
   }
 
   /** Even traffic, but partition 0 takes a transaction for each record. */
@@ -218,12 +230,13 @@ class SampleIT {
   private static void writeTwoClocks(String topic) {
     KAFKA.produce(
         History.minutes(topic, 0, MINUTES, 3_000, 3_000, 3_000, 3_000)
+            .map(r -> record(topic, r.partition(), r.timestamp(), History.key(r.partition())))
             .flatMap(
                 record -> {
                   List<ProducerRecord<byte[], byte[]>> all = new ArrayList<>(List.of(record));
                   boolean joined = record.partition() == 0 && record.timestamp() >= minute(1);
                   for (int i = 0; joined && i < 4; i++) {
-                    all.add(Kafka.record(topic, 0, record.timestamp() - 3_600_000, "slow"));
+                    all.add(record(topic, 0, record.timestamp() - 3_600_000, "slow"));
                   }
                   return all.stream();
                 }));

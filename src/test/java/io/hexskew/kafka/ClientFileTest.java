@@ -83,6 +83,8 @@ class ClientFileTest {
         max.poll.records=100
         isolation.level=read_committed
         login.handler.tenant=acme
+        client.id=skew-monitor
+        fetch.max.wait.ms=9000
         enable.metrics.push=false
         metric.reporters=
         """;
@@ -93,7 +95,6 @@ class ClientFileTest {
         group.protocol=consumer
         enable.auto.commit=true
         auto.offset.reset=latest
-        client.id=dispatch
         transactional.id=dispatch
         enable.idempotence=false
         acks=0

@@ -7,6 +7,7 @@ import io.hexskew.count.MarkerCheck;
 import io.hexskew.count.MarkerCheck.Extent;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Samples logs with many seeds, and compares each estimate with the whole log's figure. */
 class SampleIntervalsTest {
@@ -49,7 +51,7 @@ class SampleIntervalsTest {
   void intervalsHoldTheTruth(Log kind) {
     SampledLog log = kind.make.apply(new SplittableRandom(1)).sized(key -> 60 + key * 37 % 80);
     Window truth = log.scored(log.whole());
-    List<Window> samples = samples(log, 100);
+    List<Window> samples = samples(log, 150);
 
     System.out.printf(
         "%s truth %.4f cover %.2f bytes %.2f width %.4f meanerr %.4f within %.2f stretches %.0f%n",
@@ -74,6 +76,29 @@ class SampleIntervalsTest {
         .isGreaterThanOrEqualTo(0.9);
     assertThat(samples.stream().mapToDouble(Window::topKeyShare).average().orElseThrow())
         .isCloseTo(truth.topKeyShare(), within(0.015));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.05, 0.1, 0.3})
+  void largeRecordsThatComeInOneRunAreFoundAndInsideTheInterval(double part) {
+    List<Window> samples = new ArrayList<>();
+    Window truth = null;
+    for (int seed = 0; seed < 4; seed++) {
+      SampledLog log = withRunOfLargeRecords(part, new SplittableRandom(seed));
+      truth = log.scored(log.whole());
+      IntStream.range(10 * seed, 10 * seed + 10)
+          .mapToObj(log::sampled)
+          .map(log::scored)
+          .forEach(samples::add);
+    }
+    double ratio = truth.bytesRatio();
+
+    assertThat(ratio).isCloseTo(6.0 * PARTITIONS / 17, within(0.05));
+    assertThat(share(samples, w -> w.sample().bytesRatio().contains(ratio)))
+        .isGreaterThanOrEqualTo(0.9);
+    assertThat(samples).allMatch(w -> w.bytesRatio() > 2);
+    assertThat(samples.stream().mapToDouble(Window::bytesRatio).average().orElseThrow())
+        .isCloseTo(ratio, within(0.3));
   }
 
   @Test
@@ -138,6 +163,21 @@ class SampleIntervalsTest {
 
     assertThat(window.markersUnchecked()).isTrue();
     assertThat(AlertText.caveat(window)).contains("transaction markers", "wrong clocks");
+  }
+
+  /** Even counts, and one run of large records that gives partition 3 six times the bytes. */
+  static SampledLog withRunOfLargeRecords(double part, SplittableRandom random) {
+    int each = 9_000;
+    int run = (int) (part * each);
+    int start = random.nextInt(each - run);
+    int large = (int) (200 * (1 + 5 / part));
+    SampledLog log = new SampledLog(PARTITIONS).sized(key -> key >= 6_000 ? large : 200);
+    for (int i = 0; i < each * PARTITIONS; i++) {
+      int offset = i / PARTITIONS;
+      boolean inRun = i % PARTITIONS == 3 && offset >= start && offset < start + run;
+      log.add(i % PARTITIONS, i % 6_000 + (inRun ? 6_000 : 0), 1);
+    }
+    return log;
   }
 
   private static List<Window> samples(SampledLog log, int count) {

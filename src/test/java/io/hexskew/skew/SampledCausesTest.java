@@ -17,13 +17,16 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SampledCausesTest {
   private static final int PARTITIONS = 12;
   private static final int KEYS = 3_000;
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "UNKNOWN")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"UNKNOWN", "STALE_PARTITION_COUNT"})
   void aSampleFindsTheCauseThatAllRecordsGive(Cause cause) {
     SampledLog log = log(cause, 200_000, 1);
 
@@ -32,14 +35,44 @@ class SampledCausesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "UNKNOWN")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"UNKNOWN", "STALE_PARTITION_COUNT"})
   @Tag("long")
-  void whereEachBatchIsOneKeyItFindsThatCauseOrNone(Cause cause) {
+  void whereEachBatchIsOneKeyAWindowNamesNoWrongCauseAndAnHourTheRightOne(Cause cause) {
     SampledLog log = log(cause, 10_000, 300);
+    List<WindowSummary> hour = IntStream.range(0, 12).mapToObj(log::sampled).toList();
 
     assertThat(causeOf(log, log.whole(), cause)).isEqualTo(cause);
-    System.out.println(cause + " " + sampledCauses(log, cause, 12));
-    assertThat(sampledCauses(log, cause, 12)).isSubsetOf(cause, Cause.UNKNOWN);
+    assertThat(hour.stream().map(window -> causeOf(log, window, cause)))
+        .isSubsetOf(cause, Cause.UNKNOWN);
+    Cause pooled =
+        causeOf(hour.stream().map(log::pooled).reduce(PooledCounts::plus).orElseThrow(), cause);
+    // Only many distinct keys on every partition tell these two apart, and a batch shows one.
+    boolean needsManyKeys = cause == Cause.COLLISION || cause == Cause.PARTITIONER;
+    assertThat(pooled).isIn(needsManyKeys ? List.of(cause, Cause.UNKNOWN) : List.of(cause));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.21, 0.25, 0.35})
+  void anIncidentSettlesOnAHotCellThatComesInBatchesOfItsOwn(double share) {
+    SplittableRandom random = new SplittableRandom(4);
+    SampledLog log = new SampledLog(PARTITIONS).ofCells(KEYS);
+    for (int batch = 0; batch < 1_500; batch++) {
+      int key = random.nextDouble() < share ? 0 : random.nextInt(KEYS);
+      log.add(key % PARTITIONS, key, 150);
+    }
+
+    PooledCounts hour =
+        IntStream.range(0, 12)
+            .mapToObj(log::sampled)
+            .map(log::pooled)
+            .reduce(PooledCounts::plus)
+            .orElseThrow();
+
+    assertThat(causeOf(hour, Cause.HOT_CELL))
+        .isEqualTo(causeOf(log, log.whole(), Cause.HOT_CELL))
+        .isEqualTo(Cause.HOT_CELL);
   }
 
   @Test
@@ -97,8 +130,11 @@ class SampledCausesTest {
   }
 
   private static Cause causeOf(SampledLog log, WindowSummary window, Cause expected) {
+    return causeOf(log.pooled(window), expected);
+  }
+
+  private static Cause causeOf(PooledCounts pool, Cause expected) {
     Basis basis = expected == Cause.LARGE_RECORDS ? Basis.BYTES : Basis.RECORDS;
-    PooledCounts pool = log.pooled(window);
     int hot = PartitionLoads.busiest(pool.loads(basis));
     return Causes.of(pool, hot, basis, Cause.UNKNOWN, Rule.DEFAULT);
   }

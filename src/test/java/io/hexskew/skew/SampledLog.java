@@ -2,14 +2,17 @@ package io.hexskew.skew;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.count.Cluster;
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
-import io.hexskew.count.SampledStretch;
+import io.hexskew.count.RecordBuffer;
+import io.hexskew.count.SampleCost;
 import io.hexskew.count.WindowOffsets;
 import io.hexskew.count.WindowReading;
 import io.hexskew.count.WindowSample;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Rule;
@@ -17,9 +20,11 @@ import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.testing.History;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -33,6 +38,9 @@ final class SampledLog {
 
   private final List<IntArrayList> partitions;
   private final Map<Integer, OpaqueKey> opaque = new HashMap<>();
+  private final Map<Integer, Double> diskBytes = new HashMap<>();
+  private final Map<Integer, int[]> batchEnds = new HashMap<>();
+  private boolean markers;
   private long[] cells = new long[0];
   private IntUnaryOperator sizes = key -> 100;
 
@@ -56,6 +64,7 @@ final class SampledLog {
   }
 
   void add(int partition, int key, int records) {
+    markers |= key == MARKER;
     for (int i = 0; i < records; i++) {
       partitions.get(partition).add(key);
     }
@@ -76,7 +85,17 @@ final class SampledLog {
     return summary(counts.drain());
   }
 
+  /** Of a topic whose size on disk is known. */
   WindowSummary sampled(int seed) {
+    if (diskBytes.isEmpty()) {
+      for (int p = 0; p < partitions.size(); p++) {
+        diskBytes.put(p, partitions.get(p).intStream().map(this::bytesOf).average().orElse(0));
+      }
+    }
+    return sampled(seed, diskBytes);
+  }
+
+  WindowSummary sampled(int seed, Map<Integer, Double> onDisk) {
     return read(
         new WindowSample(
             offsets(seed),
@@ -85,7 +104,9 @@ final class SampledLog {
                 counts -> new SkewScores(counts).breaches(Rule.DEFAULT),
                 window -> SampledCauses.isInDoubt(window, partitions.size(), Rule.DEFAULT),
                 TOP,
-                time -> false)));
+                time -> false),
+            new WindowSample.Prior(
+                SampleCost.typical(partitions.size()), markers, Set.of(), onDisk)));
   }
 
   WindowOffsets offsets(int seed) {
@@ -98,7 +119,7 @@ final class SampledLog {
   }
 
   WindowSummary read(WindowReading reading) {
-    for (List<SampledStretch> next = reading.next(); !next.isEmpty(); next = reading.next()) {
+    for (List<Cluster> next = reading.next(); !next.isEmpty(); next = reading.next()) {
       next.forEach(this::fill);
     }
     return summary(reading.counts());
@@ -113,18 +134,47 @@ final class SampledLog {
     return PooledCounts.of(summary, partitions.size());
   }
 
-  private void fill(SampledStretch stretch) {
-    for (long offset = stretch.from(); offset < stretch.to(); offset++) {
-      int key = partitions.get(stretch.partition()).getInt((int) offset);
-      if (key != MARKER) {
-        stretch.records().add(offset, 0, cell(key), sizes.applyAsInt(key), stretch.partition());
-        if (key >= cells.length) {
-          stretch.records().keyLast(opaque(key));
-        }
-        if (!stretch.added(offset)) {
-          return;
+  /** As a broker does: each fetch reaches to the end of a batch. */
+  private void fill(Cluster cluster) {
+    int partition = cluster.partition();
+    int[] ends = batchEnds.computeIfAbsent(partition, this::cutIntoBatches);
+    int offset = (int) cluster.from();
+    do {
+      int found = Arrays.binarySearch(ends, offset + 1);
+      for (int end = ends[found < 0 ? -found - 1 : found]; offset < end; offset++) {
+        int key = partitions.get(partition).getInt(offset);
+        int at = offset;
+        if (key != MARKER) {
+          cluster.add(
+              at, sizes.applyAsInt(key), () -> decode(at, key, partition, cluster.records()));
         }
       }
+    } while (cluster.fetched(offset));
+  }
+
+  private int[] cutIntoBatches(int partition) {
+    IntArrayList keys = partitions.get(partition);
+    IntArrayList ends = new IntArrayList();
+    for (int offset = 0, bytes = 0; offset < keys.size(); offset++) {
+      int size = bytesOf(keys.getInt(offset));
+      if (bytes > 0 && bytes + size > SampleCost.FETCH_BYTES) {
+        ends.add(offset);
+        bytes = 0;
+      }
+      bytes += size;
+    }
+    ends.add(keys.size());
+    return ends.toIntArray();
+  }
+
+  private int bytesOf(int key) {
+    return key == MARKER ? 78 : sizes.applyAsInt(key) + 10;
+  }
+
+  private void decode(int offset, int key, int partition, RecordBuffer into) {
+    into.add(offset, 0, cell(key), sizes.applyAsInt(key), partition);
+    if (key >= cells.length) {
+      into.keyLast(opaque(key));
     }
   }
 
@@ -133,7 +183,7 @@ final class SampledLog {
   }
 
   private OpaqueKey opaque(int key) {
-    return opaque.computeIfAbsent(key, k -> new OpaqueKey(("key-" + k).getBytes(UTF_8), false));
+    return opaque.computeIfAbsent(key, k -> KeyDecoder.plain(("key-" + k).getBytes(UTF_8)));
   }
 
   private static WindowSummary summary(List<PartialCounts> buckets) {

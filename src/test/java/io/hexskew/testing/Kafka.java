@@ -173,10 +173,14 @@ public final class Kafka implements AutoCloseable {
   }
 
   /** Writes the records in order, and fails unless the broker took them all. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps any failure.
   public void produce(Stream<ProducerRecord<byte[], byte[]>> records) {
+    produce(Map.of(), records);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps any failure.
+  public void produce(Map<String, ?> settings, Stream<ProducerRecord<byte[], byte[]>> records) {
     AtomicReference<Exception> failure = new AtomicReference<>();
-    try (KafkaProducer<byte[], byte[]> producer = producer(Map.of())) {
+    try (KafkaProducer<byte[], byte[]> producer = producer(settings)) {
       records.forEachOrdered(
           record ->
               producer.send(record, (written, problem) -> failure.compareAndSet(null, problem)));

@@ -14,12 +14,18 @@ public final class Starts {
 
   public static TopicStart live(String topic, String topicId, int partitions) {
     return new TopicStart(
-        scope(topic, partitions, null), topicId, new long[partitions], 10 * 60_000, false, null);
+        scope(topic, partitions, null),
+        topicId,
+        new long[partitions],
+        10 * 60_000,
+        false,
+        false,
+        null);
   }
 
   public static TopicStart until(int minute, String topic, int partitions) {
     Scope scope = scope(topic, partitions, Instant.ofEpochMilli(History.minute(minute)));
-    return new TopicStart(scope, "id", new long[partitions], 10 * 60_000, false, null);
+    return new TopicStart(scope, "id", new long[partitions], 10 * 60_000, false, false, null);
   }
 
   private static Scope scope(String topic, int partitions, Instant to) {

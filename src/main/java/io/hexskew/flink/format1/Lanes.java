@@ -6,6 +6,7 @@ import io.hexskew.flink.source.PartitionSplit;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
+import io.hexskew.read.Split;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -99,8 +100,7 @@ record Lanes(Duration window, CountMode count, Map<Integer, Lane> byId) {
     int splits = agree ? Math.min(any.partitions(), COUNT) : COUNT;
     long floor = byId.values().stream().mapToLong(Lane::floor).min().orElseThrow();
     long lead = Math.max(2, Math.min(LEAD_RECORDS / Math.max(1, events), MOST_LEAD_WINDOWS));
-    PartitionSplit.Topic topic =
-        new PartitionSplit.Topic(scope, splits, lead * window.toMillis(), false);
+    Split.Topic topic = new Split.Topic(scope, splits, lead * window.toMillis(), false, false);
     return IntStream.range(0, splits)
         .mapToObj(id -> byId.containsKey(id) ? byId.get(id) : finished(id, any, to))
         .map(
@@ -108,7 +108,7 @@ record Lanes(Duration window, CountMode count, Map<Integer, Lane> byId) {
                 new PartitionSplit(
                     lane.id(),
                     topic,
-                    new PartitionSplit.Seen(lane.seen(), lane.topicId(), lane.partitions(), floor),
+                    new Split.Seen(lane.seen(), lane.topicId(), lane.partitions(), floor),
                     lane.cursors().stream().map(Lanes::position).toList(),
                     null))
         .toList();
@@ -126,8 +126,8 @@ record Lanes(Duration window, CountMode count, Map<Integer, Lane> byId) {
    * A partition that could not be reached yet had the offset -1. Its clock passes over what is too
    * early.
    */
-  private static PartitionSplit.Position position(Cursor cursor) {
-    return new PartitionSplit.Position(
+  private static Split.Position position(Cursor cursor) {
+    return new Split.Position(
         cursor.partition(),
         Math.max(0, cursor.offset()),
         PartitionClock.State.at(cursor.floor(), cursor.lost()));

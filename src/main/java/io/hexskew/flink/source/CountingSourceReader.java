@@ -3,8 +3,13 @@ package io.hexskew.flink.source;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.flink.message.Message;
+import io.hexskew.flink.message.Progress;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.read.CountingFetcher;
+import io.hexskew.read.Handover;
+import io.hexskew.read.Split;
+import io.hexskew.read.UnreadableTopicException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Comparator;
@@ -12,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +33,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +48,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
    * Flink rescales by cutting these lists into runs. In this order every run holds an even share of
    * each topic.
    */
-  private static final Comparator<PartitionSplit> DEALING =
+  private static final Comparator<PartitionSplit> INTERLEAVED =
       Comparator.comparingInt((PartitionSplit split) -> Integer.reverse(split.id()) >>> 1)
           .thenComparing(PartitionSplit::topicName);
 
@@ -58,11 +65,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
   private volatile @Nullable Throwable failure;
 
   CountingSourceReader(
-      SourceReaderContext context,
-      KafkaInput input,
-      Supplier<KafkaAdmin> admins,
-      RecordCounter.Consumers consumers,
-      Clock clock) {
+      SourceReaderContext context, KafkaInput input, Supplier<KafkaAdmin> admins, Clock clock) {
     this.context = context;
     int reader = context.getIndexOfSubtask();
     thread =
@@ -70,10 +73,13 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
             () -> {
               try (KafkaAdmin admin = admins.get();
                   CountingFetcher fetcher =
-                      new CountingFetcher(reader, input, admin, consumers, fetched::add, clock)) {
+                      new CountingFetcher(input, admin, fetched::add, clock)) {
                 run(fetcher);
               } catch (Throwable e) {
-                failure = e;
+                failure =
+                    e instanceof UnreadableTopicException
+                        ? new SuppressRestartsException(e.getCause())
+                        : e;
                 wake();
               }
             },
@@ -89,8 +95,8 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
 
   @Override
   public void addSplits(List<PartitionSplit> added) {
-    List<PartitionSplit> copy = List.copyOf(added);
-    copy.forEach(split -> splits.put(split.splitId(), split));
+    added.forEach(split -> splits.put(split.splitId(), split));
+    List<Split> copy = added.stream().map(PartitionSplit::toSplit).toList();
     request(fetcher -> fetcher.add(copy));
   }
 
@@ -125,14 +131,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
     if (handover == null) {
       return finished ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
-    handover.messages().forEach(output::collect);
-    if (!handover.dropped().isEmpty()) {
-      splits.values().removeIf(split -> handover.dropped().contains(split.topicName()));
-    }
-    handover.splits().forEach(split -> splits.put(split.splitId(), split));
-    if (!handover.progress().isEmpty()) {
-      context.sendSourceEventToCoordinator(new SourceEvents.Reached(handover.progress()));
-    }
+    emit(handover, output);
     return InputStatus.MORE_AVAILABLE;
   }
 
@@ -143,13 +142,43 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
 
   @Override
   public List<PartitionSplit> snapshotState(long checkpoint) {
-    return splits.values().stream().sorted(DEALING).toList();
+    return splits.values().stream().sorted(INTERLEAVED).toList();
   }
 
   @Override
   public void close() throws InterruptedException {
     thread.interrupt();
     thread.join(CLOSING.toMillis());
+  }
+
+  private void emit(Handover handover, ReaderOutput<Message> output) {
+    handover.dropped().stream().flatMap(Message.Dropped::inEveryBucket).forEach(output::collect);
+    if (!handover.dropped().isEmpty()) {
+      Set<String> dropped = Set.copyOf(handover.dropped());
+      splits.values().removeIf(split -> dropped.contains(split.topicName()));
+    }
+    Map<String, Progress> reached = new HashMap<>();
+    for (Handover.Update update : handover.updates()) {
+      String topic = update.topic();
+      update.notices().forEach(notice -> output.collect(new Message.Noticed(topic, notice)));
+      update.counts().forEach(counts -> output.collect(new Message.Counted(topic, counts)));
+      update.splits().stream()
+          .map(PartitionSplit::of)
+          .forEach(split -> splits.put(split.splitId(), split));
+      if (update.floor().isPresent()) {
+        Progress progress =
+            new Progress(
+                context.getIndexOfSubtask(),
+                update.splits().size(),
+                update.splits().get(0).topic().splits(),
+                update.floor().getAsLong());
+        reached.put(topic, progress);
+        Message.Progressed.inEveryBucket(topic, progress).forEach(output::collect);
+      }
+    }
+    if (!reached.isEmpty()) {
+      context.sendSourceEventToCoordinator(new SourceEvents.Reached(reached));
+    }
   }
 
   private void run(CountingFetcher fetcher) throws InterruptedException {

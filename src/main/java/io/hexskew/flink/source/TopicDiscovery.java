@@ -28,6 +28,7 @@ interface TopicDiscovery extends AutoCloseable {
   final class InKafka implements TopicDiscovery {
     private final KafkaInput input;
     private volatile @Nullable KafkaAdmin admin;
+    private Set<String> lastFound = Set.of();
 
     InKafka(KafkaInput input) {
       this.input = input;
@@ -37,6 +38,10 @@ interface TopicDiscovery extends AutoCloseable {
     public Found discover(Set<String> known, Instant now) {
       TopicSubscription subscription = input.topics();
       SortedSet<String> topics = new TreeSet<>(subscription.resolve(() -> admin().topics()));
+      if (!topics.containsAll(lastFound)) {
+        admin().forgetTopics();
+      }
+      lastFound = topics;
       SortedSet<String> unknown = new TreeSet<>(topics);
       unknown.removeAll(known);
       return new Found(

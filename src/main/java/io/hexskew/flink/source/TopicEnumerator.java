@@ -5,6 +5,7 @@ import io.hexskew.flink.source.EnumeratorState.Counting;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.InputException;
 import io.hexskew.preflight.TopicStart;
+import io.hexskew.read.Split;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Clock;
 import java.time.Duration;
@@ -25,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes topics on and drops them, deals their splits out, and tells each reader how far the others
- * have got. Readers find added partitions by themselves.
+ * Adds and drops topics, assigns their splits, and tells each reader how far the others have got.
+ * Readers find added partitions by themselves.
  */
 final class TopicEnumerator implements SplitEnumerator<PartitionSplit, EnumeratorState> {
   private static final Logger LOG = LoggerFactory.getLogger(TopicEnumerator.class);
@@ -35,7 +36,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   /**
    * A deleted topic that a pattern had found is followed for this long, in case it is made again.
    */
-  static final Duration GONE_FOR_GOOD = Duration.ofMinutes(10);
+  static final Duration GONE_FOR_GOOD = Duration.ofMinutes(1);
 
   private final SplitEnumeratorContext<PartitionSplit> context;
   private final KafkaInput input;
@@ -73,7 +74,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
     topics.keySet().removeIf(topic -> !input.topics().includes(topic));
     unassigned = new ArrayList<>(state.unassigned());
     finished = state.finished();
-    checked.forEach(this::takeOn);
+    checked.forEach(this::add);
   }
 
   /** State that does not fit is refused here: a failure while restoring leaves the job hanging. */
@@ -152,7 +153,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
           "New topics cannot be found for now. {}", failure == null ? "" : failure.getMessage());
       return;
     }
-    found.checked().passed().values().forEach(this::takeOn);
+    found.checked().passed().values().forEach(this::add);
     assign();
     found
         .checked()
@@ -171,12 +172,14 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
         .forEach(this::drop);
   }
 
-  private void takeOn(TopicStart start) {
+  private void add(TopicStart start) {
     String topic = start.scope().topic();
     ScoringConfig scoring = input.options().of(topic).scoring();
     if (!topics.containsKey(topic)) {
       List<PartitionSplit> splits =
-          PartitionSplit.opening(start, scoring.windows(), scoring.count());
+          Split.opening(start, scoring.windows(), scoring.count()).stream()
+              .map(PartitionSplit::of)
+              .toList();
       topics.put(topic, Counting.of(scoring, splits.get(0).topic().range().to()));
       waiting.remove(topic);
       unassigned.addAll(splits);
@@ -219,15 +222,15 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   }
 
   private void assign() {
-    Map<Integer, List<PartitionSplit>> hands = new HashMap<>();
+    Map<Integer, List<PartitionSplit>> assignments = new HashMap<>();
     unassigned.removeIf(
         split -> {
           int reader = readerOf(split.topicName(), split.id());
           return context.registeredReaders().containsKey(reader)
-              && hands.computeIfAbsent(reader, unused -> new ArrayList<>()).add(split);
+              && assignments.computeIfAbsent(reader, unused -> new ArrayList<>()).add(split);
         });
-    if (!hands.isEmpty()) {
-      context.assignSplits(new SplitsAssignment<>(hands));
+    if (!assignments.isEmpty()) {
+      context.assignSplits(new SplitsAssignment<>(assignments));
     }
   }
 

@@ -43,11 +43,7 @@ public final class TopicSource implements Source<Message, PartitionSplit, Enumer
   @Override
   public SourceReader<Message, PartitionSplit> createReader(SourceReaderContext context) {
     return new CountingSourceReader(
-        context,
-        input,
-        () -> KafkaAdmin.connect(input.access()),
-        RecordCounter.Consumers.of(input),
-        Clock.systemUTC());
+        context, input, () -> KafkaAdmin.connect(input.access()), Clock.systemUTC());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static io.hexskew.testing.History.minute;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
@@ -71,20 +72,20 @@ class LostRecordsIT {
 
   /** Reads under an old probe until the loss is met, and then under fresh ones. */
   private void read(KafkaAdmin admin, KafkaInput input, TopicStart start, int probedAt) {
-    PartitionSplit split =
-        PartitionSplit.opening(start, new Tumbling(60_000), CountMode.RECORDS).get(0);
+    Split split = Split.opening(start, new Tumbling(60_000), CountMode.RECORDS).get(0);
     FetchBudget budget = FetchBudget.unlimited();
     TopicReader reader = new TopicReader(split.topic(), input, budget);
     reader.add(split);
     boolean byRecords = reader.options().scoring().count() == CountMode.RECORDS;
-    try (RecordCounter records =
-            new RecordCounter(
+    try (Reading reading =
+        byRecords
+            ? new WholeReading(
                 input,
                 admin,
-                RecordCounter.Consumers.of(input),
+                WholeReading.Consumers.of(input),
                 new SharedFetches(budget, bytes -> {}),
-                Clock.systemUTC());
-        OffsetCounter offsets = new OffsetCounter(admin, budget, bytes -> {}, Clock.systemUTC())) {
+                Clock.systemUTC())
+            : new OffsetReading(admin, new PartitionSampler(input.access()), Clock.systemUTC())) {
       await()
           .atMost(Kafka.PATIENCE)
           .pollInSameThread()
@@ -95,19 +96,20 @@ class LostRecordsIT {
                 boolean moved = reader.splits().cursors().iterator().next().offset() > 0;
                 long time = moved ? now : minute(probedAt);
                 Map<Integer, Long> ends = Map.of(0, (long) (moved ? WRITTEN : probedAt * EACH));
-                reader.probing(
-                    CompletableFuture.completedFuture(
-                        new EndOffsets(time, time, start.topicId(), 1, ends)),
-                    now);
+                reader
+                    .probes()
+                    .asked(
+                        CompletableFuture.completedFuture(
+                            new EndOffsets(time, time, start.topicId(), 1, ends)),
+                        now);
                 reader.takeProbe(now);
-                records.follow(byRecords ? List.of(reader) : List.of());
-                records.poll(Duration.ofMillis(20));
-                offsets.follow(byRecords ? List.of() : List.of(reader), now);
+                reading.follow(List.of(reader), now);
+                reading.poll(Duration.ofMillis(20));
                 return reader.splits().oldestOpen() >= minute(MINUTES);
               });
     }
     Handover handover = new Handover();
-    reader.handOver(0, System.currentTimeMillis(), handover);
+    handover.updates().add(reader.handOver(System.currentTimeMillis()));
     handed.add(handover);
   }
 

@@ -1,30 +1,34 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.LocalAggregator;
-import io.hexskew.flink.message.Message;
 import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The work of one reader, for all its topics: probes their ends, counts what they hold, and packs
- * the counts for Flink. One thread drives it.
+ * the counts. One thread drives it.
  */
-final class CountingFetcher implements AutoCloseable {
+public final class CountingFetcher implements AutoCloseable {
   /** While catching up, closed windows are handed over together at this pace, in milliseconds. */
   private static final long BRISK = 100;
 
@@ -36,38 +40,48 @@ final class CountingFetcher implements AutoCloseable {
 
   private static final long LONGEST_WAIT = 500;
 
-  private final int reader;
   private final KafkaInput input;
+  private final KafkaAdmin admin;
   private final Clock clock;
   private final EndOffsetsProbe probe;
   private final FetchBudget budget;
-  private final RecordCounter records;
-  private final OffsetCounter offsets;
+  private final Map<CountMode, Reading> readings = new EnumMap<>(CountMode.class);
   private final Map<String, TopicReader> topics = new LinkedHashMap<>();
 
   private Handover next = new Handover();
+  private int remakesWithoutId;
+  private boolean someAreGone;
   private long roundAt;
   private long handedAt;
   private long wait;
 
+  /** {@code fetched} hears of all bytes that arrive. */
+  public CountingFetcher(KafkaInput input, KafkaAdmin admin, LongConsumer fetched, Clock clock) {
+    this(input, admin, WholeReading.Consumers.of(input), fetched, clock);
+  }
+
   CountingFetcher(
-      int reader,
       KafkaInput input,
       KafkaAdmin admin,
-      RecordCounter.Consumers consumers,
+      WholeReading.Consumers consumers,
       LongConsumer fetched,
       Clock clock) {
-    this.reader = reader;
     this.input = input;
+    this.admin = admin;
     this.clock = clock;
     probe = new EndOffsetsProbe(admin, clock);
     budget = new FetchBudget((double) input.sampleBytesPerSecond() / input.parallelism(), clock);
-    records = new RecordCounter(input, admin, consumers, new SharedFetches(budget, fetched), clock);
-    offsets = new OffsetCounter(admin, budget, fetched, clock);
+    Supplier<PartitionSampler> sampler =
+        () -> new PartitionSampler(admin.access(), budget, fetched);
+    readings.put(
+        CountMode.RECORDS,
+        new WholeReading(input, admin, consumers, new SharedFetches(budget, fetched), clock));
+    readings.put(CountMode.SAMPLE, new SampledReading(admin, sampler.get(), clock));
+    readings.put(CountMode.OFFSETS, new OffsetReading(admin, sampler.get(), clock));
   }
 
-  void add(List<PartitionSplit> splits) {
-    for (PartitionSplit split : splits) {
+  public void add(List<Split> splits) {
+    for (Split split : splits) {
       if (input.topics().includes(split.topicName())) {
         topics
             .computeIfAbsent(
@@ -80,18 +94,25 @@ final class CountingFetcher implements AutoCloseable {
     roundAt = 0;
   }
 
-  void drop(String topic) {
-    topics.remove(topic);
+  public void drop(String topic) {
+    someAreGone |= topics.remove(topic) != null;
     next.dropped().add(topic);
-    Message.Dropped.inEveryBucket(topic).forEach(next.messages()::add);
+    next.updates().removeIf(update -> update.topic().equals(topic));
     roundAt = 0;
   }
 
-  void waiting(String topic) {
-    next.messages().add(new Message.Noticed(topic, new Notice.Waiting(clock.millis())));
+  public void waiting(String topic) {
+    next.updates()
+        .add(
+            new Handover.Update(
+                topic,
+                List.of(new Notice.Waiting(clock.millis())),
+                List.of(),
+                List.of(),
+                OptionalLong.empty()));
   }
 
-  void slowestReadersAt(Map<String, Long> floors) {
+  public void slowestReadersAt(Map<String, Long> floors) {
     floors.forEach(
         (topic, floor) -> {
           TopicReader paced = topics.get(topic);
@@ -103,7 +124,7 @@ final class CountingFetcher implements AutoCloseable {
   }
 
   /** Counts a little more, waiting half a second at most. Returns a handover when one is due. */
-  @Nullable Handover fetch() {
+  public @Nullable Handover fetch() {
     long now = clock.millis();
     if (Math.abs(now - roundAt) >= Math.min(wait, ROUND)) {
       roundAt = now;
@@ -112,7 +133,7 @@ final class CountingFetcher implements AutoCloseable {
         return handOver(now);
       }
     }
-    if (!records.poll(Duration.ofMillis(wait))) {
+    if (readings.values().stream().noneMatch(reading -> reading.poll(Duration.ofMillis(wait)))) {
       LockSupport.parkNanos(Duration.ofMillis(wait).toNanos());
     }
     return null;
@@ -120,14 +141,16 @@ final class CountingFetcher implements AutoCloseable {
 
   @Override
   public void close() {
-    records.close();
-    offsets.close();
+    readings.values().forEach(Reading::close);
   }
 
   private void round(long now) {
+    if (someAreGone) {
+      admin.forgetTopics();
+    }
     Map<String, IntPredicate> due = new HashMap<>();
-    List<TopicReader> byRecords = new ArrayList<>();
-    List<TopicReader> byOffsets = new ArrayList<>();
+    Map<Reading, List<TopicReader>> readable = new HashMap<>();
+    int remakes = 0;
     long until = now + LONGEST_WAIT;
     for (TopicReader topic : topics.values()) {
       topic.takeProbe(now);
@@ -135,18 +158,38 @@ final class CountingFetcher implements AutoCloseable {
         due.put(topic.topic(), topic.owned());
       }
       if (topic.isReadable() && !topic.isFinished()) {
-        (topic.readsRecords() ? byRecords : byOffsets).add(topic);
+        readable.computeIfAbsent(readingOf(topic), unused -> new ArrayList<>()).add(topic);
       }
-      until = topic.isProbing() || topic.hasAdvanced() ? now : Math.min(until, topic.nextProbe());
+      remakes += topic.splits().remakesWithoutId();
+      until =
+          topic.probes().isPending() || topic.hasAdvanced()
+              ? now
+              : Math.min(until, topic.nextProbe());
     }
     if (!due.isEmpty()) {
       probe
           .ask(due)
-          .forEach((topic, answer) -> requireNonNull(topics.get(topic)).probing(answer, now));
+          .forEach(
+              (topic, answer) -> requireNonNull(topics.get(topic)).probes().asked(answer, now));
     }
-    records.follow(byRecords);
-    boolean lookingUp = offsets.follow(byOffsets, now);
-    wait = lookingUp || !input.live() ? ROUND : Math.max(ROUND, until - now);
+    if (remakes != remakesWithoutId || someAreGone) {
+      someAreGone = false;
+      remakesWithoutId = remakes;
+      readings.values().forEach(Reading::reconnect);
+    }
+    boolean busy = false;
+    for (Reading reading : readings.values()) {
+      busy |= reading.follow(readable.getOrDefault(reading, List.of()), now);
+    }
+    wait = busy || !input.live() ? ROUND : Math.max(ROUND, until - now);
+  }
+
+  /** A run with a routing table would otherwise show the records where they already are. */
+  private Reading readingOf(TopicReader topic) {
+    Reading asked = requireNonNull(readings.get(topic.mode()));
+    return input.routing() == null || asked.honoursRoutingTable()
+        ? asked
+        : requireNonNull(readings.get(CountMode.RECORDS));
   }
 
   private boolean isHandoverDue(long now) {
@@ -163,14 +206,14 @@ final class CountingFetcher implements AutoCloseable {
     }
     wait = advanced ? ROUND : wait;
     return rows >= LocalAggregator.FULL
-        || !next.messages().isEmpty()
+        || !next.isEmpty()
         || (advanced && finished)
         || Math.abs(now - handedAt) >= (advanced ? BRISK : IDLE);
   }
 
   private Handover handOver(long now) {
     Handover handover = next;
-    topics.values().forEach(topic -> topic.handOver(reader, now, handover));
+    topics.values().forEach(topic -> handover.updates().add(topic.handOver(now)));
     next = new Handover();
     handedAt = now;
     // A topic may have changed its way of counting.

@@ -1,26 +1,28 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.WindowSummary;
-import io.hexskew.flink.message.Message;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** All that a reader has handed over. */
 final class Handed {
-  final List<Message> messages = new ArrayList<>();
-  final Map<String, PartitionSplit> splits = new TreeMap<>();
+  final List<String> dropped = new ArrayList<>();
+  final List<Handover.Update> updates = new ArrayList<>();
+  final Map<String, Split> splits = new TreeMap<>();
   final Map<String, Long> floors = new HashMap<>();
 
   void add(Handover handover) {
-    messages.addAll(handover.messages());
+    dropped.addAll(handover.dropped());
+    updates.addAll(handover.updates());
     splits.values().removeIf(split -> handover.dropped().contains(split.topicName()));
-    handover.splits().forEach(split -> splits.put(split.splitId(), split));
-    handover.progress().forEach((topic, progress) -> floors.put(topic, progress.floor()));
+    for (Handover.Update update : handover.updates()) {
+      update.splits().forEach(split -> splits.put(split.topicName() + "/" + split.id(), split));
+      update.floor().ifPresent(floor -> floors.put(update.topic(), floor));
+    }
   }
 
   long floor(String topic) {
@@ -29,9 +31,10 @@ final class Handed {
 
   Map<Long, Long> eventsByWindow(String topic) {
     Map<Long, Long> events = new TreeMap<>();
-    only(Message.Counted.class, messages.stream())
-        .filter(counted -> counted.topic().equals(topic))
-        .map(counted -> WindowSummary.of(counted.counts(), 1))
+    updates.stream()
+        .filter(update -> update.topic().equals(topic))
+        .flatMap(update -> update.counts().stream())
+        .map(counts -> WindowSummary.of(counts, 1))
         .forEach(
             summary ->
                 events.merge(summary.window(), summary.total(PartitionLoad::events), Long::sum));
@@ -39,11 +42,10 @@ final class Handed {
   }
 
   <T> List<T> notices(Class<T> type) {
-    return only(type, only(Message.Noticed.class, messages.stream()).map(Message.Noticed::notice))
+    return updates.stream()
+        .flatMap(update -> update.notices().stream())
+        .filter(type::isInstance)
+        .map(type::cast)
         .toList();
-  }
-
-  private static <T> Stream<T> only(Class<T> type, Stream<?> values) {
-    return values.filter(type::isInstance).map(type::cast);
   }
 }

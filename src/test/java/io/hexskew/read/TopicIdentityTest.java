@@ -1,8 +1,8 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.flink.source.PartitionSplit.Seen;
+import io.hexskew.read.Split.Seen;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.BeforeEach;

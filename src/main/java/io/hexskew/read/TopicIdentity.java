@@ -1,6 +1,6 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
-import io.hexskew.flink.source.PartitionSplit.Seen;
+import io.hexskew.read.Split.Seen;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import io.hexskew.kafka.FetchBudget;
 import java.util.function.LongConsumer;

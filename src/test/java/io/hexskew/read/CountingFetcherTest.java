@@ -1,10 +1,11 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static io.hexskew.testing.History.minute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hexskew.flink.message.Message;
+import io.hexskew.flink.source.PartitionSplit;
+import io.hexskew.flink.source.SourceState;
 import io.hexskew.flink.state.JsonSerializer;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
@@ -56,10 +57,10 @@ class CountingFetcherTest {
 
   @BeforeEach
   void startOnTwoTopics() {
-    List<PartitionSplit> splits = new ArrayList<>();
+    List<Split> splits = new ArrayList<>();
     for (String topic : List.of("a", "b")) {
       splits.addAll(
-          PartitionSplit.opening(
+          Split.opening(
               Starts.live(topic, create(topic, 2), 2), new Tumbling(60_000), CountMode.RECORDS));
     }
     start(splits, "--topic", "a", "--topic", "b");
@@ -147,7 +148,7 @@ class CountingFetcherTest {
     assertThat(handed.eventsByWindow("a").values())
         .containsExactly(6_000L, 6_000L, 6_000L, 6_000L, 6_000L, 1L);
     assertThat(handed.splits).containsOnlyKeys("a/0", "a/1");
-    assertThat(handed.messages).contains(new Message.Dropped("b", 0));
+    assertThat(handed.dropped).containsExactly("b");
   }
 
   @Test
@@ -183,7 +184,7 @@ class CountingFetcherTest {
     admin.updateEndOffsets(Map.of(new TopicPartition(topic, partition), (long) log.size()));
   }
 
-  private void start(List<PartitionSplit> splits, String... topics) {
+  private void start(List<Split> splits, String... topics) {
     KafkaInput input =
         Inputs.watch(
             History.START,
@@ -195,10 +196,9 @@ class CountingFetcherTest {
             List.of(topics));
     fetcher =
         new CountingFetcher(
-            0,
             input,
             new KafkaAdmin(admin, input.access()),
-            partitions -> consumer = new LogConsumer(),
+            (partitions, tiered, deserializer) -> consumer = new LogConsumer(),
             bytes -> {},
             clock);
     fetcher.add(splits);
@@ -206,9 +206,10 @@ class CountingFetcherTest {
 
   private void restore(String... topics) throws IOException {
     JsonSerializer<PartitionSplit> json = SourceState.SPLIT;
-    List<PartitionSplit> restored = new ArrayList<>();
-    for (PartitionSplit split : handed.splits.values()) {
-      restored.add(json.deserialize(json.getVersion(), json.serialize(split)));
+    List<Split> restored = new ArrayList<>();
+    for (Split split : handed.splits.values()) {
+      restored.add(
+          json.deserialize(json.getVersion(), json.serialize(PartitionSplit.of(split))).toSplit());
     }
     fetcher.close();
     start(restored, topics);

@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,12 +7,12 @@ import io.hexskew.kafka.IncomingBytes;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.KafkaErrors;
+import io.hexskew.kafka.PollLimit;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
-import io.hexskew.read.RecordDecoder;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,7 +21,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -30,14 +31,13 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Counts the records of all of a reader's topics by reading them, through one consumer. */
-final class RecordCounter implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(RecordCounter.class);
+final class WholeReading implements Reading {
+  private static final Logger LOG = LoggerFactory.getLogger(WholeReading.class);
 
   /** The records that all partitions together may be read ahead of their clocks. */
   private static final int LOOK_AHEAD_BUDGET = 1 << 19;
@@ -45,23 +45,25 @@ final class RecordCounter implements AutoCloseable {
   private static final int LEAST_LOOK_AHEAD = 256;
   private static final int MOST_LOOK_AHEAD = 4096;
 
-  /** Makes a consumer for about so many partitions. */
-  interface Consumers extends IntFunction<Consumer<ByteBuffer, ByteBuffer>> {
+  /** Makes a consumer. */
+  interface Consumers {
+    /** {@code tiered} says that some of its partitions may have to be read from remote storage. */
+    Consumer<ByteBuffer, ByteBuffer> make(int partitions, boolean tiered, PollLimit deserializer);
+
     static Consumers of(KafkaInput input) {
       // A small poll is counted while it is still in the processor's cache. But each poll also
-      // costs
-      // something for every partition, which many partitions must spread over more records.
-      return partitions ->
+      // costs something for every partition, which many partitions must spread over more records.
+      return (partitions, tiered, deserializer) ->
           input
               .access()
               .withDefault(
                   ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
                   Math.max(
                       ConsumerConfig.DEFAULT_MAX_POLL_RECORDS, Math.min(20 * partitions, 5_000)))
-              .consumer(
-                  new ByteBufferDeserializer(),
-                  new ByteBufferDeserializer(),
-                  input.live() ? Map.of(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "500") : Map.of());
+              .withDefault(
+                  ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                  tiered ? KafkaAccess.REMOTE_FETCH_WAIT.toMillis() : input.live() ? 500 : 100)
+              .consumer(deserializer, deserializer, Map.of());
     }
   }
 
@@ -95,12 +97,14 @@ final class RecordCounter implements AutoCloseable {
   private final Map<TopicReader, Integer> epochs = new HashMap<>();
 
   private @Nullable Consumer<ByteBuffer, ByteBuffer> consumer;
-  private int remakesWithoutId;
+  private final PollLimit limit = new PollLimit();
+  private final AtomicBoolean tiered = new AtomicBoolean();
+  private boolean consumerIsForTiered;
   private @Nullable IncomingBytes incoming;
   private boolean overLimit;
   private int lookAhead = MOST_LOOK_AHEAD;
 
-  RecordCounter(
+  WholeReading(
       KafkaInput input, KafkaAdmin admin, Consumers consumers, SharedFetches fetches, Clock clock) {
     this.fetches = fetches;
     this.input = input;
@@ -111,8 +115,17 @@ final class RecordCounter implements AutoCloseable {
     transactions = new OpenTransactions(input.access());
   }
 
-  /** Reads these topics from now on, closes what their ends prove, and paces their partitions. */
-  void follow(Collection<TopicReader> topics) {
+  @Override
+  public boolean honoursRoutingTable() {
+    return true;
+  }
+
+  /** Also closes what the topics' ends prove, and paces their partitions. */
+  @Override
+  public boolean follow(Collection<TopicReader> topics, long now) {
+    if (tiered.get() && !consumerIsForTiered) {
+      close();
+    }
     account();
     overLimit = fetches.isOverLimit();
     Map<TopicReader, Integer> wanted = new HashMap<>();
@@ -125,14 +138,16 @@ final class RecordCounter implements AutoCloseable {
     } catch (KafkaException e) {
       fail(e, topics);
     }
+    return false;
   }
 
-  /** Counts what arrives within the wait. Returns false at once where there is nothing to read. */
-  boolean poll(Duration wait) {
+  @Override
+  public boolean poll(Duration wait) {
     if (consumer == null || partitions.isEmpty()) {
       return false;
     }
     try {
+      limit.reset();
       ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(wait);
       long now = clock.millis();
       // Unlike the last record's offset, the next offsets also pass transaction markers.
@@ -147,6 +162,11 @@ final class RecordCounter implements AutoCloseable {
       fail(e, List.copyOf(epochs.keySet()));
     }
     return true;
+  }
+
+  @Override
+  public void reconnect() {
+    close();
   }
 
   @Override
@@ -168,13 +188,6 @@ final class RecordCounter implements AutoCloseable {
   }
 
   private void assign(Map<TopicReader, Integer> wanted) {
-    // A consumer would take the leader epochs of such a topic for stale ones, and never fetch.
-    int remakes =
-        wanted.keySet().stream().mapToInt(topic -> topic.splits().remakesWithoutId()).sum();
-    if (remakes != remakesWithoutId) {
-      remakesWithoutId = remakes;
-      close();
-    }
     partitions
         .values()
         .removeIf(old -> !requireNonNull(epochs.get(old.topic)).equals(wanted.get(old.topic)));
@@ -195,6 +208,7 @@ final class RecordCounter implements AutoCloseable {
                     cursor -> added.put(cursor.partition(), new Assigned(topic, cursor, decoder)));
           }
         });
+    noteTiered(added.keySet());
     partitions.putAll(added);
     epochs.clear();
     epochs.putAll(wanted);
@@ -204,7 +218,8 @@ final class RecordCounter implements AutoCloseable {
       return;
     }
     if (consumer == null) {
-      consumer = consumers.apply(partitions.size());
+      consumerIsForTiered = tiered.get();
+      consumer = consumers.make(partitions.size(), consumerIsForTiered, limit);
       incoming = new IncomingBytes(consumer);
     }
     consumer.assign(List.copyOf(partitions.keySet()));
@@ -215,6 +230,14 @@ final class RecordCounter implements AutoCloseable {
     lookAhead =
         Math.max(
             LEAST_LOOK_AHEAD, Math.min(LOOK_AHEAD_BUDGET / partitions.size(), MOST_LOOK_AHEAD));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // These answers never fail.
+  private void noteTiered(Set<TopicPartition> added) {
+    admin
+        .tiered(added.stream().map(TopicPartition::topic).distinct().toList())
+        .values()
+        .forEach(answer -> answer.thenAccept(remote -> tiered.compareAndSet(false, remote)));
   }
 
   private void settle(TopicReader topic) {

@@ -1,10 +1,8 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
-import io.hexskew.flink.message.Message;
-import io.hexskew.flink.message.Progress;
-import io.hexskew.flink.message.TopicWatermark;
+import io.hexskew.count.SampleCost;
 import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaErrors;
 import io.hexskew.launch.spec.KafkaInput;
@@ -18,11 +16,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntPredicate;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,14 +33,7 @@ final class TopicReader {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
   private static final long BACKFILL_PATIENCE = Duration.ofMinutes(5).toMillis();
   private static final long NEVER = Long.MAX_VALUE;
-
-  /** Clients retry a broker at least this often, so by then their backlog is on its way. */
-  private static final long RECONNECTION = 10_000;
-
-  /**
-   * An answer may take this long, or the grace if that is longer, without counting as an outage.
-   */
-  private static final long SLOW = 3_000;
+  private static final long UNKNOWN = Long.MIN_VALUE;
 
   private final String topic;
   private final KafkaInput input;
@@ -57,19 +48,16 @@ final class TopicReader {
   /** Counts that came ready-made, and are not in {@code counts}. */
   private final List<PartialCounts> packed = new ArrayList<>();
 
+  private final ProbeSchedule probes;
+
   /** Present while a sampled topic's windows are so small that all their records are read. */
-  private @Nullable WholeReading whole;
+  private @Nullable SmallWindowWatch whole;
+
+  /** What was known of a sample's cost when the windows last outgrew that. */
+  private @Nullable SampleCost sampleCost;
 
   private @Nullable EndOffsets latest;
-
-  private @Nullable CompletableFuture<EndOffsets> probing;
-  private long nextProbe;
   private @Nullable EndOffsets proof;
-
-  /** Right after an outage producers still hold records from all of it, so ends prove nothing. */
-  private long provesFrom;
-
-  private boolean interrupted;
   private boolean readable;
 
   /** Rises whenever whoever reads the partitions must take them up anew. */
@@ -77,28 +65,29 @@ final class TopicReader {
 
   private long troubleSince = NEVER;
   private String trouble = "";
-  private long slowestReader = TopicWatermark.NONE;
-  private @Nullable Progress handed;
+  private long slowestReader = UNKNOWN;
+  private OptionalLong handedFloor = OptionalLong.empty();
 
-  TopicReader(PartitionSplit.Topic start, KafkaInput input, FetchBudget budget) {
+  TopicReader(Split.Topic start, KafkaInput input, FetchBudget budget) {
     this.input = input;
     this.budget = budget;
     topic = start.scope().topic();
     options = input.options().of(topic);
     windows = options.scoring().windows();
     grace = options.scoring().grace().toMillis();
+    probes = new ProbeSchedule(options.scoring());
     splits = new AssignedSplits(start, options.scoring(), counts, notices::add);
     notices.add(new Notice.Opened(start.scope()));
   }
 
-  void add(PartitionSplit split) {
+  void add(Split split) {
     splits.add(split);
     if (split.pastDay() != null) {
       notices.add(split.pastDay());
     }
     // Ends that were asked for without this split do not cover it.
-    probing = null;
-    nextProbe = 0;
+    probes.restart();
+    handedFloor = OptionalLong.empty();
     proof = null;
     setReadable(false);
   }
@@ -128,9 +117,17 @@ final class TopicReader {
     return counts.rows() + packed.stream().mapToLong(PartialCounts::rows).sum();
   }
 
-  /** Whether every record is read at present, rather than offsets and a sample. */
-  boolean readsRecords() {
-    return options.scoring().count() == CountMode.RECORDS || whole != null;
+  /** How the topic is counted at present. */
+  CountMode mode() {
+    CountMode asked = options.scoring().count();
+    if (splits.topic().compacted()) {
+      return asked == CountMode.RECORDS ? CountMode.SAMPLE : asked;
+    }
+    return whole == null ? asked : CountMode.RECORDS;
+  }
+
+  Optional<SampleCost> sampleCost() {
+    return Optional.ofNullable(sampleCost);
   }
 
   /** Whether the limit on bytes a second applies. */
@@ -138,8 +135,8 @@ final class TopicReader {
     return options.scoring().count() != CountMode.RECORDS;
   }
 
-  void readWhole() {
-    whole = new WholeReading(splits.cursors().size());
+  void readWhole(SampleCost cost) {
+    whole = new SmallWindowWatch(cost);
     epoch++;
   }
 
@@ -188,7 +185,7 @@ final class TopicReader {
    */
   long limit() {
     long own = splits.oldestOpen();
-    if (slowestReader == TopicWatermark.NONE) {
+    if (slowestReader == UNKNOWN) {
       slowestReader = own;
     }
     boolean alone = splits.ids().size() == splits.topic().splits();
@@ -204,11 +201,11 @@ final class TopicReader {
 
   /** When to ask for the ends again; never while an answer is awaited. */
   long nextProbe() {
-    return probing != null || isFinished() ? NEVER : nextProbe;
+    return isFinished() ? NEVER : probes.due();
   }
 
-  boolean isProbing() {
-    return probing != null;
+  ProbeSchedule probes() {
+    return probes;
   }
 
   IntPredicate owned() {
@@ -217,28 +214,12 @@ final class TopicReader {
     return partition -> ids.contains(partition % count);
   }
 
-  /** Probes come at each window's end, when its grace is over, and now and then in between. */
-  void probing(CompletableFuture<EndOffsets> answer, long now) {
-    probing = answer;
-    long interval = Math.max(100, Math.min(windows.size() / 10, 5_000));
-    nextProbe =
-        Math.min(
-            new Tumbling(interval).end(now),
-            Math.min(windows.end(now), windows.end(now - grace) + grace));
-  }
-
   /** Takes in the answer to the last probe, if it has come. */
   void takeProbe(long now) {
-    if (probing == null || !probing.isDone()) {
-      return;
-    }
-    CompletableFuture<EndOffsets> answer = probing;
-    probing = null;
     try {
-      follow(answer.join());
+      probes.take().ifPresent(this::follow);
     } catch (CompletionException e) {
-      interrupted = !KafkaErrors.isMissingTopic(e);
-      if (!interrupted) {
+      if (KafkaErrors.isMissingTopic(e)) {
         splits.missing();
       }
       stall(e, now);
@@ -254,7 +235,7 @@ final class TopicReader {
     if (!input.live()
         && (explained instanceof InputException || now - troubleSince > BACKFILL_PATIENCE)) {
       if (input.topics().isOneNamedTopic()) {
-        throw new SuppressRestartsException(explained);
+        throw new UnreadableTopicException(explained);
       }
       notices.add(new Notice.Abandoned(message));
       splits.abandon();
@@ -272,33 +253,32 @@ final class TopicReader {
   }
 
   boolean hasAdvanced() {
-    return handed == null || splits.oldestOpen() > handed.floor();
+    return handedFloor.isEmpty() || splits.oldestOpen() > handedFloor.getAsLong();
   }
 
-  /**
-   * Moves all that is new into a handover: notices first, as they bear on the windows that then
-   * close.
-   */
-  void handOver(int reader, long now, Handover into) {
-    notices.forEach(notice -> into.messages().add(new Message.Noticed(topic, notice)));
-    notices.clear();
+  /** All that is new since the last call. */
+  Handover.Update handOver(long now) {
     List<PartialCounts> drained = counts.drain();
     sampleIfOutgrown(drained, now);
     packed.addAll(drained);
-    packed.forEach(rows -> into.messages().add(new Message.Counted(topic, rows)));
-    packed.clear();
-    Progress progress = splits.progress(reader);
-    if (!progress.equals(handed)) {
-      handed = progress;
-      into.progress().put(topic, progress);
-      Message.Progressed.inEveryBucket(topic, progress).forEach(into.messages()::add);
-      if (readable && troubleSince != NEVER) {
-        LOG.info("Topic {} can be read again.", topic);
-        troubleSince = NEVER;
-        trouble = "";
-      }
+    OptionalLong floor = OptionalLong.of(splits.oldestOpen());
+    boolean moved = !floor.equals(handedFloor);
+    handedFloor = floor;
+    if (moved && readable && troubleSince != NEVER) {
+      LOG.info("Topic {} can be read again.", topic);
+      troubleSince = NEVER;
+      trouble = "";
     }
-    into.splits().addAll(splits.snapshot());
+    Handover.Update update =
+        new Handover.Update(
+            topic,
+            List.copyOf(notices),
+            List.copyOf(packed),
+            splits.snapshot(),
+            moved ? floor : OptionalLong.empty());
+    notices.clear();
+    packed.clear();
+    return update;
   }
 
   private void sampleIfOutgrown(List<PartialCounts> drained, long now) {
@@ -307,9 +287,10 @@ final class TopicReader {
     }
     boolean outgrown =
         whole.isOutgrownBy(drained, splits.oldestOpen())
-            && (input.live() || !whole.isSmallBacklog(backlog()));
+            && (input.live() || whole.isWorthSampling(backlog()));
     if (outgrown || splits.oldestOpen() < overdueBefore(now)) {
       splits.cursors().forEach(PartitionCursor::rewind);
+      sampleCost = whole.cost();
       whole = null;
       epoch++;
     }
@@ -327,11 +308,7 @@ final class TopicReader {
     if (splits.isOutdated(ends)) {
       return;
     }
-    if (interrupted || ends.answered() - ends.time() > Math.max(grace, SLOW)) {
-      provesFrom = ends.answered() + Math.max(grace, RECONNECTION);
-      interrupted = false;
-    }
-    boolean proves = !input.live() || ends.time() >= provesFrom;
+    boolean proves = probes.proves(ends);
     if (splits.follow(ends, proves)) {
       proof = null;
       epoch++;
@@ -341,10 +318,12 @@ final class TopicReader {
     }
     boolean first = latest == null;
     latest = ends;
+    SampleCost typical = SampleCost.typical(ends.partitions());
     if (first
         && options.scoring().count() == CountMode.SAMPLE
-        && new WholeReading(ends.partitions()).isSmallBacklog(backlog())) {
-      readWhole();
+        && !splits.topic().compacted()
+        && new SmallWindowWatch(typical).isSmallBacklog(backlog())) {
+      readWhole(typical);
     }
     setReadable(true);
   }

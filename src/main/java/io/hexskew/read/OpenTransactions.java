@@ -1,11 +1,14 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
+import io.hexskew.count.ArrivalOrder;
 import io.hexskew.count.Timestamps;
+import io.hexskew.count.Tolerance;
 import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
+import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +24,6 @@ import org.slf4j.LoggerFactory;
 final class OpenTransactions {
   private static final Logger LOG = LoggerFactory.getLogger(OpenTransactions.class);
   private static final Duration PATIENCE = KafkaAccess.TRANSACTION_TIMEOUT.plusMinutes(1);
-
-  /** Enough that one wrong clock does not decide. */
-  private static final int PEEKED = 9;
 
   private record Wait(long offset, long since) {}
 
@@ -43,7 +43,7 @@ final class OpenTransactions {
     Wait wait = waits.get(cursor);
     if (wait == null || wait.offset() != cursor.offset()) {
       waits.put(cursor, new Wait(cursor.offset(), now));
-      if (began(cursor, end) >= to) {
+      if (began(cursor, end, topic.options().scoring()) >= to) {
         cursor.clock().closeBefore(to);
       } else {
         LOG.warn("{} The backfill waits for it to end.", describe(cursor));
@@ -57,23 +57,25 @@ final class OpenTransactions {
     }
   }
 
-  /** The median timestamp of the first records that are held back. */
-  private long began(PartitionCursor cursor, long end) {
+  /** When the first of the records that are held back arrived. */
+  private long began(PartitionCursor cursor, long end, ScoringConfig config) {
     PartitionSampler.OffsetRange first =
         new PartitionSampler.OffsetRange(
             cursor.partition().partition(),
             cursor.offset(),
-            Math.min(end, cursor.offset() + PEEKED));
+            Math.min(end, cursor.offset() + ArrivalOrder.ENOUGH_TO_DATE));
     try (PartitionSampler uncommitted = new PartitionSampler(access)) {
       long[] stamps =
           new TopicSampler(uncommitted)
-                  .tail(cursor.partition().topic(), List.of(first), TopicSampler.Size.of(PEEKED))
+                  .tail(
+                      cursor.partition().topic(),
+                      List.of(first),
+                      TopicSampler.Size.of(ArrivalOrder.ENOUGH_TO_DATE))
                   .records()
                   .stream()
                   .mapToLong(record -> Timestamps.millis(record.timestamp()))
-                  .sorted()
                   .toArray();
-      return stamps.length == 0 ? Timestamps.NONE : stamps[(stamps.length - 1) / 2];
+      return ArrivalOrder.firstArrival(stamps, Tolerance.of(config.windows(), config.grace()));
     }
   }
 

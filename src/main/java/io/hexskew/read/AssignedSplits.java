@@ -1,15 +1,14 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartitionClock;
 import io.hexskew.count.RecordBuffer;
-import io.hexskew.flink.message.Progress;
-import io.hexskew.flink.source.PartitionSplit.Position;
-import io.hexskew.flink.source.PartitionSplit.Seen;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Words;
+import io.hexskew.read.Split.Position;
+import io.hexskew.read.Split.Seen;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ final class AssignedSplits {
   /** Common clients refresh a topic's partition count at least this often. */
   private static final Duration PRODUCERS_NOTICE = Duration.ofMinutes(10);
 
-  private final PartitionSplit.Topic topic;
+  private final Split.Topic topic;
   private final PartitionClock.Range range;
   private final ScoringConfig config;
   private final LocalAggregator counts;
@@ -47,10 +46,7 @@ final class AssignedSplits {
   private int remakesWithoutId;
 
   AssignedSplits(
-      PartitionSplit.Topic topic,
-      ScoringConfig config,
-      LocalAggregator counts,
-      Consumer<Notice> notices) {
+      Split.Topic topic, ScoringConfig config, LocalAggregator counts, Consumer<Notice> notices) {
     this.topic = topic;
     this.config = config;
     this.counts = counts;
@@ -58,7 +54,7 @@ final class AssignedSplits {
     range = topic.range();
   }
 
-  void add(PartitionSplit split) {
+  void add(Split split) {
     splits.put(split.id(), split.seen());
     split.positions().forEach(this::open);
     split.positions().forEach(at -> identity.reached(at.partition(), at.offset()));
@@ -74,7 +70,7 @@ final class AssignedSplits {
     return remakesWithoutId;
   }
 
-  PartitionSplit.Topic topic() {
+  Split.Topic topic() {
     return topic;
   }
 
@@ -100,10 +96,6 @@ final class AssignedSplits {
       oldest = Math.min(oldest, cursor.clock().oldestOpen());
     }
     return oldest;
-  }
-
-  Progress progress(int reader) {
-    return new Progress(reader, splits.size(), topic.splits(), oldestOpen());
   }
 
   /**
@@ -161,15 +153,15 @@ final class AssignedSplits {
         (id, seen) -> new Seen(seen.time(), seen.topicId(), seen.partitions(), range.to()));
   }
 
-  List<PartitionSplit> snapshot() {
-    List<PartitionSplit> snapshot = new ArrayList<>();
+  List<Split> snapshot() {
+    List<Split> snapshot = new ArrayList<>();
     splits.forEach(
         (id, seen) -> {
           List<Position> positions =
               partitions(id, seen.partitions())
                   .mapToObj(p -> requireNonNull(cursors.get(p)).position())
                   .toList();
-          snapshot.add(new PartitionSplit(id, topic, seen, positions, null));
+          snapshot.add(new Split(id, topic, seen, positions, null));
         });
     return snapshot;
   }
@@ -188,7 +180,7 @@ final class AssignedSplits {
   }
 
   private IntStream partitions(int id, int partitions) {
-    return PartitionSplit.partitions(id, topic.splits(), partitions);
+    return Split.partitions(id, topic.splits(), partitions);
   }
 
   private void open(Position position) {

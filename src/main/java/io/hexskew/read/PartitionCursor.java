@@ -1,4 +1,4 @@
-package io.hexskew.flink.source;
+package io.hexskew.read;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartitionClock;
@@ -35,8 +35,8 @@ final class PartitionCursor {
   }
 
   /** The buffer needs no state of its own: after a restore it is read again. */
-  PartitionSplit.Position position() {
-    return new PartitionSplit.Position(
+  Split.Position position() {
+    return new Split.Position(
         partition.partition(), buffer.size() == 0 ? offset : buffer.firstOffset(), clock.state());
   }
 
