@@ -22,12 +22,17 @@ public record ConsumerText(@Nullable Consumers consumers) {
     if (consumers == null) {
       return "";
     }
-    List<ClusterView.Consumption> hurt = consumers.hurt();
+    List<ClusterView.Consumption> hurt =
+        consumers.hurt().isEmpty() ? consumers.stopped() : consumers.hurt();
     List<ClusterView.Consumption> groups = consumers.groups();
     if (!hurt.isEmpty()) {
       return hurt.stream()
               .limit(GROUPS_IN_A_CELL)
-              .map(group -> Shown.key(group.group()) + " " + behind(group))
+              .map(
+                  group ->
+                      Shown.key(group.group())
+                          + (group.running() ? " " : " stopped, ")
+                          + behind(group))
               .collect(Collectors.joining(", "))
           + (hurt.size() > GROUPS_IN_A_CELL
               ? " and " + (hurt.size() - GROUPS_IN_A_CELL) + " more"

@@ -3,6 +3,7 @@ package io.hexskew.finding;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.model.ClusterView;
+import io.hexskew.model.GroupFinding;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -39,6 +40,11 @@ public record Consumers(
 
   public List<ClusterView.Consumption> lagging() {
     return groups.stream().filter(ClusterView.Consumption::lagging).toList();
+  }
+
+  /** Those that have stopped lately. A job between two checkpoints can look so. */
+  public List<ClusterView.Consumption> stopped() {
+    return lagging().stream().filter(group -> group.finding() == GroupFinding.STOPPED).toList();
   }
 
   /** The running groups that lag, the furthest behind first. */

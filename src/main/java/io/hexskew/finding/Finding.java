@@ -72,10 +72,6 @@ public record Finding(
       this.outcome = outcome;
       this.label = label;
     }
-
-    public String label() {
-      return label;
-    }
   }
 
   /**
@@ -157,7 +153,9 @@ public record Finding(
 
   /** What takes the key's role in the cause and the top key; null where the key places records. */
   public @Nullable PlacedBy placedBy() {
-    return scope.placing().placedBy();
+    Incident incident = incident();
+    PlacedBy told = incident == null ? null : incident.latest().placedBy();
+    return told != null ? told : scope.placing().placedBy();
   }
 
   public @Nullable SplitBy splitBy() {
@@ -172,6 +170,15 @@ public record Finding(
   /** Whether a running consumer group lags on the topic, as measured when the range ended. */
   public boolean hurts() {
     return consumers != null && consumers.current() && !consumers.hurt().isEmpty();
+  }
+
+  /** The verdict in a few words. A topic whose consumers fall behind never reads as all clear. */
+  public String label() {
+    return lagsWithoutSkew() ? "Lagging, not skewed" : state.label;
+  }
+
+  boolean lagsWithoutSkew() {
+    return hurts() && outcome() == Outcome.BALANCED;
   }
 
   /** The verdict, and then the summary where that says more. */

@@ -1,5 +1,6 @@
 package io.hexskew.finding;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.model.Alert;
@@ -7,6 +8,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Remedy;
 import io.hexskew.model.Scope;
+import io.hexskew.model.SplitBy;
 import io.hexskew.skew.CauseWords;
 import io.hexskew.skew.Explanation;
 import java.time.Instant;
@@ -54,12 +56,17 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
                 load.busiest(load.placing(), 1).stream().mapToDouble(KeyShare::share).sum())
             .under(run.scope().placing());
     CauseWords words = new CauseWords(why);
-    Remedy remedy = new Remedy(words.reason(), words.step(), null);
+    boolean told = alert != null && alert.remedy() != null && alert.cause() == why.cause();
+    Remedy remedy =
+        told
+            ? requireNonNull(requireNonNull(alert).remedy())
+            : new Remedy(words.reason(), words.step(), null);
+    SplitBy split = told ? requireNonNull(alert).splitBy() : why.splitBy();
     if (why.keys() == Explanation.Keys.NONE_SPREAD) {
       Instant since = alert == null ? run.start() : alert.since();
       remedy = requireNonNullElse(new StickyBatches(run, since, to).remedy(words.step()), remedy);
     }
-    return new Finding.Hot(partition, basis, why.cause(), remedy, why.splitBy());
+    return new Finding.Hot(partition, basis, why.cause(), remedy, split);
   }
 
   /** Only a window that breaches is diagnosed, and on few partitions none can. */

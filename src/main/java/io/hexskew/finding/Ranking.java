@@ -20,7 +20,7 @@ public record Ranking(List<Finding> topics, @Nullable ClusterView cluster) {
     HURTS,
     SKEWED,
     SKEWED_EARLIER,
-    LOOKS_SKEWED,
+    WORTH_A_LOOK,
     NO_VERDICT,
     CALM
   }
@@ -58,7 +58,7 @@ public record Ranking(List<Finding> topics, @Nullable ClusterView cluster) {
 
   /** Whether a topic needs a line of its own however many there are. */
   static boolean standsOut(Finding topic) {
-    return tier(topic).compareTo(Tier.LOOKS_SKEWED) <= 0;
+    return tier(topic).compareTo(Tier.WORTH_A_LOOK) <= 0;
   }
 
   private static double secondsBehind(Finding topic) {
@@ -76,8 +76,9 @@ public record Ranking(List<Finding> topics, @Nullable ClusterView cluster) {
     }
     if (topic.hot() != null
         || topic.state() == Finding.State.RISING
-        || !topic.emptyPartitions().isEmpty()) {
-      return Tier.LOOKS_SKEWED;
+        || !topic.emptyPartitions().isEmpty()
+        || (topic.consumers() != null && !topic.consumers().stopped().isEmpty())) {
+      return Tier.WORTH_A_LOOK;
     }
     return topic.noVerdict() == null ? Tier.CALM : Tier.NO_VERDICT;
   }

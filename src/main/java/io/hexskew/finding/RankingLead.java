@@ -77,7 +77,16 @@ record RankingLead(Ranking ranking) {
     if (consumers().allMatch(groups -> groups.groups().isEmpty())) {
       return "No consumer group was found. ";
     }
-    return "No running consumer group is behind. ";
+    long stopped =
+        consumers()
+            .flatMap(groups -> groups.stopped().stream())
+            .map(ClusterView.Consumption::group)
+            .distinct()
+            .count();
+    return stopped == 0
+        ? "No running consumer group is behind. "
+        : "No running consumer group is behind, but %s %s stopped. "
+            .formatted(Words.number(stopped), stopped == 1 ? "has" : "have");
   }
 
   private Stream<Consumers> consumers() {

@@ -39,7 +39,7 @@ public record RankingRow(
         topic.topic(),
         topic.state(),
         topic.hurts(),
-        topic.state().label(),
+        topic.label(),
         times(topic.figures().ratio()),
         times(topic.figures().bytesRatio()),
         hot == null ? "" : "#" + hot.partition() + " of " + topic.scope().partitions(),

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -97,20 +98,17 @@ public record RankingTable(
   }
 
   private static String headline(List<Finding> topics) {
-    List<String> parts = new ArrayList<>();
-    for (Finding.Outcome outcome :
-        List.of(Finding.Outcome.SKEWED, Finding.Outcome.UNJUDGED, Finding.Outcome.BALANCED)) {
-      long count = topics.stream().filter(topic -> topic.outcome() == outcome).count();
-      if (count > 0) {
-        parts.add(
-            Words.number(count)
-                + switch (outcome) {
-                  case SKEWED -> " skewed";
-                  case UNJUDGED -> " with no verdict";
-                  case BALANCED -> " with no alert";
-                });
-      }
-    }
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("skewed", topics.stream().filter(Finding::skewed).count());
+    counts.put("lagging without skew", topics.stream().filter(Finding::lagsWithoutSkew).count());
+    counts.put(
+        "with no verdict", topics.stream().filter(topic -> topic.noVerdict() != null).count());
+    counts.put("with no alert", topics.size() - counts.values().stream().mapToLong(n -> n).sum());
+    List<String> parts =
+        counts.entrySet().stream()
+            .filter(count -> count.getValue() > 0)
+            .map(count -> Words.number(count.getValue()) + " " + count.getKey())
+            .toList();
     return Words.count(topics.size(), "topic") + ": " + String.join(", ", parts);
   }
 

@@ -49,7 +49,7 @@ final class TopicJudge {
     Finding afterwards =
         latest == null || latest.open()
             ? null
-            : Finding.of(run.from(lastWindowsFrom(latest.until())));
+            : Finding.of(run.between(lastWindowsFrom(latest.until()), run.end()));
     Ruling ruling = latest == null ? onSums() : on(latest);
     if (afterwards != null && afterwards.skewedNow()) {
       // The incident is over, and a milder skew is left.
@@ -134,11 +134,23 @@ final class TopicJudge {
           new HotPartition(batches.latest(), hot.basis(), alert),
           batches.latestRange());
     }
-    SkewedRange skewed = SkewedRange.of(run, from, incident.until(), hot.partition(), hot.basis());
     if (!incident.open()) {
-      return new Ruling(Finding.State.RESOLVED, null, hot, skewed);
+      return new Ruling(
+          Finding.State.RESOLVED,
+          null,
+          hot,
+          SkewedRange.of(run, from, incident.until(), hot.partition(), hot.basis()));
     }
-    return going(hot, skewed);
+    // While an incident is open the rule tells a fix from a lull, as it does for the gauges.
+    Long even = run.windows().get(run.windows().size() - 1).load().evenSince();
+    return even != null && even > from.toEpochMilli()
+        ? new Ruling(
+            Finding.State.RECOVERING,
+            null,
+            hot,
+            new SkewedRange(from, Instant.ofEpochMilli(even), true))
+        : new Ruling(
+            Finding.State.SKEWED, null, hot, new SkewedRange(from, incident.until(), false));
   }
 
   private Ruling onSums() {
@@ -162,7 +174,7 @@ final class TopicJudge {
       }
     }
     if (reason == null) {
-      Optional<HotPartition> steady = sums.steady();
+      Optional<HotPartition> steady = sums.steady().or(this::steadyUntilAFix);
       if (steady.isPresent()) {
         return going(steady.get());
       }
@@ -177,21 +189,27 @@ final class TopicJudge {
     return new Ruling(rising ? Finding.State.RISING : Finding.State.CALM, null, null, null);
   }
 
-  private Ruling going(HotPartition hot) {
-    return going(hot, SkewedRange.of(run, run.start(), run.end(), hot.partition(), hot.basis()));
+  /** A partition that is hot in the sum, though the even windows after a fix are the majority. */
+  private Optional<HotPartition> steadyUntilAFix() {
+    return sums.suspect()
+        .map(hot -> SkewedRange.of(run, run.start(), run.end(), hot.partition(), hot.basis()))
+        .filter(SkewedRange::even)
+        .map(skewed -> run.between(skewed.from(), skewed.to()))
+        .filter(before -> before.overview().judged() >= run.rule().consecutive())
+        .flatMap(before -> new UnalertedSkew(before).steady());
   }
 
-  /** Skew that nothing has declared over. It is recovering only if no other partition took over. */
-  private Ruling going(HotPartition hot, SkewedRange skewed) {
+  /** Skew that opened no incident. It is recovering only if no other partition took over. */
+  private Ruling going(HotPartition hot) {
+    SkewedRange skewed = SkewedRange.of(run, run.start(), run.end(), hot.partition(), hot.basis());
     if (skewed.even()) {
-      Overview since = run.from(skewed.to()).overview();
+      Overview since = run.between(skewed.to(), run.end()).overview();
       PartitionTotals loads = hot.basis() == Alert.Basis.BYTES ? since.allBytes() : since.all();
       if (loads.ratio() < run.limit() && since.count(w -> w.verdict() == Verdict.BREACH) == 0) {
         return new Ruling(Finding.State.RECOVERING, null, hot, skewed);
       }
     }
-    return new Ruling(
-        Finding.State.SKEWED, null, hot, new SkewedRange(skewed.from(), skewed.to(), false));
+    return new Ruling(Finding.State.SKEWED, null, hot, null);
   }
 
   private static @Nullable Instant evenSince(Ruling ruling) {

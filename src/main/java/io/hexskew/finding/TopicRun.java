@@ -38,18 +38,6 @@ public record TopicRun(
   /** Streams the topic's windows, oldest first, and its counts by key. */
   public record Lines(Consumer<Consumer<Window>> windows, Consumer<Consumer<CellCounts>> cells) {}
 
-  /** Of a run whose origin is not known. */
-  public TopicRun(
-      Scope scope,
-      TopicOptions options,
-      Overview overview,
-      List<Alert> alerts,
-      @Nullable String problem,
-      @Nullable ClusterView cluster,
-      Lines lines) {
-    this(scope, options, overview, alerts, problem, cluster, Origin.UNKNOWN, lines);
-  }
-
   public static TopicRun of(RunFolder run, String topic) {
     TopicOptions options = run.manifest().optionsOf(topic);
     Lines lines =
@@ -124,17 +112,17 @@ public record TopicRun(
     return load;
   }
 
-  /** The same topic from a later time on, as if no alert had been raised. */
-  TopicRun from(Instant start) {
-    Lines later = new Lines(action -> forEachWindow(start, Instant.MAX, action), lines.cells());
+  /** The same topic over a part of the run, as if no alert had been raised. */
+  TopicRun between(Instant from, Instant to) {
+    Lines part = new Lines(action -> forEachWindow(from, to, action), lines.cells());
     return new TopicRun(
         scope,
         options,
-        Overview.of(later.windows(), rule()),
+        Overview.of(part.windows(), rule()),
         List.of(),
         null,
         cluster,
         origin,
-        later);
+        part);
   }
 }

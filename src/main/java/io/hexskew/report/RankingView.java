@@ -71,7 +71,7 @@ record RankingView(
                 row ->
                     new Row(
                         row,
-                        Standing.tone(row.state()),
+                        Standing.tone(row.state(), row.hurts()),
                         shown.contains(row.topic()) ? link(row.topic()) : null))
             .toList());
   }

@@ -72,8 +72,8 @@ record Standing(
         finding.caveats().stream()
             .collect(Collectors.partitioningBy(c -> doubtful && !run.scope().notes().contains(c)));
     return new Standing(
-        tone(finding.state()),
-        finding.state().label(),
+        tone(finding.state(), finding.hurts()),
+        finding.label(),
         finding.incident() == null ? finding.sentences() : finding.headline(),
         finding.noVerdict(),
         Groups.of(finding),
@@ -83,13 +83,15 @@ record Standing(
         all.size() > SHOWN ? earlier(all.subList(SHOWN, all.size())) : null);
   }
 
-  static String tone(Finding.State state) {
-    return switch (state) {
-      case SKEWED -> "skewed";
-      case RECOVERING, RESOLVED -> "resolved";
-      case RISING, CALM -> "balanced";
-      case UNJUDGED -> "unjudged";
-    };
+  static String tone(Finding.State state, boolean hurts) {
+    return hurts
+        ? "skewed"
+        : switch (state) {
+          case SKEWED -> "skewed";
+          case RECOVERING, RESOLVED -> "resolved";
+          case RISING, CALM -> "balanced";
+          case UNJUDGED -> "unjudged";
+        };
   }
 
   private static Earlier earlier(List<IncidentView> rest) {

@@ -18,6 +18,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Window;
+import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.AlertReplay;
@@ -129,6 +130,7 @@ public final class MadeRun {
         alerts,
         null,
         null,
+        Origin.UNKNOWN,
         new TopicRun.Lines(windows::forEach, cells -> {}));
   }
 

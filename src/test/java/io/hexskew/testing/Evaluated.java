@@ -14,6 +14,7 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Json;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
@@ -21,6 +22,7 @@ import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
 import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.run.Origin;
 import io.hexskew.skew.ScorerState;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.WindowEvaluator;
@@ -52,9 +54,15 @@ public final class Evaluated {
   }
 
   public Evaluated(int partitions, Rule rule, Duration window, long from) {
+    this(partitions, rule, window, from, Placing.UNKNOWN);
+  }
+
+  public Evaluated(int partitions, Rule rule, Duration window, long from, Placing placing) {
     Instant start = Instant.ofEpochMilli(from);
     List<Scope.Width> widths = List.of(new Scope.Width(start, partitions));
-    scope = new Scope(TOPIC, start, null, true, true, widths, 0, null, 0, List.of());
+    scope =
+        new Scope(TOPIC, start, null, true, true, widths, 0, null, 0, List.of())
+            .placed(null, placing);
     config =
         new ScoringConfig(
             Tumbling.of(window), Duration.ZERO, rule, TOP_CELLS, CountMode.RECORDS, null, false);
@@ -186,6 +194,7 @@ public final class Evaluated {
             alerts,
             problem,
             null,
+            Origin.UNKNOWN,
             new TopicRun.Lines(windows::forEach, cells -> {})));
   }
 }
