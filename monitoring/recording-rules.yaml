@@ -68,6 +68,8 @@ groups:
       # The open incident.
       - record: h3_partition_skew_incident_since_seconds
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_since_seconds and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_incident_even_since_seconds
+        expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_even_since_seconds and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_incident_partition
         expr: max by (kafka_cluster, topic) (flink_taskmanager_job_task_operator_topic_h3_partition_skew_incident_partition and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
       - record: h3_partition_skew_incident_share
@@ -101,7 +103,28 @@ groups:
       - record: h3_partition_skew_cell_partition
         expr: max by (kafka_cluster, topic, rank) (flink_taskmanager_job_task_operator_topic_rank_h3_partition_skew_cell_partition and on (topic, job_id, task_attempt_id) hexskew:newest_attempt)
 
-      # Consumer groups. Another task of the same job samples them.
+      # Consumer groups, over all of their topics. Another task of the same job samples them.
+      - record: h3_partition_skew_group_finding
+        expr: max by (kafka_cluster, group, finding, step) (flink_taskmanager_job_task_operator_group_finding_step_h3_partition_skew_group_finding and on (job_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_group_partition
+        expr: max by (kafka_cluster, group, topic, member) (flink_taskmanager_job_task_operator_group_topic_member_h3_partition_skew_group_partition and on (job_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_group_offset
+        expr: max by (kafka_cluster, group, topic, member) (flink_taskmanager_job_task_operator_group_topic_member_h3_partition_skew_group_offset and on (job_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_group_lag_seconds
+        expr: max by (kafka_cluster, group, topic, member) (flink_taskmanager_job_task_operator_group_topic_member_h3_partition_skew_group_lag_seconds and on (job_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_group_lag_trend
+        expr: max by (kafka_cluster, group, topic, member) (flink_taskmanager_job_task_operator_group_topic_member_h3_partition_skew_group_lag_trend and on (job_id) hexskew:newest_attempt)
+      - record: h3_partition_skew_group_members_needed
+        expr: max by (kafka_cluster, group, topic, member) (flink_taskmanager_job_task_operator_group_topic_member_h3_partition_skew_group_members_needed and on (job_id) hexskew:newest_attempt)
+      - record: hexskew:group_running
+        expr: count by (kafka_cluster, group) (h3_partition_skew_group_finding{finding!~"stopped|abandoned"} == 1)
+      - record: hexskew:group_trend
+        expr: max by (kafka_cluster, group) (h3_partition_skew_group_lag_trend >= -1)
+      # Half an hour of the last day tells an application from a console consumer.
+      - record: hexskew:group_ran
+        expr: count_over_time(hexskew:group_running[1d:5m]) > 6
+
+      # Consumer groups, by topic.
       - record: h3_partition_skew_lag_skew
         expr: max by (kafka_cluster, topic, group) (flink_taskmanager_job_task_operator_topic_group_h3_partition_skew_lag_skew and on (topic, job_id) hexskew:newest_attempt)
       - record: h3_partition_skew_lag_straggler_share
@@ -123,7 +146,7 @@ groups:
 
       # The last verdict that was known. "x >= 0" drops NaN. While the monitor is stalled the verdict
       # is carried on; while it is absent, the alerts look back a day for it. Even "stalled" is NaN,
-      # and so differs from itself, once a topic is deleted or no longer watched.
+      # and so differs from itself, in the last two minutes of a topic that is deleted or excluded.
       - record: hexskew:retired
         expr: count by (kafka_cluster, topic) (h3_partition_skew_stalled != h3_partition_skew_stalled)
       - record: hexskew:firing_known

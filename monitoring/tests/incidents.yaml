@@ -33,6 +33,12 @@ tests:
         values: 1x4 NaN NaN NaN NaN NaN stale
       - series: 'flink_taskmanager_job_task_operator_topic_kind_basis_cause_reason_step_h3_partition_skew_incident_cause{topic="rides", job_id="j1", task_attempt_id="a1", kind="lasting", basis="bytes", cause="large_records", reason="its records are large", step="shrink them"}'
         values: _x5 1x4 stale
+      - series: 'h3_partition_skew_group_finding{group="billing", finding="hot_partition", step="split the key"}'
+        values: 1x4 stale
+      - series: 'h3_partition_skew_group_lag_seconds{group="billing", topic="rides", member="billing-2"}'
+        values: 1860x4 stale
+      - series: 'h3_partition_skew_group_lag_trend{group="billing", topic="rides", member="billing-2"}'
+        values: 1x4 stale
     alert_rule_test:
       - alertname: PartitionSkew
         eval_time: 3m
@@ -40,9 +46,9 @@ tests:
           - exp_labels: {severity: warning, topic: rides}
             exp_annotations:
               summary: "Partition 3 of rides takes 52% of the records (6.2× its fair share), because one cell is too busy. The hot cell is in Lisbon."
-              description: "Cause: hot_cell. Next step: use resolution 9. Its consumers are falling behind: group billing, group dispatch."
+              description: "Cause: hot_cell. Next step: use resolution 9. Its consumers are falling behind. Group billing (hot_partition) is 31m 0s behind and falling further, on member billing-2. Group dispatch is behind."
               map_url: "https://www.openstreetmap.org/?mlat=38.7139&mlon=-9.1394&zoom=12"
-              runbook_url: /user/runbook.md#hot_cell
+              runbook_url: /user/runbook.html#hot_cell
       - alertname: PartitionSkew
         eval_time: 7m
         exp_alerts:
@@ -51,7 +57,7 @@ tests:
               summary: "Partition 0 of rides keeps taking 48% of the bytes (5.8× its fair share), because its records are large."
               description: "Cause: large_records. Next step: shrink them. Its consumers keep up."
               map_url: ""
-              runbook_url: /user/runbook.md#large_records
+              runbook_url: /user/runbook.html#large_records
       - alertname: PartitionSkew
         eval_time: 12m
         exp_alerts:
@@ -60,9 +66,31 @@ tests:
               summary: "Topic rides was skewed when hexskew last reported on it."
               description: "For how it is now, run hexskew scan --topic rides --from 5m."
               map_url: ""
-              runbook_url: /user/runbook.md#partitionskew
+              runbook_url: /user/runbook.html#partitionskew
 
-  - name: a topic that is deleted during its incident alerts no more, even once its gauges are gone
+  - name: a page links to what buys time, and a topic that was fixed says so
+    interval: 1m
+    input_series:
+      - series: 'h3_partition_skew_firing{topic="rides"}'
+        values: 1x5
+      - series: 'h3_partition_skew_critical{topic="rides"}'
+        values: 1x5
+      - series: 'h3_partition_skew_incident_cause{topic="rides", kind="lasting", basis="records", cause="hot_key", reason="one key is too busy", step="change the key"}'
+        values: 1x5
+      - series: 'h3_partition_skew_incident_even_since_seconds{topic="rides"}'
+        values: 39600x5
+    alert_rule_test:
+      - alertname: PartitionSkewCritical
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, topic: rides}
+            exp_annotations:
+              summary: "Topic rides has been even since 11:00 UTC, and is recovering."
+              description: "There is nothing to do. The alert resolves if the topic stays even."
+              map_url: ""
+              runbook_url: /user/runbook.html#partitionskewcritical
+
+  - name: a topic that is deleted or excluded during its incident alerts no more, even once its gauges are gone
     interval: 1m
     input_series:
       - series: 'flink_taskmanager_job_task_operator_topic_h3_partition_skew_last_window_end_seconds{topic="rides", job_id="j1", task_attempt_id="a1"}'

@@ -137,10 +137,14 @@ class MonitoringIT {
                 + " busy for any one partition. The hot cell is in Austin.");
     assertThat(said.get("description").asText())
         .startsWith("Cause: hot_cell. Next step: spread that cell")
-        .endsWith("Its consumers are falling behind: group " + shop.group + ".");
+        .containsPattern(
+            "Its consumers are falling behind. Group "
+                + shop.group
+                + " \\(hot_partition\\) is [\\dms ]+ behind and falling further, on member \\S+\\.$");
     assertThat(said.path("map_url").asText()).contains("mlat=30.2618&mlon=-97.7454");
-    assertThat(said.get("runbook_url").asText()).endsWith("#hot_cell");
-    assertThat(prometheus.follow(said.get("runbook_url").asText())).contains("### hot_cell");
+    assertThat(said.get("runbook_url").asText()).endsWith("#partitionskewcritical");
+    assertThat(prometheus.follow(said.get("runbook_url").asText()))
+        .contains("<h3 id=\"partitionskewcritical\">");
   }
 
   private void assertReadable(JsonNode page) throws IOException {
@@ -178,6 +182,8 @@ class MonitoringIT {
     assertThat(notifications.get(0).at("/commonAnnotations/description").asText())
         .startsWith("Cause: hot_key. Next step: change the key")
         .endsWith("Whether consumers suffer is not known.");
+    assertThat(notifications.get(0).at("/commonAnnotations/runbook_url").asText())
+        .endsWith("/runbook.html#hot_key");
   }
 
   /** Both topics have an incident. The shop's has the gauges of cells and of a group too. */
@@ -240,10 +246,11 @@ class MonitoringIT {
 
   /** The names in the first column of the page's tables. */
   private static Set<String> documented() throws IOException {
-    return Pattern.compile("(?m)^\\| `([a-z_]+)` \\|")
+    return Pattern.compile("(?m)^\\| (`[a-z_`, ]+`) \\|")
         .matcher(Files.readString(Path.of("docs", "metrics.md")))
         .results()
-        .map(row -> PREFIX + row.group(1))
+        .flatMap(row -> Stream.of(row.group(1).replace("`", "").split(", ")))
+        .map(name -> PREFIX + name)
         .collect(Collectors.toSet());
   }
 }

@@ -52,22 +52,22 @@ class MonitoringRulesIT {
     for (Path file : ruleTests()) {
       tests.append(Files.readString(file));
     }
-    List<String> runbook = Files.readAllLines(Path.of("docs", "runbook.md"));
+    String runbook = Files.readString(Path.of("docs", "runbook.html"));
 
     assertThat(rules.findValuesAsText("alert"))
         .isNotEmpty()
         .allSatisfy(
             alert -> {
               assertThat(tests).contains("alertname=\"" + alert + "\"");
-              assertThat(runbook).contains("### " + alert);
+              assertThat(runbook).contains("<h3 id=\"" + alert.toLowerCase(Locale.ROOT) + "\">");
             });
     assertThat(Cause.values())
-        .allSatisfy(cause -> assertThat(runbook).contains("### " + Words.name(cause)));
+        .allSatisfy(cause -> assertThat(runbook).contains("<h3 id=\"" + Words.name(cause) + "\">"));
     for (JsonNode rule : rules.findParents("alert")) {
       String alert = rule.get("alert").asText();
-      if (!alert.startsWith("PartitionSkew")) {
+      if (!alert.equals("PartitionSkew")) {
         assertThat(rule.at("/annotations/runbook_url").asText())
-            .endsWith("runbook.md#" + alert.toLowerCase(Locale.ROOT));
+            .endsWith("runbook.html#" + alert.toLowerCase(Locale.ROOT));
       }
     }
   }

@@ -34,6 +34,7 @@ public final class Shop implements AutoCloseable {
   private volatile int hotPerBeat = 1;
   private volatile long nanosPerHotRecord;
   private volatile boolean consuming = true;
+  private volatile boolean stuck;
   private volatile boolean open = true;
 
   /** Every partition gets twenty records a second, and the consumer keeps up. */
@@ -60,6 +61,11 @@ public final class Shop implements AutoCloseable {
 
   public void readHotAt(int perSecond) {
     nanosPerHotRecord = SECOND / perSecond;
+  }
+
+  /** As on a record that it cannot process, the consumer reads no further on that partition. */
+  public void getStuck() {
+    stuck = true;
   }
 
   void stopConsumer() {
@@ -104,7 +110,7 @@ public final class Shop implements AutoCloseable {
         // Time lost to a busy machine is made up for, so that the pace is known.
         busyUntil = Math.max(busyUntil, System.nanoTime() - SECOND / 2) + taken * nanosPerHotRecord;
         consumer.resume(consumer.paused());
-        if (busyUntil > System.nanoTime()) {
+        if (stuck || busyUntil > System.nanoTime()) {
           consumer.pause(hot);
         }
       }

@@ -62,11 +62,13 @@ public final class Alertmanager implements AutoCloseable {
 
   /** The notifications about a topic that "ticket" or "pager" has had, oldest first. */
   public List<JsonNode> received(String receiver, String topic) {
-    return calls.stream()
-        .filter(call -> call.path.equals("/" + receiver))
-        .map(Call::body)
+    return received(receiver).stream()
         .filter(body -> body.at("/groupLabels/topic").asText().equals(topic))
         .toList();
+  }
+
+  public List<JsonNode> received(String receiver) {
+    return calls.stream().filter(call -> call.path.equals("/" + receiver)).map(Call::body).toList();
   }
 
   @Override

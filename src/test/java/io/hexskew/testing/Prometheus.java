@@ -50,11 +50,13 @@ public final class Prometheus implements AutoCloseable {
     alertmanagers.forEach(alertmanager -> alerted.add("127.0.0.1:" + alertmanager.port()));
     Files.createDirectories(folder);
     for (JsonNode rules : config.get("rule_files")) {
-      // The first wait is one scrape. The second would hold up a test of notifications.
+      // The first wait is one scrape. The others would hold up a test of notifications.
       Files.writeString(
           folder.resolve(rules.asText()),
           Files.readString(SHIPPED.resolveSibling(rules.asText()))
               .replace(" for: 15s", " for: 1s")
+              .replaceAll(" for: \\d+m(?=\\s+keep_firing_for)", " for: 12s")
+              .replace("hexskew:group_trend[5m]", "hexskew:group_trend[5s]")
               .replace(
                   "keep_firing_for: 1m",
                   "keep_firing_for: " + (alertmanagers.isEmpty() ? "1m" : "3s")));

@@ -1,5 +1,7 @@
 package io.hexskew.flink.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -64,6 +66,10 @@ final class GaugeScope {
 
     Each(Function<K, GaugeScope> register) {
       this.register = register;
+    }
+
+    GaugeScope get(K key) {
+      return requireNonNull(scopes.get(key));
     }
 
     void show(Set<K> present) {

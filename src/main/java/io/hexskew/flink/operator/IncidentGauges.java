@@ -11,6 +11,7 @@ import io.hexskew.skew.CauseWords;
 import io.hexskew.skew.Detection;
 import io.hexskew.skew.Explanation;
 import io.hexskew.skew.WindowEvaluator;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +34,12 @@ final class IncidentGauges {
   /** {@code labels} alternates names and values. */
   private record Labelled(String name, List<String> labels) {}
 
-  private record Open(Explanation why, @Nullable String place, long since, Impact impact) {}
+  private record Open(
+      Explanation why,
+      @Nullable String place,
+      long since,
+      @Nullable Instant evenSince,
+      Impact impact) {}
 
   IncidentGauges(GaugeScope topic) {
     this.topic = topic;
@@ -66,7 +72,7 @@ final class IncidentGauges {
       registerFigures();
     }
     labelled.show(words);
-    open = new Open(why, place, opened.since(), rule.impact());
+    open = new Open(why, place, opened.since(), evaluator.evenSince(), rule.impact());
   }
 
   private static Labelled cause(Detection opened, Explanation why) {
@@ -83,6 +89,9 @@ final class IncidentGauges {
 
   private void registerFigures() {
     register("since_seconds", now -> now.since / 1000.0);
+    register(
+        "even_since_seconds",
+        now -> now.evenSince == null ? Double.NaN : now.evenSince.getEpochSecond());
     register("partition", now -> now.why.partition());
     register("share", now -> now.why.share());
     register("ratio", now -> now.why.ratio());

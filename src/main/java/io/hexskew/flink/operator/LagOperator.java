@@ -1,6 +1,5 @@
 package io.hexskew.flink.operator;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.flink.message.Message;
@@ -8,14 +7,12 @@ import io.hexskew.flink.state.StateSerializer;
 import io.hexskew.flink.state.StoredType;
 import io.hexskew.kafka.lag.LagSampler;
 import io.hexskew.lag.LagRound;
-import io.hexskew.lag.LagRule;
 import io.hexskew.lag.LagState;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.model.Notice;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +35,7 @@ public final class LagOperator extends AbstractStreamOperator<Message>
   private final KafkaInput input;
 
   private transient ValueState<LagState> stored;
-  private transient Map<String, LagGauges> gauges;
+  private transient LagGauges gauges;
   private transient @Nullable LagSampler sampler;
 
   public LagOperator(KafkaInput input) {
@@ -54,7 +51,8 @@ public final class LagOperator extends AbstractStreamOperator<Message>
   @Override
   public void open() {
     stored = getRuntimeContext().getState(StateSerializer.value(StoredType.LAG));
-    gauges = new HashMap<>();
+    long freshFor = LagSampler.rule(input.options().defaults(), List.of()).freshFor();
+    gauges = new LagGauges(getMetricGroup(), freshFor, Clock.systemUTC());
   }
 
   @Override
@@ -64,9 +62,6 @@ public final class LagOperator extends AbstractStreamOperator<Message>
     if (!spec.groups().isEmpty()
         && element.getValue() instanceof Message.Noticed noticed
         && noticed.notice() instanceof Notice.Opened opened) {
-      LagRule rule = LagSampler.rule(spec, List.of());
-      gauges.computeIfAbsent(
-          topic, unused -> new LagGauges(getMetricGroup(), topic, rule, Clock.systemUTC()));
       started()
           .watch(
               topic,
@@ -107,12 +102,12 @@ public final class LagOperator extends AbstractStreamOperator<Message>
   }
 
   private void pass(LagRound round) throws IOException {
+    gauges.show(round);
     for (Map.Entry<String, LagState.Step> sampled : round.topics().entrySet()) {
       String topic = sampled.getKey();
       LagState.Step step = sampled.getValue();
       setCurrentKey(topic);
       stored.update(step.state());
-      requireNonNull(gauges.get(topic)).show(step);
       long window = input.options().of(topic).scoring().windows().start(step.time());
       for (LagState.Report report : step.reports()) {
         output.collect(
