@@ -195,7 +195,9 @@ final class TopicJudge {
         .map(hot -> SkewedRange.of(run, run.start(), run.end(), hot.partition(), hot.basis()))
         .filter(SkewedRange::even)
         .map(skewed -> run.between(skewed.from(), skewed.to()))
-        .filter(before -> before.overview().judged() >= run.rule().consecutive())
+        .filter(
+            before ->
+                before.overview().count(w -> w.ratio() >= run.limit()) >= run.rule().consecutive())
         .flatMap(before -> new UnalertedSkew(before).steady());
   }
 
