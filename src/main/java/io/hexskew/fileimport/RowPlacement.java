@@ -9,7 +9,7 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
-import io.hexskew.preflight.KeySample;
+import io.hexskew.placement.KeySample;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
 import java.util.ArrayList;

@@ -3,6 +3,7 @@ package io.hexskew.preflight;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.placement.KeySample;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -99,6 +100,10 @@ final class PartitionGrowth {
                 + " partitions, the only count that explains their keys.");
         count = smaller;
         doubt = null;
+      } else if (smaller > 0 && unused) {
+        doubt =
+            "Partitions %s and up have never had a record. If they were added after this range, pass --partitions-at %s=%s."
+                .formatted(smaller, Instant.ofEpochMilli(windows.start(now)), smaller);
       } else if (smaller > 0 || (!unused && startTogether(used, count, time))) {
         doubt = doubt(smaller > 0 ? smaller : used, time);
       }

@@ -11,6 +11,7 @@ import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
+import io.hexskew.placement.KeySample;
 import io.hexskew.placement.PlacementSearch;
 import io.hexskew.placement.PlacementSearch.Result;
 import io.hexskew.placement.PlacingKey;

@@ -63,6 +63,7 @@ public record Preflight(
   private Preflight check(
       Queue<List<String>> waiting, KafkaAdmin admin, KafkaInput input, Instant now) {
     try (PartitionSampler sampler = new PartitionSampler(input.access())) {
+      PlacementSurvey survey = new PlacementSurvey(admin, sampler);
       for (List<String> topics; (topics = waiting.poll()) != null; ) {
         TopicBatch batch = new TopicBatch(admin, topics);
         for (String topic : topics) {
@@ -71,7 +72,7 @@ public record Preflight(
           }
           RangeRequest request = new RangeRequest(input, input.options().of(topic), now);
           try {
-            passed.put(topic, TopicPreflight.check(batch, sampler, topic, request));
+            passed.put(topic, TopicPreflight.check(batch, sampler, survey, topic, request));
           } catch (RuntimeException e) {
             refused.put(topic, KafkaErrors.explain(e, input.access(), "read topic " + topic));
           }

@@ -3,15 +3,19 @@ package io.hexskew.preflight;
 import static io.hexskew.preflight.LogSampler.at;
 
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.Retention;
 import io.hexskew.kafka.TopicOffsets;
+import io.hexskew.kafka.TopicSampler;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
+import io.hexskew.placement.KeySample;
 import io.hexskew.routing.internal.RoutingTable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +37,9 @@ final class TopicPreflight {
    * About this many records of a backfill are also counted at finer resolutions, for the planner.
    */
   private static final long FINER_RECORDS = 500_000;
+
+  /** What placed fewer records than this is judged with the records before them. */
+  private static final long FEW_RECORDS = 400;
 
   private final TopicBatch batch;
   private final TopicDescription topic;
@@ -64,8 +71,12 @@ final class TopicPreflight {
   }
 
   static TopicStart check(
-      TopicBatch batch, PartitionSampler records, String topic, RangeRequest request) {
-    return new TopicPreflight(batch, records, topic, request).run();
+      TopicBatch batch,
+      PartitionSampler records,
+      PlacementSurvey survey,
+      String topic,
+      RangeRequest request) {
+    return new TopicPreflight(batch, records, topic, request).run(survey);
   }
 
   /**
@@ -81,7 +92,7 @@ final class TopicPreflight {
     }
   }
 
-  private TopicStart run() {
+  private TopicStart run(PlacementSurvey survey) {
     refuseWhatHasNoHistory();
     long to = end();
     boolean openStart = !request.live() && request.from() == null && whole == null;
@@ -98,18 +109,23 @@ final class TopicPreflight {
     Map<Integer, Long> oldest =
         batch.isTiered(topic.name()) ? starts : batch.earliest(topic.name());
     List<Scope.Width> widths = widths(from, oldest, latest);
-    // A live job has no use for the keys, but reading some shows at once whether it may.
     DecodingConfig decoding = request.options().decoding();
     List<ConsumerRecord<byte[], byte[]>> newest = sampler.before(ends, oldest);
     KeySample last = keysOf(newest);
     new ValueCheck(decoding, request.input().topics().isOneNamedTopic(), request.live())
         .note(newest)
         .ifPresent(notes::add);
-    Scope.Keying keys = last.keying(partitions.size(), decoding.maskKeys());
+    Placing placing =
+        placing(
+            survey,
+            widths,
+            to,
+            TopicSampler.between(events < FEW_RECORDS ? oldest : starts, ends),
+            newest);
+    Scope.Keying keys = survey.keying(newest, placing, partitions.size(), decoding);
+    boolean locates = !decoding.fields().isEmpty() || placing.position() != null;
     int finerSample =
-        request.live() || decoding.fields().isEmpty()
-            ? 0
-            : (int) Math.min(1 << 20, 1 + events / FINER_RECORDS);
+        request.live() || !locates ? 0 : (int) Math.min(1 << 20, 1 + events / FINER_RECORDS);
     noteLimits();
     Scope scope =
         new Scope(
@@ -122,6 +138,7 @@ final class TopicPreflight {
             // A wrong timestamp can end the look-up of `to` before the range has begun.
             events == 0 && from < to && !starts.equals(latest) ? 1 : events,
             keys,
+            placing,
             finerSample,
             notes);
     RoutingTable routing = request.input().routing();
@@ -133,6 +150,35 @@ final class TopicPreflight {
         offsets.inSeconds(),
         compacted && isScan(),
         pastDay(from, widths.get(0).partitions()));
+  }
+
+  private Placing placing(
+      PlacementSurvey survey,
+      List<Scope.Width> widths,
+      long to,
+      List<OffsetRange> ranges,
+      List<ConsumerRecord<byte[], byte[]>> newest) {
+    // Partitions that were added after the range are not ones that a producer left out.
+    int count =
+        widths.stream()
+            .filter(width -> request.live() || width.since().toEpochMilli() < to)
+            .mapToInt(Scope.Width::partitions)
+            .max()
+            .orElse(partitions.size());
+    Placing found =
+        survey
+            .of(
+                topic.name(),
+                count,
+                ranges.stream().filter(range -> range.partition() < count).toList(),
+                newest,
+                request.options().decoding())
+            .placing();
+    if (request.input().routing() != null) {
+      // The table goes by the key, whatever placed the records so far.
+      return Placing.UNKNOWN.withPosition(found.replacesKey() ? null : found.position());
+    }
+    return request.live() ? found.withoutTable() : found;
   }
 
   private KeySample keysOf(List<ConsumerRecord<byte[], byte[]>> records) {

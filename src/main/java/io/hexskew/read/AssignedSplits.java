@@ -6,6 +6,7 @@ import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartitionClock;
 import io.hexskew.count.RecordBuffer;
 import io.hexskew.model.Notice;
+import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
 import io.hexskew.read.Split.Position;
 import io.hexskew.read.Split.Seen;
@@ -34,7 +35,6 @@ final class AssignedSplits {
   /** Common clients refresh a topic's partition count at least this often. */
   private static final Duration PRODUCERS_NOTICE = Duration.ofMinutes(10);
 
-  private final Split.Topic topic;
   private final PartitionClock.Range range;
   private final ScoringConfig config;
   private final LocalAggregator counts;
@@ -43,6 +43,7 @@ final class AssignedSplits {
   private final Map<Integer, Seen> splits = new TreeMap<>();
   private final Map<Integer, PartitionCursor> cursors = new TreeMap<>();
 
+  private Split.Topic topic;
   private int remakesWithoutId;
 
   AssignedSplits(
@@ -72,6 +73,11 @@ final class AssignedSplits {
 
   Split.Topic topic() {
     return topic;
+  }
+
+  void rescope(Scope scope) {
+    topic =
+        new Split.Topic(scope, topic.splits(), topic.lead(), topic.inSeconds(), topic.compacted());
   }
 
   PartitionClock.Range range() {

@@ -9,6 +9,7 @@ import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
+import io.hexskew.preflight.PlacementWatch;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,6 +100,13 @@ public final class CountingFetcher implements AutoCloseable {
     next.dropped().add(topic);
     next.updates().removeIf(update -> update.topic().equals(topic));
     roundAt = 0;
+  }
+
+  public void placed(PlacementWatch.Update update) {
+    TopicReader topic = topics.get(update.topic());
+    if (topic != null) {
+      topic.placed(update.keys(), update.placing());
+    }
   }
 
   public void waiting(String topic) {

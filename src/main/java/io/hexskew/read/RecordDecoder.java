@@ -58,9 +58,7 @@ public final class RecordDecoder {
     this.routing = routing;
     keys = config.keys();
     keyDecoder = new KeyDecoder(config, schemas);
-    // A routing table goes by the key, whatever placed the records so far.
-    Placing placing =
-        routing == null || !scope.placing().replacesKey() ? scope.placing() : Placing.UNKNOWN;
+    Placing placing = scope.placing();
     placer = PlacingKey.of(placing, config, schemas);
     DecodingConfig reading = placer == null ? located(config, placing) : config;
     values = reading.readsValues() ? new ValueReader(reading, schemas) : null;

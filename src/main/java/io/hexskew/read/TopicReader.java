@@ -10,12 +10,15 @@ import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
+import io.hexskew.model.Placing;
+import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -157,6 +160,14 @@ final class TopicReader {
             && splits.oldestOpen() >= launched.toEpochMilli()
             && budget.wasExhaustedSince(now - windows.size());
     return applies ? now - grace - 2 * windows.size() : Long.MIN_VALUE;
+  }
+
+  /** From now on, counts records by what a new sample showed to place them. */
+  void placed(Scope.@Nullable Keying keys, Placing placing) {
+    Scope before = splits.topic().scope();
+    splits.rescope(before.placed(keys, placing));
+    epoch += Objects.equals(before.placing().placedBy(), placing.placedBy()) ? 0 : 1;
+    notices.add(new Notice.Placed(placing));
   }
 
   void notice(Notice notice) {

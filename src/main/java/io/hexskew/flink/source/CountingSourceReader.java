@@ -106,6 +106,8 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
       request(fetcher -> fetcher.slowestReadersAt(slowest.floors()));
     } else if (event instanceof SourceEvents.Waiting waiting) {
       request(fetcher -> fetcher.waiting(waiting.topic()));
+    } else if (event instanceof SourceEvents.Placed placed) {
+      request(fetcher -> fetcher.placed(placed.update()));
     } else if (event instanceof SourceEvents.Drop drop) {
       request(fetcher -> fetcher.drop(drop.topic()));
     } else if (event instanceof SourceEvents.Finish) {

@@ -1,6 +1,7 @@
 package io.hexskew.flink.source;
 
 import io.hexskew.flink.message.Progress;
+import io.hexskew.preflight.PlacementWatch;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
 
@@ -16,6 +17,9 @@ final class SourceEvents {
 
   /** To one reader: show this topic as stalled, as it has no splits yet. */
   record Waiting(String topic) implements SourceEvent {}
+
+  /** To every reader: a new sample showed this of what places a topic's records. */
+  record Placed(PlacementWatch.Update update) implements SourceEvent {}
 
   /** To every reader: forget this topic. */
   record Drop(String topic) implements SourceEvent {}

@@ -3,8 +3,10 @@ package io.hexskew.flink.source;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicSubscription;
+import io.hexskew.preflight.PlacementWatch;
 import io.hexskew.preflight.Preflight;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -15,23 +17,25 @@ interface TopicDiscovery extends AutoCloseable {
 
   /**
    * {@code topics} are all that the job should judge now; {@code checked} are the new ones among
-   * them.
+   * them; {@code placed} is what new samples showed of the others.
    */
-  record Found(Set<String> topics, Preflight checked) {}
+  record Found(Set<String> topics, Preflight checked, List<PlacementWatch.Update> placed) {}
 
   Found discover(Set<String> known, Instant now);
 
   @Override
   default void close() {}
 
-  /** Connects once there is something to ask: a job that reads all its named topics never does. */
+  /** Connects once there is something to ask. */
   final class InKafka implements TopicDiscovery {
     private final KafkaInput input;
+    private final PlacementWatch placements;
     private volatile @Nullable KafkaAdmin admin;
     private Set<String> lastFound = Set.of();
 
     InKafka(KafkaInput input) {
       this.input = input;
+      placements = new PlacementWatch(input);
     }
 
     @Override
@@ -46,7 +50,8 @@ interface TopicDiscovery extends AutoCloseable {
       unknown.removeAll(known);
       return new Found(
           topics,
-          unknown.isEmpty() ? Preflight.none() : Preflight.of(admin(), input, unknown, now));
+          unknown.isEmpty() ? Preflight.none() : Preflight.of(admin(), input, unknown, now),
+          placements.look(this::admin, known, now.toEpochMilli()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.hexskew.flink.message.TopicWatermark;
 import io.hexskew.flink.source.EnumeratorState.Counting;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.InputException;
+import io.hexskew.preflight.PlacementWatch;
 import io.hexskew.preflight.TopicStart;
 import io.hexskew.read.Split;
 import io.hexskew.skew.ScoringConfig;
@@ -54,6 +55,9 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   /** Why each of these topics could not be taken on. */
   private final Map<String, String> waiting = new HashMap<>();
 
+  /** A reader that restarts from a checkpoint may have lost the latest of these. */
+  private final Map<String, SourceEvents.Placed> placed = new HashMap<>();
+
   private boolean finished;
 
   /**
@@ -95,6 +99,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   public void addReader(int reader) {
     assign();
     waiting.keySet().forEach(this::showAsStalled);
+    placed.values().forEach(event -> context.sendEventToSourceReader(reader, event));
     if (finished) {
       context.sendEventToSourceReader(reader, new SourceEvents.Finish());
     }
@@ -159,6 +164,11 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
         .checked()
         .refused()
         .forEach((topic, problem) -> await(topic, String.valueOf(problem.getMessage())));
+    for (PlacementWatch.Update update : found.placed()) {
+      SourceEvents.Placed event = new SourceEvents.Placed(update);
+      placed.put(update.topic(), event);
+      tellAll(event);
+    }
     long now = clock.millis();
     missingSince.keySet().removeAll(found.topics());
     for (String topic : List.copyOf(topics.keySet())) {
@@ -215,6 +225,7 @@ final class TopicEnumerator implements SplitEnumerator<PartitionSplit, Enumerato
   private void drop(String topic) {
     topics.remove(topic);
     waiting.remove(topic);
+    placed.remove(topic);
     missingSince.remove(topic);
     watermarks.remove(topic);
     unassigned.removeIf(split -> split.topicName().equals(topic));

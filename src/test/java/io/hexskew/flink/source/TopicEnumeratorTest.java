@@ -159,7 +159,7 @@ class TopicEnumeratorTest {
               checks.passed().put(topic, Starts.live(topic, "id", 4));
             }
           }
-          return new TopicDiscovery.Found(topics, checks);
+          return new TopicDiscovery.Found(topics, checks, List.of());
         };
     enumerator = new TopicEnumerator(context, input, state, List.of(checked), discovery, clock);
     enumerator.start();

@@ -1,4 +1,4 @@
-package io.hexskew.preflight;
+package io.hexskew.placement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -139,21 +139,21 @@ public final class KeySample {
   }
 
   /** The latest timestamp; empty where nothing was read. */
-  OptionalLong newest() {
+  public OptionalLong newest() {
     return records.stream().mapToLong(record -> Timestamps.millis(record.timestamp)).max();
   }
 
-  KeySample since(long time) {
+  public KeySample since(long time) {
     return new KeySample(
         space, records.stream().filter(record -> record.timestamp >= time).toList());
   }
 
-  boolean explainedAt(int partitions) {
+  public boolean explainedAt(int partitions) {
     return explained(partitions).get(0).getValue() >= Keying.CONVINCING;
   }
 
   /** Whether so many keys would land as predicted on so many partitions only once in a million. */
-  boolean areEvidenceAt(int partitions) {
+  public boolean areEvidenceAt(int partitions) {
     return Math.pow(partitions, distinct.size()) >= 1e6;
   }
 }
