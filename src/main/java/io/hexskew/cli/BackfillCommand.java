@@ -14,7 +14,6 @@ import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.ThresholdWarnings;
 import io.hexskew.finding.Ranking;
 import io.hexskew.flink.sink.Outputs;
-import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.launch.Backfill;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.KafkaOutputs;
@@ -23,6 +22,7 @@ import io.hexskew.launch.OutFolder;
 import io.hexskew.launch.Submission;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Manifest;
@@ -53,7 +53,8 @@ final class BackfillCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    Settings settings = Settings.of(spec);
+    Settings given = Settings.of(spec);
+    Settings settings = given.has(FileOptions.FILE) ? given.forTopic(FileFeed.topic(given)) : given;
     OutFolder out = new OutFolder(settings.get(OutputOptions.OUT));
     checkCombination(settings);
     Manifest resumed = settings.host().isRestoring() ? out.unfinished() : null;
@@ -73,6 +74,8 @@ final class BackfillCommand implements Callable<Integer> {
     List<Outputs> published = published(settings, specs.outputs());
     Backfill backfill = prepare(settings, specs, out, resumed);
     Manifest manifest = backfill.manifest();
+    TopicOverride.unused(given.overrides(), manifest.topics().stream().map(Scope::topic).toList())
+        .forEach(err()::println);
     manifest.topics().stream()
         .filter(scope -> scope.expectedEvents() > 0 && !settings.has(KafkaOptions.TOPIC_PATTERN))
         .forEach(
@@ -154,10 +157,14 @@ final class BackfillCommand implements Callable<Integer> {
       throws IOException {
     if (settings.has(FileOptions.FILE)) {
       OptionsByTopic options = specs.options();
-      ReplaySource source =
+      Scope scope =
           FileFeed.stage(settings, out, resumed == null ? null : resumed.topics().get(0), err());
       return Backfill.ofFiles(
-          source, new OptionsByTopic(options.defaults(), List.of()), settings.routing(), resumed);
+          FileFeed.staged(out),
+          scope,
+          new OptionsByTopic(options.defaults(), List.of()),
+          settings.routing(),
+          resumed);
     }
     KafkaInput input = specs.input();
     if (resumed != null) {

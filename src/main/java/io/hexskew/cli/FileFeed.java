@@ -8,7 +8,6 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.fileimport.CountedFiles;
 import io.hexskew.fileimport.FileRequest;
 import io.hexskew.fileimport.Producing;
-import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
 import io.hexskew.key.format.DecodingConfig;
@@ -37,8 +36,7 @@ final class FileFeed {
    *
    * @param resuming the scope of the run that a savepoint continues, which has staged them already
    */
-  static ReplaySource stage(
-      Settings settings, OutFolder out, @Nullable Scope resuming, PrintWriter err)
+  static Scope stage(Settings settings, OutFolder out, @Nullable Scope resuming, PrintWriter err)
       throws IOException {
     Path staged = staged(out);
     if (resuming != null) {
@@ -46,9 +44,9 @@ final class FileFeed {
         throw new InputException(
             "The run in "
                 + out.path()
-                + " has no files left to replay: it is finished, or it read a topic.");
+                + " has no files left to read: it is finished, or it read a topic.");
       }
-      return ReplaySource.of(staged, resuming);
+      return resuming;
     }
     try (CountedFiles files =
         CountedFiles.read(request(settings, err), name -> err.println("Reading " + name))) {
@@ -59,8 +57,17 @@ final class FileFeed {
         throw new InputException(
             "Cannot write into --out " + out.path() + ": " + e.getMessage() + ".");
       }
-      return ReplaySource.of(staged, files.scope());
+      return files.scope();
     }
+  }
+
+  /** The name that the files' rows have in the results, and for overrides. */
+  static String topic(Settings settings) {
+    if (settings.all(KafkaOptions.TOPIC).size() > 1) {
+      throw new InputException("Files make one topic, so give --topic once or not at all.");
+    }
+    String named = settings.find(KafkaOptions.TOPIC);
+    return named == null ? CountedFiles.name(settings.all(FileOptions.FILE)) : named;
   }
 
   /** Called once the run has finished. */
@@ -68,14 +75,11 @@ final class FileFeed {
     out.path().getFileSystem().delete(staged(out), false);
   }
 
-  private static Path staged(OutFolder out) {
+  static Path staged(OutFolder out) {
     return new Path(out.path(), STAGED);
   }
 
   private static FileRequest request(Settings settings, PrintWriter err) {
-    if (settings.all(KafkaOptions.TOPIC).size() > 1) {
-      throw new InputException("Files make one topic, so give --topic once or not at all.");
-    }
     RoutingTable table = settings.routing();
     DecodingConfig decoding = settings.decoding();
     if (table != null && decoding.keys().field() == null) {

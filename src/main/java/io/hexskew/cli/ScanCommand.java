@@ -18,6 +18,7 @@ import io.hexskew.launch.Backfill;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.OutFolder;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.ClusterView;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
@@ -105,6 +106,10 @@ final class ScanCommand implements Callable<Integer> {
     KafkaInput input = JobSpecs.backfill(settings).input().trimmingRange();
     try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
       Backfill backfill = Backfill.ofTopics(admin, input);
+      TopicOverride.unused(
+              settings.overrides(),
+              backfill.manifest().topics().stream().map(Scope::topic).toList())
+          .forEach(err()::println);
       long events = backfill.manifest().topics().stream().mapToLong(Scope::expectedEvents).sum();
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);

@@ -5,6 +5,7 @@ import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.lag.LagReader;
 import io.hexskew.launch.LiveJob;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
@@ -68,10 +69,15 @@ record WatchIntroduction(KafkaInput input, PrintWriter err) implements LiveJob.L
   }
 
   private void patternsAndGroups(KafkaAdmin admin) {
+    List<String> watched = input.topics().resolve(admin::topics);
+    TopicOverride.unused(input.options().overrides(), watched).forEach(err::println);
     if (!input.topics().patterns().isEmpty()) {
-      int found = input.topics().resolve(admin::topics).size() - input.topics().named().size();
+      int found = watched.size() - input.topics().named().size();
       err.println(
           "Watching " + Words.count(found, "topic") + " by pattern, and any that are made later.");
+      if (input.options().defaults().decoding().maskKeys()) {
+        err.println("Their keys are masked. To check a key against a mask, run: hexskew mask KEY");
+      }
     }
     List<String> groups =
         input.options().all().stream()

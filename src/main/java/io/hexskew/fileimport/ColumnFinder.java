@@ -1,17 +1,29 @@
 package io.hexskew.fileimport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.key.KeySpace;
 import io.hexskew.key.PlaceFields;
 import io.hexskew.key.PlaceFields.Pair;
 import io.hexskew.key.Shown;
+import io.hexskew.key.Spot;
 import io.hexskew.key.TimeFields;
 import io.hexskew.key.TimeFields.When;
 import io.hexskew.key.ValueSample;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds fields in a sample of one file. Doubt is an error, never a guess. */
-record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
+/**
+ * Finds fields in a sample of one file. Doubt is an error, never a guess.
+ *
+ * @param allKnown the sample shows every field that the file has
+ * @param masked no message may quote a row
+ */
+record ColumnFinder(String file, ValueSample sample, boolean allKnown, boolean masked) {
   String named(String name, String flag) {
     List<String> alike = alike(name);
     if (alike.size() == 1) {
@@ -19,17 +31,42 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
     }
     boolean half = PlaceFields.joined(sample).contains(name.replaceFirst("\\.[01]$", ""));
     if (allKnown && !half) {
-      throw new InputException(
-          file
-              + " has no column "
-              + Shown.excerpt(name)
-              + " for "
-              + flag
-              + ". It has "
-              + Shown.list(sample.names())
-              + ".");
+      throw noColumn(name, flag);
     }
     return name;
+  }
+
+  /**
+   * What {@code --key-field} names in a dump: a column or a field of the key, to count as the key.
+   * Null where it picks one of the key's cells, as it does on a topic.
+   */
+  @Nullable String keyInDump(DumpColumns dump, KeySpace keys, String name) {
+    String key = dump.key();
+    if (key != null
+        && (sample.mostly(
+                key,
+                text ->
+                    keys.parse(text.getBytes(UTF_8)) != null
+                        && !KeySpace.fields(text.getBytes(UTF_8)).isEmpty())
+            || sample.mostly(
+                key + "." + name, text -> Spot.in(keys.grid(), text).cell() != Cells.NONE))) {
+      return null;
+    }
+    return Stream.concat(
+            alike(name).stream(), Stream.of(name, key + "." + name, key + ".payload." + name))
+        .filter(path -> DumpColumns.has(sample, path))
+        .findFirst()
+        .orElseThrow(() -> noColumn(name, "--key-field"));
+  }
+
+  private InputException noColumn(String name, String flag) {
+    return new InputException(
+        "%s has no column %s for %s. It has %s."
+            .formatted(file, Shown.excerpt(name), flag, Shown.list(sample.names())));
+  }
+
+  private String example(String name) {
+    return masked ? "(masked)" : Shown.excerpt(sample.values(name).get(0));
   }
 
   private List<String> alike(String name) {
@@ -73,7 +110,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
               .formatted(
                   file,
                   Shown.text(joined),
-                  Shown.excerpt(sample.values(joined).get(0)),
+                  example(joined),
                   Shown.shellWord(joined + ".0"),
                   Shown.shellWord(joined + ".1")));
     }
@@ -85,7 +122,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
     if (PlaceFields.holdsRoundedCells(sample, name)) {
       throw new InputException(
           "In %s, %s holds numbers such as %s: cells that went through floating point and lost their last digits. Export the column again as text."
-              .formatted(file, Shown.text(name), Shown.excerpt(sample.values(name).get(0))));
+              .formatted(file, Shown.text(name), example(name)));
     }
     return name;
   }
@@ -114,7 +151,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown) {
                 + ": "
                 + Shown.text(name)
                 + " holds values such as "
-                + Shown.excerpt(sample.values(name).get(0))
+                + example(name)
                 + ". Write them like 2024-01-31T14:05:00Z, or name a field of such times or of epoch seconds with --time-field.");
       }
     }

@@ -1,7 +1,5 @@
 package io.hexskew.fileimport;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hexskew.key.Shown;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
@@ -12,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -148,7 +147,8 @@ public final class CountedFiles implements Closeable {
         throw new InputException("There is no file " + name + ".");
       }
       if (Files.isDirectory(file)) {
-        throw new InputException(name + " is a folder. Name the files in it, each with --file.");
+        throw new InputException(
+            name + " is a folder. Name the files in it, as in --file FOLDER/*.csv.");
       }
       if (!Files.isRegularFile(file)) {
         throw new InputException(
@@ -182,12 +182,12 @@ public final class CountedFiles implements Closeable {
   }
 
   /** One file's name without its endings; for several, the name of the first one's folder. */
-  private static String name(List<Path> files) {
-    Path first = files.get(0).toAbsolutePath().normalize();
-    Path folder = requireNonNull(first.getParent()).getFileName();
+  public static String name(List<Path> files) {
+    Path first = Collections.min(files).toAbsolutePath().normalize();
+    Path folder = first.getParent() == null ? null : first.getParent().getFileName();
     return Shown.text(
         files.size() > 1 && folder != null
             ? folder.toString()
-            : ENDINGS.matcher(first.getFileName().toString()).replaceFirst(""));
+            : ENDINGS.matcher(String.valueOf(first.getFileName())).replaceFirst(""));
   }
 }

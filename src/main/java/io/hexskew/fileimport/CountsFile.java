@@ -8,25 +8,43 @@ import io.hexskew.model.TriedKey;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.common.utils.Utils;
 
-/** Counts as bytes. Files of them last for one run, so the layout may change freely. */
+/**
+ * Counts as bytes. A backfill that is resumed from a savepoint reads the file that it staged, so a
+ * released layout must stay readable.
+ */
 public final class CountsFile {
   private static final int HEAD = Long.BYTES + Integer.BYTES;
   private static final int LOAD = Integer.BYTES + 5 * Long.BYTES;
   private static final int ROW = Integer.BYTES + 3 * Long.BYTES;
 
+  public static final Layout LAYOUT =
+      in -> {
+        Entry entry = read(in);
+        return new Stored(entry.counts(), entry.size());
+      };
+
   private CountsFile() {}
 
+  /** Reads the next counts of a file. */
+  public interface Layout extends Serializable {
+    Stored read(DataInput in) throws IOException;
+  }
+
+  /** Counts, and the bytes that they take in the file. */
+  public record Stored(PartialCounts counts, long size) {}
+
   /** One {@link PartialCounts}, which can be sorted without being decoded. */
-  public record Entry(long window, byte[] body) {
-    public long size() {
+  record Entry(long window, byte[] body) {
+    long size() {
       return HEAD + (long) body.length;
     }
 
-    public PartialCounts counts() {
+    PartialCounts counts() {
       ByteBuffer in = ByteBuffer.wrap(body);
       int bucket = in.getInt();
       long keyError = in.getLong();
@@ -84,7 +102,7 @@ public final class CountsFile {
     out.write(entry.body);
   }
 
-  public static Entry read(DataInput in) throws IOException {
+  static Entry read(DataInput in) throws IOException {
     Entry entry = new Entry(in.readLong(), new byte[in.readInt()]);
     in.readFully(entry.body);
     return entry;

@@ -2,6 +2,7 @@ package io.hexskew.fileimport;
 
 import io.hexskew.key.CellFields;
 import io.hexskew.key.Degrees;
+import io.hexskew.key.KeySpace;
 import io.hexskew.key.PlaceFields;
 import io.hexskew.key.PlaceFields.Pair;
 import io.hexskew.key.Shown;
@@ -33,12 +34,19 @@ record FileColumns(
 
   /** Follows the flags, and finds what they leave out. */
   static FileColumns of(String file, ValueSample sample, boolean allKnown, FileRequest request) {
-    ColumnFinder finder = new ColumnFinder(file, sample, allKnown);
+    ColumnFinder finder = new ColumnFinder(file, sample, allKnown, request.decoding().maskKeys());
     DumpColumns dump = DumpColumns.find(sample);
     CellFields given = request.fields();
     boolean recorded = dump != null && !request.producing().placesDumpsAnew();
-    String named = recorded ? null : request.decoding().keys().field();
-    String key = named == null ? null : finder.named(named, "--key-field");
+    KeySpace keys = request.decoding().keys();
+    String named = keys.field();
+    String key = null;
+    if (named != null) {
+      key =
+          dump != null && recorded
+              ? finder.keyInDump(dump, keys, named)
+              : finder.named(named, "--key-field");
+    }
     String cell = null;
     Pair position = null;
     if (given.cell() != null) {
@@ -52,7 +60,8 @@ record FileColumns(
       List<String> cells = PlaceFields.cells(sample);
       // A resolution asks for positions: a cell's ancestor is not always the position's cell.
       if (!cells.isEmpty() && (positions.isEmpty() || given.resolution() == null)) {
-        cell = key != null && cells.size() > 1 ? null : finder.only(cells, "cell", "--cell-field");
+        boolean keyed = key != null || (dump != null && recorded && dump.key() != null);
+        cell = keyed && cells.size() > 1 ? null : finder.only(cells, "cell", "--cell-field");
       } else if ((dump == null && key == null)
           || (!positions.isEmpty() && given.resolution() != null)) {
         position = finder.position(positions);

@@ -78,7 +78,7 @@ record JsonTable(Path file, Layout layout) implements Table {
     String[] values = new String[fields.size()];
     byte[] json = line.getBytes(UTF_8);
     boolean wellFormed = paths.read(json, 0, json.length);
-    Arrays.setAll(values, path -> wellFormed ? paths.text(path) : "");
+    Arrays.setAll(values, path -> wellFormed ? paths.textOrJson(path) : "");
     return new Row(number, line, fields, values, wellFormed ? null : Remark.NOT_JSON);
   }
 }

@@ -15,6 +15,7 @@ final class Remarks {
   private static final int FILES = 5;
 
   private final Map<Remark, Found> found = new EnumMap<>(Remark.class);
+  private final boolean masked;
 
   private static final class Found {
     private final Map<String, List<Long>> lines = new LinkedHashMap<>();
@@ -24,6 +25,11 @@ final class Remarks {
     Found(String example) {
       this.example = example;
     }
+  }
+
+  /** Where keys are masked no row is quoted: in a malformed one, any field may be the key. */
+  Remarks(boolean masked) {
+    this.masked = masked;
   }
 
   /** The {@code written} text is what could not be read. */
@@ -44,7 +50,7 @@ final class Remarks {
         .toList();
   }
 
-  private static String sentence(Remark remark, Found found) {
+  private String sentence(Remark remark, Found found) {
     StringJoiner places = new StringJoiner("; ");
     long listed = 0;
     for (Map.Entry<String, List<Long>> file : found.lines.entrySet()) {
@@ -59,8 +65,13 @@ final class Remarks {
         + ": "
         + places
         + (listed < found.rows ? " and " + Words.number(found.rows - listed) + " more" : "")
-        + (found.example.isBlank()
-            ? " (the first is empty)."
-            : " (the first reads " + Shown.excerpt(found.example) + ").");
+        + example(found.example);
+  }
+
+  private String example(String written) {
+    if (written.isBlank()) {
+      return " (the first is empty).";
+    }
+    return masked ? "." : " (the first reads " + Shown.excerpt(written) + ").";
   }
 }

@@ -24,7 +24,7 @@ final class RowReader {
   private final RowCounter counter;
   private final long from;
   private final long to;
-  private final Remarks remarks = new Remarks();
+  private final Remarks remarks;
   private final Set<String> columns = new TreeSet<>();
   private final LongSummaryStatistics outside = new LongSummaryStatistics();
   private boolean zoneless;
@@ -36,6 +36,7 @@ final class RowReader {
       RowCounts counts,
       RowPlacement placement,
       int finerSample) {
+    remarks = new Remarks(request.decoding().maskKeys());
     counter = new RowCounter(request.decoding(), counts, placement, remarks, finerSample);
     this.placement = placement;
     this.request = request;

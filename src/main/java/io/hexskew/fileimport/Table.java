@@ -34,7 +34,12 @@ sealed interface Table permits CsvTable, JsonTable {
       return null;
     }
     if (start.startsWith("PAR1\u0015")) {
-      throw new IOException("it is Parquet. Convert it to CSV, as with " + conversion(file));
+      throw new IOException(
+          "it is Parquet. Convert it to CSV, as with " + conversion("parquet", file));
+    }
+    if (start.startsWith("Obj\u0001")) {
+      throw new IOException(
+          "it is an Avro container file. Convert it to CSV, as with " + conversion("avro", file));
     }
     if (start.lines().limit(2).anyMatch(line -> line.indexOf(0) >= 0)) {
       throw new IOException("it is not UTF-8 text. Save it as CSV or JSON, in UTF-8");
@@ -44,9 +49,9 @@ sealed interface Table permits CsvTable, JsonTable {
         : new CsvTable(file, CsvHeader.find(head(file), request));
   }
 
-  private static String conversion(Path parquet) {
-    String name = parquet.toString().replace("'", "''");
-    String query = "COPY (FROM read_parquet('" + name + "')) TO '" + name + ".csv'";
+  private static String conversion(String format, Path file) {
+    String name = file.toString().replace("'", "''");
+    String query = "COPY (FROM read_" + format + "('" + name + "')) TO '" + name + ".csv'";
     boolean plain = name.matches("[\\w ./-]+");
     return "duckdb -c " + (plain ? '"' + query + '"' : Shown.shellWord(query));
   }

@@ -2,6 +2,7 @@ package io.hexskew.finding;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
@@ -110,9 +111,9 @@ public final class RangeLoad {
     return cells.intervals().estimated();
   }
 
-  /** Only windows hold the text of keys, so one that led none goes by its fingerprint. */
+  /** Only windows hold the text of keys, so one that led none goes by its id. */
   public String text(long id) {
-    return id > Cells.NONE ? Cells.text(id) : texts.getOrDefault(id, OpaqueKey.fingerprint(id));
+    return id > Cells.NONE ? Cells.text(id) : texts.getOrDefault(id, KeyMask.nameOf(id));
   }
 
   /** The busiest by records, busiest first. */
@@ -225,7 +226,7 @@ public final class RangeLoad {
     add(cells, line.cells(), line.partitions(), line.events(), line.bytes());
     KeyLoads others = line.keys();
     if (others != null) {
-      add(keys, others.ids(), others.partitions(), others.events(), others.bytes());
+      add(keys, others.shownIds(), others.partitions(), others.events(), others.bytes());
     }
   }
 

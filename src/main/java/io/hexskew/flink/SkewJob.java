@@ -2,11 +2,12 @@ package io.hexskew.flink;
 
 import io.hexskew.flink.message.Message;
 import io.hexskew.flink.operator.LagOperator;
+import io.hexskew.flink.operator.MaskingOperator;
 import io.hexskew.flink.operator.MergeOperator;
 import io.hexskew.flink.operator.ScoreOperator;
 import io.hexskew.flink.sink.Line;
 import io.hexskew.flink.sink.Outputs;
-import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.flink.source.CountsFileSource;
 import io.hexskew.flink.source.TopicSource;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
@@ -64,11 +65,12 @@ public final class SkewJob {
   /** Files have no consumers. */
   public static void overFiles(
       StreamExecutionEnvironment env,
-      ReplaySource source,
+      CountsFileSource source,
+      String topic,
       OptionsByTopic options,
       List<Outputs> outputs) {
     SingleOutputStreamOperator<Message> merged = merge(count(env, source), options, outputs);
-    publish(score(merged, TopicSubscription.of(source.scope().topic()), options), merged, outputs);
+    publish(score(merged, TopicSubscription.of(topic), options), merged, outputs);
   }
 
   public static void overKafka(
@@ -96,8 +98,10 @@ public final class SkewJob {
     boolean keepCells = outputs.stream().anyMatch(Outputs::keepsCells);
     return counts
         .keyBy(MergeOperator::key, Types.STRING)
-        .process(new MergeOperator(options, keepCells), Message.TYPE)
-        .name("merge")
+        .transform(
+            "merge",
+            Message.TYPE,
+            MaskingOperator.of(new MergeOperator(options, keepCells), options))
         .uid(MERGE);
   }
 
@@ -108,6 +112,7 @@ public final class SkewJob {
         .uid("topics")
         .keyBy(Message::topic, Types.STRING)
         .transform("lag", Message.TYPE, new LagOperator(input))
+        .setParallelism(1)
         .uid(LAG);
   }
 
@@ -115,9 +120,10 @@ public final class SkewJob {
       DataStream<Message> evidence, TopicSubscription topics, OptionsByTopic options) {
     return evidence
         .keyBy(Message::topic, Types.STRING)
-        .process(
-            new ScoreOperator(topics, options, Clock.systemUTC()), TypeInformation.of(Line.class))
-        .name("score")
+        .transform(
+            "score",
+            TypeInformation.of(Line.class),
+            MaskingOperator.of(new ScoreOperator(topics, options, Clock.systemUTC()), options))
         .uid(SCORE);
   }
 

@@ -97,6 +97,7 @@ public record Inspection(
    * @param readable the share of values in which those options find a cell
    * @param resolutionChosen the resolution is a starting point, since positions have none
    * @param alternatives other fields that hold a cell or a position
+   * @param problem why the schema of some values could not be used
    */
   public record Values(
       SortedMap<String, Long> encodings,
@@ -104,7 +105,8 @@ public record Inspection(
       @Nullable CellFields fields,
       double readable,
       boolean resolutionChosen,
-      List<String> alternatives) {
+      List<String> alternatives,
+      @Nullable String problem) {
     /** A value that names a schema which is not at hand. */
     public static final String REGISTERED = "registry";
 

@@ -36,6 +36,7 @@ final class ValueSurvey {
   private final SchemaCache schemas = new SchemaCache(Clock.systemUTC());
   private final Random random = new Random(0);
   private int offered;
+  private @Nullable String problem;
 
   private record Value(ByteBuffer bytes, Headers headers) {}
 
@@ -72,12 +73,13 @@ final class ValueSurvey {
     ValueSample sample = sample(config, encodings);
     CellFields given = config.fields();
     if (given.cell() != null || given.lat() != null) {
-      return new Inspection.Values(encodings, schema, given, readable(config), false, List.of());
+      return new Inspection.Values(
+          encodings, schema, given, readable(config), false, List.of(), problem);
     }
     List<DecodingConfig> found =
         candidates(sample, config).map(config::with).filter(each -> readable(each) > 0).toList();
     if (found.isEmpty()) {
-      return new Inspection.Values(encodings, schema, null, 0, false, List.of());
+      return new Inspection.Values(encodings, schema, null, 0, false, List.of(), problem);
     }
     DecodingConfig best =
         found.stream().max(Comparator.comparingDouble(this::readable)).orElseThrow();
@@ -90,7 +92,8 @@ final class ValueSurvey {
         found.stream()
             .filter(other -> !other.equals(best))
             .map(other -> name(other.fields()))
-            .toList());
+            .toList(),
+        problem);
   }
 
   private ValueSample sample(DecodingConfig config, SortedMap<String, Long> encodings) {
@@ -98,6 +101,7 @@ final class ValueSurvey {
     ValueDecoder decoder = new ValueDecoder(config, List.of(), schemas);
     for (Value value : kept) {
       boolean read = SchemaCache.awaiting(() -> decoder.read(value.bytes, value.headers) != null);
+      problem = problem != null ? problem : decoder.problem();
       if (read && !sample.isFull()) {
         decoder.sampleInto(sample);
       }

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import io.hexskew.model.Json;
+import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,12 +66,32 @@ public final class JsonPaths implements FieldReader {
   public String text(int path) {
     int start = starts[path];
     byte[] source = sources[path];
-    if (start == ABSENT || source[start] == 'n') {
+    if (start == ABSENT || source[start] == 'n' || isStructure(path)) {
       return "";
     }
     return source[start] == '"'
         ? unquoted(source, start, ends[path])
         : new String(source, start, ends[path] - start, UTF_8);
+  }
+
+  /** The same, but an object or an array too, as JSON without spaces. */
+  public String textOrJson(int path) {
+    if (starts[path] == ABSENT || !isStructure(path)) {
+      return text(path);
+    }
+    byte[] source = sources[path];
+    ByteArrayOutputStream compact = new ByteArrayOutputStream();
+    for (int at = starts[path]; at < ends[path]; ) {
+      int after = source[at] == '"' ? JsonTokens.string(source, at, ends[path]) : at + 1;
+      compact.write(source, at, after - at);
+      at = space(source, after, ends[path]);
+    }
+    return compact.toString(UTF_8);
+  }
+
+  private boolean isStructure(int path) {
+    byte first = sources[path][starts[path]];
+    return first == '{' || first == '[';
   }
 
   @Override
@@ -96,18 +117,24 @@ public final class JsonPaths implements FieldReader {
       return BAD;
     }
     if (json[at] == '{' || json[at] == '[') {
-      return depth == MAX_DEPTH ? BAD : space(json, members(node, at, depth + 1), end);
+      int after = depth == MAX_DEPTH ? BAD : members(node, at, depth + 1);
+      found(node, at, after);
+      return space(json, after, end);
     }
     int after = JsonTokens.scalar(json, at, end);
-    if (node != null && node.path() != PathNode.NONE) {
-      sources[node.path()] = json;
-      starts[node.path()] = at;
-      ends[node.path()] = after;
-    }
+    found(node, at, after);
     if (node != null && node.leadsOn() && json[at] == '"' && after != BAD) {
       readInside(node, unquoted(json, at, after), depth);
     }
     return space(json, after, end);
+  }
+
+  private void found(@Nullable PathNode node, int from, int to) {
+    if (node != null && node.path() != PathNode.NONE) {
+      sources[node.path()] = json;
+      starts[node.path()] = from;
+      ends[node.path()] = to;
+    }
   }
 
   /**

@@ -21,6 +21,7 @@ public final class KeyMask implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String ALGORITHM = "HmacSHA256";
   private static final String PREFIX = "masked:";
+  private static final String ID_PREFIX = "ffff";
   private static final int BYTES = 6;
   private static final Pattern MASK = Pattern.compile(PREFIX + "[0-9a-f]{" + 2 * BYTES + "}");
 
@@ -36,7 +37,15 @@ public final class KeyMask implements Serializable {
 
   /** What is shown as the id of a masked key. Its real id is two hashes that can be reversed. */
   public static String shownId(String mask) {
-    return "ffff" + mask.substring(PREFIX.length());
+    return ID_PREFIX + mask.substring(PREFIX.length());
+  }
+
+  /** What stands for a key whose text is not known, from the id that results show. */
+  public static String nameOf(long shownId) {
+    String hex = Long.toHexString(shownId);
+    return hex.startsWith(ID_PREFIX)
+        ? PREFIX + hex.substring(ID_PREFIX.length())
+        : OpaqueKey.fingerprint(shownId);
   }
 
   /** The mask of the {@link OpaqueKey} with this id. */

@@ -1,9 +1,11 @@
 package io.hexskew.launch;
 
 import io.hexskew.flink.SkewJob;
+import io.hexskew.flink.format1.Format1Counts;
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.flink.sink.RunOutputs;
-import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.flink.source.CountsFileSource;
+import io.hexskew.flink.source.CountsFormat;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
@@ -19,6 +21,7 @@ import io.hexskew.preflight.TopicStart;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunLayout;
 import io.hexskew.skew.ScoringConfig;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,6 +32,7 @@ import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -64,15 +68,19 @@ public final class Backfill {
 
   /** {@code resumed} is the manifest of the run that a savepoint continues. */
   public static Backfill ofFiles(
-      ReplaySource source,
+      Path staged,
+      Scope scope,
       OptionsByTopic options,
       @Nullable RoutingTable routing,
-      @Nullable Manifest resumed) {
+      @Nullable Manifest resumed)
+      throws IOException {
+    CountsFileSource source =
+        new CountsFileSource(staged, new CountsFormat(scope, Format1Counts.layoutOf(staged)));
     return new Backfill(
-        manifest(List.of(source.scope()), options, routing),
+        manifest(List.of(scope), options, routing),
         resumed,
         Map.of(),
-        (env, outputs) -> SkewJob.overFiles(env, source, options, outputs));
+        (env, outputs) -> SkewJob.overFiles(env, source, scope.topic(), options, outputs));
   }
 
   /** Checks the topics. One that fails gets no verdict, unless it is the only one named. */

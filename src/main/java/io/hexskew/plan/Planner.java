@@ -3,6 +3,7 @@ package io.hexskew.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.finding.Finding;
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
@@ -167,9 +168,9 @@ public final class Planner {
   private Plan.Floor floor() {
     Basis basis = traffic.basis();
     int hottest = census.hottest();
-    long id = census.id(hottest);
+    long id = traffic.rows().shownId(census.id(hottest));
     RecordsAndBytes scored = census.scoredLoads();
-    String name = OpaqueKey.isId(id) ? OpaqueKey.fingerprint(id) : Cells.text(id);
+    String name = OpaqueKey.isId(id) ? KeyMask.nameOf(id) : Cells.text(id);
     String text = traffic.keyText(id);
     String place = OpaqueKey.isId(id) ? null : Places.of(id);
     String noun = producer.noun();

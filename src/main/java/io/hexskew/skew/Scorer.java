@@ -4,6 +4,7 @@ import io.hexskew.count.Busy;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
+import io.hexskew.key.KeyMask;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
@@ -114,7 +115,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
   static TopKey named(Busy key, long ofEvents, @Nullable Interval interval) {
     return new TopKey(
         key.text(),
-        Cells.hex(key.id()),
+        KeyMask.isMask(key.text()) ? KeyMask.shownId(key.text()) : Cells.hex(key.id()),
         key.partition(),
         key.events(),
         (double) key.events() / ofEvents,

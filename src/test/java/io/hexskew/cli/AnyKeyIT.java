@@ -139,14 +139,23 @@ class AnyKeyIT {
 
   @Test
   void aMaskedKeyIsNowhereAndAnyOtherStaysText() throws IOException {
-    assertThat(alert("masked").summary())
-        .contains(OpaqueKey.fingerprint(OpaqueKey.idOf("ada@example.com".getBytes(UTF_8))));
+    String mask = Cli.run("mask", "ada@example.com").ok().out().split(" ", -1)[0];
+    String id = Long.toHexString(OpaqueKey.idOf("ada@example.com".getBytes(UTF_8)));
+    assertThat(alert("masked").summary()).contains(mask);
+    assertThat(Results.busiestKey(run, TOPICS.get("masked")).records()).isEqualTo(300);
+    Path plan = folder.resolve("run/plan");
+    assertThat(
+            Cli.run("plan", run.path(), "--topic", TOPICS.get("masked"), "--out", plan).ok().out())
+        .doesNotContain(id);
+    assertThat(plan.resolve("plan.json")).content().contains(mask);
+    assertThat(summary).contains(mask).doesNotContain(id);
     assertThat(summary).doesNotContain("ada@", "\u001b");
     try (Stream<Path> files = Files.walk(folder.resolve("run"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        assertThat(new String(Files.readAllBytes(file), UTF_8))
-            .as("%s", file)
-            .doesNotContain("ada@");
+        String content = new String(Files.readAllBytes(file), UTF_8);
+        assertThat(content).as("%s", file).doesNotContain("ada@");
+        boolean placesKeys = file.toString().matches(".*/(cells/.*|options/.*|routing.json)");
+        assertThat(content.contains(id) && !placesKeys).as("%s has the id", file).isFalse();
       }
     }
     assertThat(folder.resolve("run/report.html")).content().doesNotContain("<script>alert");

@@ -3,9 +3,12 @@ package io.hexskew.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.key.OpaqueKey;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
+import io.hexskew.model.Json;
 import io.hexskew.model.Window;
+import io.hexskew.testing.Cli;
 import io.hexskew.testing.Encodings;
 import io.hexskew.testing.Flow;
 import io.hexskew.testing.Kafka;
@@ -63,6 +66,36 @@ class AnyKeyLiveIT {
       assertThat(windows(watch, avro))
           .filteredOn(window -> window.events() > 0)
           .allMatch(window -> window.unkeyed() == 0 && window.topCellShare() == 1);
+    }
+  }
+
+  @Test
+  @SuppressWarnings("try") // The traffic only has to last.
+  void aTopicThatAPatternFoundIsMaskedInAllThatIsPublished(@TempDir Path folder) throws Exception {
+    String found = KAFKA.topic("found", 12);
+    Path job =
+        Files.writeString(
+            folder.resolve("job.yaml"),
+            "hexskew.overrides: [{topics: misspelt, mask-keys: false}]");
+    try (Flow traffic = new Flow(KAFKA, now -> tenants(found, now, 1));
+        Watch watch =
+            new Watch(
+                KAFKA,
+                folder.resolve("state"),
+                List.of("--bootstrap-servers", KAFKA.servers(), "--topic-pattern", found),
+                "--config",
+                job,
+                Flow.QUICK)) {
+      watch.eventually(
+          () -> assertThat(watch.alerts()).anyMatch(alert -> alert.cause() == Cause.HOT_KEY));
+      String mask = Cli.run("mask", "tenant-7").ok().out().split(" ", -1)[0];
+      String id = Long.toHexString(OpaqueKey.idOf("tenant-7".getBytes(UTF_8)));
+      assertThat(Json.write(List.of(watch.alerts(), watch.windows(), Scrape.lines(watch.port()))))
+          .contains(mask)
+          .doesNotContain("tenant-7", "small-", id);
+      assertThat(watch.stop().err())
+          .contains("hexskew mask KEY", "\"misspelt\" applies to no topic")
+          .doesNotContain("tenant-7");
     }
   }
 

@@ -88,6 +88,28 @@ class FileBackfillIT {
   }
 
   @Test
+  void takesFilesAsAShellExpandsThemAndTheirTopicsOverride() throws IOException {
+    Path rows = Files.createDirectory(folder.resolve("visits"));
+    String csv = "time,user\n2024-01-31T12:00:00Z,ada@example.com\n";
+    Path job =
+        Files.writeString(
+            folder.resolve("job.yaml"), "hexskew.overrides: [{topics: visits, mask-keys: true}]");
+    RunFolder run =
+        Cli.backfill(
+            folder.resolve("run"),
+            "--file",
+            Files.writeString(rows.resolve("a.csv"), csv),
+            Files.writeString(rows.resolve("b.csv"), csv),
+            "--key-field",
+            "user",
+            "--config",
+            job);
+    Window window = run.windows("visits").get(0);
+    assertThat(window.events()).isEqualTo(2);
+    assertThat(window.topKeys().get(0).key()).startsWith("masked:");
+  }
+
+  @Test
   void aFileOfFiveMinutesIsTooShortForAnyWindowSize() {
     assertThat(
             Cli.run(

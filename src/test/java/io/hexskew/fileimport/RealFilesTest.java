@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.InputException;
@@ -137,11 +136,9 @@ class RealFilesTest {
   @Test
   void aRestoredReaderGoesOnWhereItStopped() throws Exception {
     Replay resumed = ask.stage(folder, List.of(awkward("austin-daylight-saving.csv")));
-    List<ReplaySource.Rest> state = List.of(new ReplaySource.Rest(0));
     int restores = 0;
-    for (; !state.isEmpty(); restores++) {
-      var bytes = resumed.source.getSplitSerializer();
-      state = resumed.play(List.of(bytes.deserialize(1, bytes.serialize(state.get(0)))), 97);
+    for (long offset = 0; offset >= 0; restores++) {
+      offset = resumed.play(offset, 97);
     }
     assertThat(restores).isGreaterThan(10);
     assertThat(resumed.rows).isEqualTo(readAwkward("austin-daylight-saving.csv").rows);

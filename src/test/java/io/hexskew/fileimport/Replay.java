@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hexskew.count.KeyCounts;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.PartitionLoad;
+import io.hexskew.flink.format1.Format1Counts;
 import io.hexskew.flink.message.Message;
-import io.hexskew.flink.source.ReplaySource;
+import io.hexskew.flink.source.CountsFileSource;
+import io.hexskew.flink.source.CountsFormat;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
 import io.hexskew.key.format.DecodingConfig;
@@ -26,14 +28,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.apache.flink.api.common.eventtime.Watermark;
-import org.apache.flink.api.connector.source.ReaderOutput;
-import org.apache.flink.api.connector.source.SourceOutput;
-import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.reader.BulkFormat;
 
 /** Reads files and replays them with no job, checking the contract of a source as it goes. */
-final class Replay implements ReaderOutput<Message> {
+final class Replay {
   /** In a row, the id of a partition's bytes and the partition of finer cells. */
   static final long BYTES = 1;
 
@@ -45,7 +44,8 @@ final class Replay implements ReaderOutput<Message> {
   static final Tumbling WINDOWS = new Tumbling(300_000);
 
   final Scope scope;
-  final ReplaySource source;
+  final CountsFileSource source;
+  private final CountsFormat format;
 
   /** Amounts by window, cell and partition. */
   final Map<List<Long>, Long> rows = new HashMap<>();
@@ -81,36 +81,44 @@ final class Replay implements ReaderOutput<Message> {
         try (OutputStream out = Files.newOutputStream(staged)) {
           counted.writeTo(out);
         }
-        return new Replay(
-            counted.scope(),
-            ReplaySource.of(new org.apache.flink.core.fs.Path(staged.toUri()), counted.scope()));
+        return new Replay(counted.scope(), staged);
       }
     }
 
     Replay read(Path scratch, List<Path> files) throws Exception {
       Replay replay = stage(scratch, files);
-      replay.play(List.of(new ReplaySource.Rest(0)), Integer.MAX_VALUE);
+      replay.play(0, Integer.MAX_VALUE);
       assertThat(replay.floor)
           .isEqualTo(replay.rows.isEmpty() ? Long.MIN_VALUE : replay.scope.to().toEpochMilli());
       return replay;
     }
   }
 
-  private Replay(Scope scope, ReplaySource source) {
+  Replay(Scope scope, Path staged) throws IOException {
+    org.apache.flink.core.fs.Path file = new org.apache.flink.core.fs.Path(staged.toUri());
     this.scope = scope;
-    this.source = source;
+    format = new CountsFormat(scope, Format1Counts.layoutOf(file));
+    source = new CountsFileSource(file, format);
   }
 
-  /** Runs a new reader for at most so many polls, and returns its state. */
-  List<ReplaySource.Rest> play(List<ReplaySource.Rest> state, int polls) throws Exception {
-    try (SourceReader<Message, ReplaySource.Rest> reader = source.createReader(null)) {
-      reader.addSplits(state);
-      reader.notifyNoMoreSplits();
-      InputStatus status = InputStatus.MORE_AVAILABLE;
-      for (int i = 0; i < polls && status == InputStatus.MORE_AVAILABLE; i++) {
-        status = reader.pollNext(this);
+  /**
+   * Restores a reader at an offset and takes so many messages. Returns its offset; -1 at the end.
+   */
+  long play(long offset, int messages) throws Exception {
+    byte[] state = CountsFileSource.OFFSET.serialize(offset);
+    int left = messages;
+    try (BulkFormat.Reader<Message> reader =
+        format.restoreReader(
+            new Configuration(), source.getSplitSerializer().deserialize(1, state))) {
+      for (var batch = reader.readBatch(); batch != null; batch = reader.readBatch()) {
+        for (var next = batch.next(); next != null; next = batch.next()) {
+          collect(next.getRecord());
+          if (--left == 0) {
+            return next.getOffset();
+          }
+        }
       }
-      return reader.snapshotState(1);
+      return -1;
     }
   }
 
@@ -159,24 +167,13 @@ final class Replay implements ReaderOutput<Message> {
     return String.join("\n", scope.notes());
   }
 
-  @Override
-  public void collect(Message message) {
+  private void collect(Message message) {
     if (message instanceof Message.Counted counted) {
       count(counted.counts());
     } else if (message instanceof Message.Progressed progressed) {
       assertThat(progressed.progress().floor()).isGreaterThanOrEqualTo(floor);
       floor = progressed.progress().floor();
     }
-  }
-
-  @Override
-  public void collect(Message message, long timestamp) {
-    collect(message);
-  }
-
-  @Override
-  public void emitWatermark(Watermark mark) {
-    throw new AssertionError("Progress travels as messages");
   }
 
   private void count(PartialCounts counts) {
@@ -204,20 +201,4 @@ final class Replay implements ReaderOutput<Message> {
       rows.merge(List.of(window, id, partition), amount, Long::sum);
     }
   }
-
-  @Override
-  public void markIdle() {
-    throw new AssertionError("An idle reader would let windows close early");
-  }
-
-  @Override
-  public void markActive() {}
-
-  @Override
-  public SourceOutput<Message> createOutputForSplit(String split) {
-    return this;
-  }
-
-  @Override
-  public void releaseOutputForSplit(String split) {}
 }

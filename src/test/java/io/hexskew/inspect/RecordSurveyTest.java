@@ -28,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -193,6 +194,16 @@ class RecordSurveyTest {
       assertThat(text()).contains('"' + name + "\" (50%)", "One key has 50%");
       assertThat(Json.write(findings()).contains("tenant")).isEqualTo(!masked);
     }
+  }
+
+  @Test
+  void namesAFramingWhoseRegistryCannotBeAsked() {
+    add(
+        0,
+        0,
+        "tenant".getBytes(UTF_8),
+        HexFormat.of().parseHex("0300" + "ab".repeat(16) + "0861636d65"));
+    assertThat(text()).contains("AWS Glue", "--value-schema").doesNotContain("--schema-registry");
   }
 
   @Test

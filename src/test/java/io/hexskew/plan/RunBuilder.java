@@ -345,7 +345,12 @@ public final class RunBuilder {
             opaque.size() == 0
                 ? null
                 : new KeyLoads(
-                    hex(opaque), hashes, opaque.partitions(), opaque.events(), opaque.bytes()),
+                    hex(opaque),
+                    hashes,
+                    opaque.partitions(),
+                    opaque.events(),
+                    opaque.bytes(),
+                    null),
             counted.unkeyed,
             counted.tried,
             Arrays.stream(counted.counts).sum() - Arrays.stream(counted.unkeyed).sum()));

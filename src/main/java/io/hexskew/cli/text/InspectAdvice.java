@@ -126,10 +126,13 @@ public record InspectAdvice(List<String> notes, String watch) {
   }
 
   private static String toFindPositions(Inspection.Values values, DecodingConfig given) {
+    if (values.problem() != null) {
+      return values.problem();
+    }
     if (values.encodings().containsKey(Inspection.Values.REGISTERED)) {
       return given.registry() == null
           ? "The values name schemas: inspect again with --schema-registry URL."
-          : "The values name schemas that this registry lacks, or that they do not fit.";
+          : "The values do not fit the schemas that they name.";
     }
     return values.encodings().containsKey(Inspection.Values.UNKNOWN)
         ? "If the values are Avro or Protobuf, inspect again with their --value-schema."

@@ -7,9 +7,9 @@ import io.hexskew.flink.SkewJob;
 import io.hexskew.flink.savepoint.KeyedState;
 import io.hexskew.flink.savepoint.Savepoint;
 import io.hexskew.flink.savepoint.SavepointWriter;
+import io.hexskew.flink.source.CountsFileSource;
 import io.hexskew.flink.source.EnumeratorState;
 import io.hexskew.flink.source.PartitionSplit;
-import io.hexskew.flink.source.ReplaySource;
 import io.hexskew.flink.source.SourceState;
 import io.hexskew.model.Scope;
 import java.nio.ByteBuffer;
@@ -116,7 +116,7 @@ public final class Format1 {
       }
     }
     if (files) {
-      out.addSource(SkewJob.COUNT, ReplaySource.POSITION, replayed(SOURCE + topics.get(0)));
+      out.addSource(SkewJob.COUNT, CountsFileSource.OFFSET, replayed(SOURCE + topics.get(0)));
     } else {
       boolean finished = !scopes.isEmpty() && counting.isEmpty();
       out.addSource(

@@ -6,8 +6,10 @@ import io.hexskew.flink.message.Message;
 import io.hexskew.flink.message.Progress;
 import io.hexskew.flink.message.TopicWatermark;
 import io.hexskew.flink.sink.Line;
+import io.hexskew.flink.state.StateMasking;
 import io.hexskew.flink.state.StateSerializer;
 import io.hexskew.flink.state.StoredType;
+import io.hexskew.key.KeyMask;
 import io.hexskew.launch.spec.OptionsByTopic;
 import io.hexskew.model.CellCounts;
 import io.hexskew.run.RunLayout;
@@ -84,13 +86,17 @@ public final class MergeOperator extends KeyedProcessFunction<String, Message, M
       return;
     }
     int topCells = options.of(topic).scoring().topCells();
+    KeyMask mask = options.of(topic).decoding().mask();
     for (Iterator<Map.Entry<Long, PartialCounts>> windows = open.iterator(); windows.hasNext(); ) {
       Map.Entry<Long, PartialCounts> window = windows.next();
       if (window.getKey() < floor) {
         PartialCounts rows = window.getValue();
         windows.remove();
-        out.collect(new Message.Summarised(topic, WindowSummary.of(rows, topCells)));
-        CellCounts cells = keepCells ? CellLines.of(topic, rows) : null;
+        WindowSummary summary = WindowSummary.of(rows, topCells);
+        // A key that no reader named would otherwise go by its id.
+        summary = mask == null ? summary : new StateMasking(mask).apply(summary);
+        out.collect(new Message.Summarised(topic, summary));
+        CellCounts cells = keepCells ? CellLines.of(topic, rows, mask) : null;
         if (cells != null) {
           context.output(CELLS, Line.of(RunLayout.CELLS, topic, cells));
         }

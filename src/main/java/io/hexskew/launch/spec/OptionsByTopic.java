@@ -1,11 +1,8 @@
 package io.hexskew.launch.spec;
 
 import java.io.Serializable;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,21 +31,6 @@ public record OptionsByTopic(
             named.values().stream(),
             overrides.stream().map(TopicOverride::options))
         .flatMap(specs -> specs)
-        .toList();
-  }
-
-  /** A warning for each override that none of these topics takes, as after a misspelling. */
-  public List<String> unusedOverrides(Collection<String> topics) {
-    Set<TopicOverride<TopicSpec>> used =
-        topics.stream()
-            .flatMap(topic -> TopicOverride.find(overrides, topic).stream())
-            .collect(Collectors.toSet());
-    return overrides.stream()
-        .filter(override -> !used.contains(override))
-        .map(
-            override ->
-                "Warning: the override for \"%s\" applies to no topic. Its pattern must match a whole name, and a topic takes only the first override that does."
-                    .formatted(override.topics()))
         .toList();
   }
 

@@ -1,6 +1,7 @@
 package io.hexskew.launch.spec;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -11,6 +12,18 @@ public record TopicOverride<T>(Pattern topics, T options) implements Serializabl
   public static <T> Optional<TopicOverride<T>> find(
       List<TopicOverride<T>> overrides, String topic) {
     return overrides.stream().filter(each -> each.topics.matcher(topic).matches()).findFirst();
+  }
+
+  /** A warning for each override that none of these topics takes, as after a misspelling. */
+  public static <T> List<String> unused(List<TopicOverride<T>> overrides, List<String> topics) {
+    List<TopicOverride<T>> unused = new ArrayList<>(overrides);
+    topics.forEach(topic -> find(overrides, topic).ifPresent(unused::remove));
+    return unused.stream()
+        .map(
+            override ->
+                "Warning: the override for \"%s\" applies to no topic. Its pattern must match a whole name, and a topic takes only the first override that does."
+                    .formatted(override.topics))
+        .toList();
   }
 
   /** The same topics with other options. */

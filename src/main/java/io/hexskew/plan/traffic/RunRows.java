@@ -14,6 +14,8 @@ import io.hexskew.skew.PartitionLoads;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
 import it.unimi.dsi.fastutil.ints.Int2LongRBTreeMap;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
@@ -57,6 +59,7 @@ public final class RunRows {
   private final int partitions;
   private final int hottest;
   private final Long2IntOpenHashMap fnv1a = new Long2IntOpenHashMap();
+  private final Long2LongMap maskedIds = new Long2LongOpenHashMap();
   private final Map<String, Trial> trials = new TreeMap<>();
   private final Int2LongRBTreeMap byResolution = new Int2LongRBTreeMap();
   private final Int2LongRBTreeMap finerByResolution = new Int2LongRBTreeMap();
@@ -195,12 +198,20 @@ public final class RunRows {
     }
   }
 
+  /** The id by which results know a key: its own, unless it is masked. */
+  public long shownId(long id) {
+    return maskedIds.getOrDefault(id, id);
+  }
+
   private void addKeys(int window, KeyLoads loads) {
     KeyRows keys = rows(loads.ids(), loads.partitions(), loads.events(), loads.bytes());
     for (int i = 0; i < keys.size(); i++) {
       opaque += keys.events()[i];
       if (fnv1a.size() < MOST_LIGHT_KEYS || keys.events()[i] >= HEAVY) {
         fnv1a.put(keys.ids()[i], loads.fnv1a()[i]);
+        if (loads.maskedIds() != null) {
+          maskedIds.put(keys.ids()[i], Cells.ofHex(loads.maskedIds().get(i)));
+        }
       }
     }
     spill.append(KEYS, window, keys.only(i -> fnv1a.containsKey(keys.ids()[i])));

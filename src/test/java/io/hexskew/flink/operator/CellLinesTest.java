@@ -26,7 +26,7 @@ class CellLinesTest {
 
     List<CellCounts> lines =
         reader.drain().stream()
-            .map(counts -> CellLines.of("orders", counts))
+            .map(counts -> CellLines.of("orders", counts, null))
             .filter(Objects::nonNull)
             .toList();
 

@@ -19,7 +19,7 @@ import org.apache.flink.util.CloseableIterator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ReplaySourceIT {
+class CountsFileSourceIT {
   private static final AtomicInteger FAILURES = new AtomicInteger();
 
   @Test
