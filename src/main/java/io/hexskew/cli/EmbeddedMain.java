@@ -16,7 +16,7 @@ public final class EmbeddedMain {
   /**
    * These log nothing but a missing schema, and setting up Log4j would take a fifth of their time.
    */
-  private static final Set<String> SILENT = Set.of("inspect", "report", "plan", "diff");
+  private static final Set<String> SILENT = Set.of("why", "inspect", "report", "plan", "diff");
 
   private EmbeddedMain() {}
 

@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
     description = "Finds, explains and fixes partition skew in Kafka topics sharded by H3 cell.",
     subcommands = {
       DemoCommand.class,
+      WhyCommand.class,
       ScanCommand.class,
       WatchCommand.class,
       BackfillCommand.class,

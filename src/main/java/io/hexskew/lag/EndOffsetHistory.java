@@ -2,6 +2,7 @@ package io.hexskew.lag;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,14 @@ record EndOffsetHistory(List<Mark> marks) {
                 : null));
     return new EndOffsetHistory(
         List.copyOf(kept.subList(Math.max(0, kept.size() - MOST_MARKS), kept.size())));
+  }
+
+  /** By partition, from the oldest mark to the latest. */
+  long[] growth() {
+    long[] latest = marks.get(marks.size() - 1).ends();
+    return IntStream.range(0, latest.length)
+        .mapToLong(p -> latest[p] - marks.get(0).end(p, true))
+        .toArray();
   }
 
   /** When an offset before the latest mark's end became readable. */

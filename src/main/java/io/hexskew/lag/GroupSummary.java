@@ -51,7 +51,7 @@ record GroupSummary(
           case UNEVEN_ASSIGNMENT -> Stream.of(behind(), rates(), uneven(), step, resize());
           case SLOW_MEMBER -> Stream.of(behind(), rates(), peers(), step);
           case TOO_SLOW -> Stream.of(behind(), rates(), step, resize());
-          case STUCK -> Stream.of(stuck(), blocked(), step);
+          case STUCK -> Stream.of(stuck(), blocked(), rareCommits(), step);
           case REBALANCING -> Stream.of(behind(), "Its members keep changing.", step);
           case STOPPED, ABANDONED -> Stream.of(stopped(), step, checkpoints());
           case UNKNOWN -> unknown();
@@ -170,6 +170,12 @@ record GroupSummary(
             member.who() == null ? "It" : name(member.who()),
             others == 0 ? "" : ", or on " + Words.count(others, "other partition") + ",",
             span(partition().waited()));
+  }
+
+  private String rareCommits() {
+    return partition().missedCommits() || rules.history().offsets().commitInterval().isPresent()
+        ? ""
+        : "Nor has any other member, so it may only commit rarely: --for 11m would tell.";
   }
 
   private String stopped() {

@@ -49,6 +49,11 @@ public final class LagMonitor {
     return state(topic).groups().keySet();
   }
 
+  /** The offsets by which each partition of a sampled topic has lately grown. */
+  public long[] arrivals(String topic) {
+    return state(topic).history().growth();
+  }
+
   public Set<String> topics() {
     return Set.copyOf(states.keySet());
   }

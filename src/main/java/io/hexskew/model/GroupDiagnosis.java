@@ -43,4 +43,41 @@ public record GroupDiagnosis(
     STEADY,
     FALLING
   }
+
+  /** With one more sentence in its summary. */
+  public GroupDiagnosis saying(String sentence) {
+    return with(summary + " " + sentence, topKey, topKeyShare, place, splitBy);
+  }
+
+  public GroupDiagnosis withBacklog(
+      String key, double share, @Nullable String where, @Nullable SplitBy split) {
+    return with(summary, key, share, where, split);
+  }
+
+  private GroupDiagnosis with(
+      String text,
+      @Nullable String key,
+      @Nullable Double share,
+      @Nullable String where,
+      @Nullable SplitBy split) {
+    return new GroupDiagnosis(
+        group,
+        finding,
+        text,
+        seconds,
+        topic,
+        partition,
+        offset,
+        member,
+        inRate,
+        outRate,
+        catchUpSeconds,
+        members,
+        membersNeeded,
+        key,
+        share,
+        where,
+        split,
+        trend);
+  }
 }

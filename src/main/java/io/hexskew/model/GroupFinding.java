@@ -17,7 +17,7 @@ public enum GroupFinding {
   /** Behind, with no member and no commit. */
   STOPPED("Start its consumers."),
   /** It commits too rarely to tell, or may not be read. */
-  UNKNOWN("Run hexskew why for longer than two of its commits take."),
+  UNKNOWN("Watch it over two commits: hexskew why --for 11m covers one every five minutes."),
   /** Behind, and the lag falls. */
   CATCHING_UP("Wait."),
   /** Stopped for over a day, or since before what the topic retains. */

@@ -121,7 +121,7 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
     if (groups.isEmpty()) {
       return List.of();
     }
-    GroupSubscription named = new GroupSubscription(List.copyOf(groups), List.of(), lagThreshold);
+    GroupSubscription named = GroupSubscription.of(groups, lagThreshold);
     GroupObserver.Look look =
         observers
             .computeIfAbsent(

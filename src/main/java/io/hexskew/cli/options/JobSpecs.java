@@ -4,7 +4,6 @@ import io.hexskew.key.CellFields;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.launch.KafkaOutputs;
-import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
 import io.hexskew.launch.spec.TopicSpec;
@@ -122,13 +121,7 @@ public final class JobSpecs {
         .all(CountOptions.PARTITIONS_AT)
         .forEach(entry -> partitionsAt.put(entry.getKey(), entry.getValue()));
     return new TopicSpec(
-        scoring(settings, count),
-        decoding(settings),
-        partitionsAt,
-        new GroupSubscription(
-            settings.all(LagOptions.CONSUMER_GROUP),
-            settings.all(LagOptions.CONSUMER_GROUP_PATTERN),
-            settings.get(LagOptions.LAG_THRESHOLD)));
+        scoring(settings, count), decoding(settings), partitionsAt, settings.groups());
   }
 
   private ScoringConfig scoring(Settings settings, CountMode count) {

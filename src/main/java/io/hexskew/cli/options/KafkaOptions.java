@@ -4,6 +4,7 @@ import static io.hexskew.cli.options.Verb.BACKFILL;
 import static io.hexskew.cli.options.Verb.INSPECT;
 import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
+import static io.hexskew.cli.options.Verb.WHY;
 
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -15,13 +16,13 @@ public final class KafkaOptions {
   public static final Option<String> BOOTSTRAP_SERVERS =
       GROUP.add(
           Option.of("bootstrap-servers", "HOST:PORT", Parsers::text)
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "Kafka brokers, separated by commas. Without it, those in `kafka-config`."));
   public static final Option<Path> KAFKA_CONFIG =
       GROUP.add(
           Option.of("kafka-config", "FILE", Path::of)
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "A Kafka client properties file: TLS, SASL, `isolation.level`. Group, commit and transaction settings in it are ignored."));
   public static final Option<String> TOPIC =

@@ -5,6 +5,7 @@ import static io.hexskew.cli.options.Verb.INSPECT;
 import static io.hexskew.cli.options.Verb.MASK;
 import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
+import static io.hexskew.cli.options.Verb.WHY;
 
 import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.key.format.SchemaText;
@@ -20,28 +21,28 @@ public final class KeyOptions {
           Option.of("grid", "NAME", Grid::named)
               .orElse("h3")
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "The grid of the cells in keys and values: `h3`, `s2`, `geohash` or `quadkey`."));
   public static final Option<String> KEY_FIELD =
       GROUP.add(
           Option.of("key-field", "PATH", Parsers::text)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "The column of a file to use as the key, or the field of a structured key that holds its cell."));
   public static final Option<Boolean> MASK_KEYS =
       GROUP.add(
           Option.toggle("mask-keys")
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "Show masks in place of keys. A job that publishes to Kafka does so by default for topics that a pattern finds."));
 
   public static final Option<Path> MASK_SECRET_FILE =
       GROUP.add(
           Option.of("mask-secret-file", "FILE", Path::of)
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN, MASK)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN, MASK)
               .describedAs(
                   "The secret behind masks. Without it, `hexskew/mask-secret` in `$XDG_STATE_HOME` or `~/.local/state`, created at first use."));
   public static final Option<String> CELL_FIELD =
@@ -73,14 +74,14 @@ public final class KeyOptions {
       GROUP.add(
           Option.of("schema-registry", "URL", RegistryAccess::checked)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "A Confluent-compatible registry with the schemas of Avro and Protobuf keys and values. Its login and TLS settings are in `kafka-config`."));
   public static final Option<SchemaText> VALUE_SCHEMA =
       GROUP.add(
           Option.of("value-schema", "FILE", SchemaText::load)
               .perTopic()
-              .takenBy(WATCH, BACKFILL, INSPECT, SCAN)
+              .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
                   "An Avro schema or a `.proto` file for the values, or `gtfs-realtime`. `FILE#Name` picks a message other than the first."));
   public static final Option<String> TRY_KEY =

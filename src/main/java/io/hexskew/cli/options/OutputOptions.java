@@ -5,6 +5,7 @@ import static io.hexskew.cli.options.Verb.DIFF;
 import static io.hexskew.cli.options.Verb.INSPECT;
 import static io.hexskew.cli.options.Verb.SCAN;
 import static io.hexskew.cli.options.Verb.WATCH;
+import static io.hexskew.cli.options.Verb.WHY;
 
 /** Where results go, and what they hold. */
 public final class OutputOptions {
@@ -45,7 +46,7 @@ public final class OutputOptions {
   public static final Option<Boolean> JSON =
       GROUP.add(
           Option.toggle("json")
-              .takenBy(INSPECT, DIFF, SCAN)
+              .takenBy(WHY, INSPECT, DIFF, SCAN)
               .describedAs("Print JSON in place of text."));
 
   private OutputOptions() {}

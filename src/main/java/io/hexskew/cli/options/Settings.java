@@ -8,6 +8,7 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.RegistryAccess;
 import io.hexskew.launch.FlinkHost;
+import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Rule;
@@ -148,6 +149,14 @@ public final class Settings {
         get(LagOptions.REQUIRE_LAG),
         get(RuleOptions.LASTING_SPAN),
         get(RuleOptions.LASTING_RATIO));
+  }
+
+  public GroupSubscription groups() {
+    return new GroupSubscription(
+        all(LagOptions.CONSUMER_GROUP),
+        all(LagOptions.CONSUMER_GROUP_PATTERN),
+        all(LagOptions.EXCLUDE_GROUP),
+        get(LagOptions.LAG_THRESHOLD));
   }
 
   public CellFields fields() {

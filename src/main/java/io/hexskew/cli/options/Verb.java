@@ -6,6 +6,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The commands that take options. */
 enum Verb {
+  WHY,
   WATCH,
   BACKFILL,
   SCAN,

@@ -70,7 +70,8 @@ public final class GroupObserver {
         clock);
   }
 
-  private GroupObserver(
+  /** {@code byTopic} gives one of the {@code subscriptions}. */
+  public GroupObserver(
       KafkaAdmin admin,
       List<GroupSubscription> subscriptions,
       Function<String, GroupSubscription> byTopic,
@@ -123,6 +124,11 @@ public final class GroupObserver {
       }
     }
     return look();
+  }
+
+  /** The offsets by which each partition of a group's topic has grown during the looks. */
+  public long[] arrivals(String topic) {
+    return monitor.arrivals(topic);
   }
 
   private KafkaGroups.Listing chosen() {

@@ -228,6 +228,10 @@ public final class LagSampler implements AutoCloseable {
             rules.put(topic, rule(input.options().of(topic), List.copyOf(readers)));
           }
         });
+    KafkaAdmin client = admin;
+    if (client != null && !rules.keySet().containsAll(monitor.topics())) {
+      client.forgetTopics();
+    }
     LagRound round = sampling.apply(groups, rules);
     Map<String, LagState.Step> steps = new TreeMap<>();
     judged.forEach(
