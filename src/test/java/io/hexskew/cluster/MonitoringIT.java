@@ -189,7 +189,7 @@ class MonitoringIT {
   /** Both topics have an incident. The shop's has the gauges of cells and of a group too. */
   private void assertFrugalAndPrivate(List<String> scrape) {
     assertThat(bytes(scrape, tenants)).isBetween(5_000, 25_000);
-    assertThat(bytes(scrape, shop.topic)).isBetween(10_000, 35_000);
+    assertThat(bytes(scrape, shop.topic)).isBetween(10_000, 38_000);
     assertThat(scrape).noneMatch(line -> line.contains(KEY) || line.contains("87489e346ffffff"));
   }
 

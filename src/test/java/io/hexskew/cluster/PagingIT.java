@@ -110,7 +110,7 @@ class PagingIT {
         folder.resolve("state"),
         List.of("--bootstrap-servers", KAFKA.servers(), "--config", job),
         List.of("--topic-pattern", topics, "--consumer-group-pattern", "shop.*"),
-        List.of("--lag-threshold", "4s"),
+        List.of("--lag-threshold", "2s"),
         Bursts.FLAGS);
   }
 
