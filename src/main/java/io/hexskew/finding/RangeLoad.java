@@ -214,9 +214,18 @@ public final class RangeLoad {
                     requireNonNullElse(window.topCells(), List.<TopCell>of()).stream(),
                     Stream.ofNullable(diagnosis == null ? null : diagnosis.cell()))
                 .map(c -> new TopKey(c.cell(), c.hex(), c.partition(), c.events(), 0, 0, null));
-    return named
-        .collect(Collectors.toMap(TopKey::id, key -> key, (first, again) -> first))
+    return Stream.concat(named, Stream.ofNullable(window.heaviest()))
+        .collect(
+            Collectors.toMap(
+                TopKey::id,
+                key -> key,
+                (first, again) -> first.bytes() > 0 ? first : withBytes(first, again.bytes())))
         .values();
+  }
+
+  /** A window lists its busiest cells without their bytes. */
+  private static TopKey withBytes(TopKey cell, long bytes) {
+    return new TopKey(cell.key(), cell.id(), cell.partition(), cell.events(), 0, bytes, null);
   }
 
   private void add(CellCounts line) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * read. {@code diagnosis} is present on a breach, {@code lag} where consumer groups are watched.
  *
  * @param topKeys present where keys are not cells; cells are then only positions
+ * @param heaviest the key or cell with most bytes on the partition with most, if that one has large
+ *     records
  * @param activeKeys present likewise, unless there are too many to count exactly
  * @param keyError present in its place then: the most records by which any key may be undercounted
  * @param sample present where keys, cells and bytes are estimates
@@ -45,6 +47,7 @@ public record Window(
     @Nullable Incompleteness incomplete,
     @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<TopCell> topCells,
     @JsonSetter(contentNulls = Nulls.FAIL) @Nullable List<TopKey> topKeys,
+    @Nullable TopKey heaviest,
     @Nullable Diagnosis diagnosis,
     @Nullable Map<String, GroupLag> lag,
     @Nullable Sample sample,

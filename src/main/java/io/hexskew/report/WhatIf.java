@@ -102,7 +102,7 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows, String note) {
         option,
         ks,
         rows,
-        "--%s makes no difference. From %s to %s, and with k from %s to %s, the run has %s, because %s."
+        "--%s makes no difference. From %s to %s, and with k from %s to %s, the run has %s, because %s. With this run's settings that is %s in all."
             .formatted(
                 option,
                 rows.get(0).limit(),
@@ -112,7 +112,13 @@ record WhatIf(String option, List<Integer> ks, List<Row> rows, String note) {
                 Words.count(
                     Long.parseLong(rows.get(0).outcomes().get(0).alerts().replace(",", "")),
                     "incident"),
-                other.isEmpty() ? "the skew is beyond all of these" : other + " keeps firing"));
+                other.isEmpty() ? "the skew is beyond all of these" : other + " keeps firing",
+                rows.stream()
+                    .flatMap(row -> row.outcomes().stream())
+                    .filter(Outcome::current)
+                    .findAny()
+                    .orElseThrow()
+                    .lasting()));
   }
 
   /** The test that opens incidents under a rule in which this option's own cannot; or empty. */

@@ -1,6 +1,7 @@
 package io.hexskew.skew;
 
 import io.hexskew.count.Busy;
+import io.hexskew.count.KeySummary;
 import io.hexskew.count.PartitionLoad;
 import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
@@ -86,11 +87,31 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
                 .map(key -> named(key, events.total(), intervals.of(key, summary.keys())))
                 .toList()
             : null,
+        read ? heaviest(summary, counts, bytes) : null,
         verdict == Verdict.BREACH ? diagnose(summary, partitions, events) : null,
         lag.isEmpty() ? null : lag,
         read ? intervals.sample() : null,
         sample.markers() > 0 ? sample.markers() : null,
         sample.unchecked() > 0 ? true : null);
+  }
+
+  /** The busiest keys go by records, so they can miss one that has few and large ones. */
+  private static @Nullable TopKey heaviest(WindowSummary summary, long[] counts, long[] bytes) {
+    int partition = PartitionLoads.busiest(bytes);
+    if (PartitionLoads.sizeFactor(counts, bytes, partition) < WindowLoad.LARGE) {
+      return null;
+    }
+    return Stream.of(summary.keys().parts())
+        .filter(part -> part.partition() == partition)
+        .map(KeySummary.Part::heaviest)
+        .map(
+            key ->
+                key.id() > Cells.NONE
+                    ? new Busy(key.id(), partition, key.events(), key.bytes(), Cells.text(key.id()))
+                    : key)
+        .map(key -> named(key, PartitionLoads.total(counts), null))
+        .findFirst()
+        .orElse(null);
   }
 
   private Diagnosis diagnose(WindowSummary summary, int partitions, SkewScores events) {

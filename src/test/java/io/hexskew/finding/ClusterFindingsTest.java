@@ -157,6 +157,19 @@ class ClusterFindingsTest {
   }
 
   @Test
+  void largeRecordsHaveTheirKeyInTheRankingAndTheirWindowsBreach() throws IOException {
+    cluster.hour("uploads", new Load("videos", 1, 2, 86_000));
+    RunFolder run = cluster.scanned();
+
+    for (RunFolder read : List.of(run, RunFolder.openWithoutCells(folder))) {
+      assertThat(text(Ranking.of(read))).containsPattern("large_records +videos, 59% of bytes");
+    }
+    assertThat(Files.readString(Report.write(run)))
+        .contains("<dt>breaching</dt><dd>12</dd>", "structural", "\"verdict\":\"breach\"")
+        .doesNotContain("burst:", "\"verdict\":\"clear\"");
+  }
+
+  @Test
   void windowsThatAreTooThinAreJudgedTogetherInAScan() throws IOException {
     cluster
         .topic("hot", 12, 12, w -> with(even(12, 1), new Load("whale", 3, 9, 100)))

@@ -33,7 +33,9 @@ class FirstScreenIT extends BrowserCase {
     assertThat(browser.text(".verdict .badge")).isEqualTo("Skewed, now resolved");
     assertThat(browser.text(".verdict .incident"))
         .startsWith("Resolved Critical from 2026-03-02 01:00 until 2026-03-02 01:45")
-        .contains("The alert of 2026-03-02 01:15 said:", "place\nin Lisbon");
+        .contains(
+            "took 60% of the records (7.2× its fair share) from 01:00 UTC to 01:30 UTC",
+            "place\nin Lisbon");
     assertThat(browser.text(READOUT))
         .startsWith("The incident at its worst: 2026-03-02 01:")
         .endsWith("partition " + alert.hotPartition() + " is the busiest");
@@ -64,7 +66,7 @@ class FirstScreenIT extends BrowserCase {
     RunFolder run = backfill(file, "bytes", "--key-field", "tenant");
     int hot = run.alerts(run.topics().get(0)).get(0).hotPartition();
 
-    assertThat(browser.text(".verdict .incident")).contains("large_records", "acute, on bytes");
+    assertThat(browser.text(".verdict .incident")).contains("large records", "acute, on bytes");
     assertThat(browser.text(READOUT))
         .containsPattern("ratio 1\\.\\d×, in bytes 7\\.\\d×")
         .endsWith("partition " + hot + " is the busiest");

@@ -88,6 +88,7 @@ public final class MadeRun {
         null,
         null,
         null,
+        null,
         null);
   }
 

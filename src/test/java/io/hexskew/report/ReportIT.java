@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -60,10 +61,14 @@ class ReportIT extends BrowserCase {
     assertThat(browser.texts(".verdict .incident"))
         .hasSize(incidents)
         .allMatch(row -> row.contains("structural"));
-    assertThat(findings.headline())
-        .contains("for " + browser.text(".what-if [aria-current] small") + " and");
-    assertThat(browser.texts(".what-if [aria-current] b"))
-        .containsExactly("" + incidents, "" + incidents);
+    String lasted = StringUtils.substringBetween(findings.headline(), ", for ", " and");
+    assertThat(browser.texts(".what-if .note"))
+        .hasSize(2)
+        .allSatisfy(
+            note ->
+                assertThat(note)
+                    .contains(
+                        "has " + incidents + " incident,", "lasting test", lasted + " in all"));
     assertThat(browser.text(".top.cells tbody tr")).contains("in Austin");
     assertThat(browser.texts(".top.cells .name small")).hasSize(10).doesNotHaveDuplicates();
     assertThat(townsInView()).startsWith("Austin, ");

@@ -68,6 +68,17 @@ class WhatIfTest {
     assertThat(alerts(table, "0.5")).containsExactly("1", "1", "0", "0", "0");
   }
 
+  @Test
+  void aTableOfOneFigureGivesWayToTheTestThatKeepsFiring() {
+    List<WhatIf> tables = WhatIf.of(MadeRun.briefs("B".repeat(20)), Rule.DEFAULT);
+
+    assertThat(tables.get(0).varies()).isTrue();
+    assertThat(tables.get(1).varies()).isFalse();
+    assertThat(tables.get(1).note())
+        .startsWith("--ratio-threshold makes no difference")
+        .contains("the test on cov (--threshold 1.0) keeps firing");
+  }
+
   private static List<String> alerts(WhatIf table, String limit) {
     return table.rows().stream()
         .filter(row -> row.limit().equals(limit))
