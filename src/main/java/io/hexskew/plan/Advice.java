@@ -40,7 +40,8 @@ record Advice(@Nullable Candidate option, String sentences, List<Candidate> choi
       return new Advice(none, "No change: the skew is over." + capacity, List.of());
     }
     if (best == null) {
-      String text = "Only you can choose: what is left to try gives up order or changes the keys.";
+      String text =
+          "Choose one of the changes below. Each gives up some order, since no layout that keeps it helps.";
       return new Advice(null, text, ranking.choices(null));
     }
     Plan.Score score = ranking.find(best);

@@ -29,9 +29,7 @@ record Instructions(ProducerModel producer, Commands commands) {
     if (option.scenario() != null && option.consumers() == null) {
       steps.add(new Plan.Step("An hour later, check the result.", commands.scan()));
     }
-    if (!commands.knowsBrokers()
-        && steps.stream()
-            .anyMatch(step -> step.code() != null && step.code().contains("$BROKERS"))) {
+    if (steps.stream().anyMatch(step -> String.valueOf(step.code()).contains(Commands.BROKERS))) {
       steps.add(
           0,
           new Plan.Step(
@@ -92,7 +90,7 @@ record Instructions(ProducerModel producer, Commands commands) {
       costs.add("The producers must change. No key moves.");
       return costs;
     }
-    costs.add("Afterwards " + order(option) + ".");
+    costs.add(StringUtils.capitalize(order(option)) + ".");
     if (option.rekeys()) {
       costs.add("The keys change, so whatever joins, compacts or looks up by key must follow.");
     }
@@ -122,10 +120,7 @@ record Instructions(ProducerModel producer, Commands commands) {
           case PER_FINER_CELL -> "order holds only within each finer cell";
           case PER_FINER_CELL_IN_HOT_CELLS ->
               "in the split cells order holds only within each finer cell";
-          case PER_KEY ->
-              producer.hasCells()
-                  ? "locality is lost: a cell's records go to many partitions"
-                  : "order within each " + noun + " is lost";
+          case PER_KEY -> producer.lostByHashingKeys();
           case PER_KEY_AND_FIELD ->
               "one " + noun + "'s records stay in order only where that field is the same";
           case PER_FIELD ->

@@ -71,18 +71,18 @@ final class OptionRanking {
 
   /** What the user may still choose that could do better than {@code taken}. */
   List<Candidate> choices(@Nullable Candidate taken) {
-    Candidate held =
-        taken == null || taken.consumers() != null || find(taken) == null ? none() : taken;
+    Candidate held = toBeat(taken);
     return in(Role.CHOICE)
         .filter(option -> find(option) == null || beats(option, held))
         .sorted(Comparator.comparing(option -> find(option) == null))
         .toList();
   }
 
-  /** Why an option with a lower ratio than {@code taken} was not; null for any other. */
-  @Nullable String passedOver(Candidate option, Candidate taken) {
+  /** Why an option with a lower ratio than the recommended one was not; null for any other. */
+  @Nullable String passedOver(Candidate option, @Nullable Candidate recommended) {
+    Candidate taken = toBeat(recommended);
     if (find(option) == null
-        || find(taken) == null
+        || option == recommended
         || Math.round(10 * score(option).worseRatio())
             >= Math.round(10 * score(taken).worseRatio())) {
       return null;
@@ -90,8 +90,11 @@ final class OptionRanking {
     if (option.objection() != null) {
       return option.objection();
     }
-    if (taken.role() == Role.REPAIR) {
+    if (recommended != null && recommended.role() == Role.REPAIR) {
       return "it would hide the fault in the producers";
+    }
+    if (growsInVain(option)) {
+      return "skew would remain, and partitions cannot be removed again";
     }
     if (price(option) > price(taken)) {
       return (option.order() == Plan.Order.KEPT ? "it needs new keys" : "it gives up more order")
@@ -103,6 +106,11 @@ final class OptionRanking {
     return score(option).trafficMoved() > score(taken).trafficMoved()
         ? "it moves more of the traffic, and the smaller change is enough"
         : "the simpler change is enough";
+  }
+
+  /** The option whose partitions' loads are left once {@code taken} is carried out. */
+  private Candidate toBeat(@Nullable Candidate taken) {
+    return taken == null || taken.consumers() != null || find(taken) == null ? none() : taken;
   }
 
   private Stream<Candidate> in(Role... roles) {
@@ -125,7 +133,7 @@ final class OptionRanking {
           pick(
               in(Role.PREFERRED, Role.USUAL)
                   .filter(option -> find(option) != null && price(option) == price)
-                  .filter(option -> beats(option, held))
+                  .filter(option -> beats(option, held) && !growsInVain(option))
                   .filter(option -> price == 0 || isWorthOrder(option, held))
                   .toList());
       best = pick.isPresent() ? pick : best;
@@ -168,6 +176,10 @@ final class OptionRanking {
             && other.alerts() > 0
             && (steadily || 4 * score.breachingWindows() < other.breachingWindows());
     return lower || quieter;
+  }
+
+  private boolean growsInVain(Candidate option) {
+    return option.partitions() > none().partitions() && !cures(option);
   }
 
   private boolean isWorthOrder(Candidate option, Candidate held) {

@@ -1,13 +1,12 @@
 package io.hexskew.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.hexskew.finding.Finding;
 import io.hexskew.key.KeyMask;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
@@ -34,6 +33,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Proposes, scores and ranks the fixes for one topic of a run. */
@@ -53,10 +54,19 @@ public final class Planner {
     this.run = run;
     this.traffic = traffic;
     Scope scope = traffic.scope();
-    PlanInput.Group group =
-        asked.consumers() == null ? null : new PlanInput.Group("", asked.consumers(), List.of());
+    Optional<ClusterView.Membership> scanned =
+        Stream.ofNullable(run.cluster())
+            .flatMap(cluster -> cluster.memberships(scope.topic()).stream())
+            .filter(seen -> seen.members() > 0)
+            .findFirst();
+    Integer size = asked.consumers();
+    ClusterView.Membership group =
+        scanned
+            .filter(seen -> size == null || size == seen.members())
+            .orElse(size == null ? null : new ClusterView.Membership("", size, List.of(), null));
     requireTraffic(run, traffic, group != null);
-    rate = asked.capacity();
+    rate =
+        asked.capacity() != null ? asked.capacity() : scanned.map(Planner::measured).orElse(null);
     census = new KeyCensus(traffic);
     producer = new ProducerModel(traffic, census, asked.inForce());
     Commands commands = new Commands(run, scope, asked.out());
@@ -148,7 +158,7 @@ public final class Planner {
         scenario == null ? null : neighbours.kept(scenario.homes()),
         option.table() == null ? null : file,
         option.note(),
-        changes ? ranking.passedOver(option, requireNonNullElse(taken, ranking.none())) : null,
+        changes ? ranking.passedOver(option, taken) : null,
         offered ? instructions.steps(option, option == taken ? Plan.ROUTING : file) : List.of(),
         offered ? instructions.costs(option, score) : List.of());
   }
@@ -195,6 +205,13 @@ public final class Planner {
         "%s, so no layout of whole %ss gets the ratio under %s. %s"
             .formatted(carries, noun, Words.times(ratio), more.formatted(noun));
     return new Plan.Floor(name, share, ratio, false, summary);
+  }
+
+  private static PlanOptions.@Nullable Rate measured(ClusterView.Membership group) {
+    Double capacity = group.capacity();
+    return capacity == null || capacity <= 0
+        ? null
+        : new PlanOptions.Rate(capacity, Basis.RECORDS, group.group());
   }
 
   private static void requireTraffic(RunFolder run, TopicTraffic traffic, boolean hasGroup) {

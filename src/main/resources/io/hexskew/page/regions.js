@@ -1,15 +1,7 @@
-// Shows which cells each partition gets: a colour for each, and its number in the midst of them.
+// Shows which cells each partition gets: a colour for each, and its number on the busiest of them.
 
 /** The golden angle keeps the hues of any few partitions apart. */
 const hueOf = (partition) => (partition * 137.508) % 360;
-
-/** The cell that is nearest to the middle of some. */
-function midmost(shapes) {
-  const mean = (value) => sum(shapes.map(value)) / shapes.length;
-  const [lng, lat] = [mean((s) => wrap(s.lng, shapes[0].lng)), mean((s) => s.lat)];
-  const distance = (s) => Math.hypot(wrap(s.lng - lng), s.lat - lat);
-  return shapes.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-}
 
 const regionMap = new CellMap(document.querySelector(".map"));
 regionMap.open(DATA.regions);
@@ -23,7 +15,7 @@ regionMap.paint({
   fill: (shape) => `hsl(${hueOf(shape.on[0])} ${shape.on.length > 2 ? 0 : 55}%  ${darkMode.matches ? 42 : 66}% / 0.55)`,
   describe: (shape) => `${shape.on.length > 2 ? "partitions" : "partition"} ${shape.on.filter((_, i) => i % 2 === 0).join(", ")}`,
   marks: [...regions].map(([text, shapes]) => {
-    const { lat, lng } = midmost(shapes);
+    const { lat, lng } = shapes.reduce((a, b) => (b.total > a.total ? b : a));
     return { lat, lng, text, colour: () => (darkMode.matches ? [26, 32, 40] : [255, 255, 255]) };
   }),
 });

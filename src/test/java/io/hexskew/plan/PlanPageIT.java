@@ -2,19 +2,33 @@ package io.hexskew.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.Plan;
 import io.hexskew.plan.page.PlanFolder;
+import io.hexskew.routing.internal.Promise;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Browser;
+import io.hexskew.testing.Cli;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanPageIT {
   private static final String MARKUP = "<img src=x onerror=alert(1)>&\"";
@@ -65,7 +79,8 @@ class PlanPageIT {
   @Test
   void theRegionsLieOnAMapThatMouseAndFingersMove() throws IOException {
     Path page =
-        PlanFolder.write(Planner.plan(lisbon(), null, Plans.DEFAULT), folder.resolve("city"));
+        PlanFolder.write(
+            Planner.plan(lisbon("lisbon"), null, Plans.DEFAULT), folder.resolve("city"));
     browser.open(page, 1200);
     browser.screenshot("plan-city");
     int atFirst = browser.pixels(MAP);
@@ -101,8 +116,121 @@ class PlanPageIT {
     assertThat(browser.texts("img, .map")).isEmpty();
   }
 
-  private RunFolder lisbon() {
-    RunBuilder run = new RunBuilder(folder.resolve("lisbon"), 12);
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void leadsFromTheFindingToCommandsAndTheWholeCost(boolean phone) throws IOException {
+    Path out = folder.resolve("it's a plan " + phone);
+    RunFolder run = lisbon("steps-" + phone);
+    Proposal proposal = Planner.plan(run, null, new PlanOptions(false, null, null, null, out));
+    open(PlanFolder.write(proposal, out), phone, "plan-steps");
+
+    assertThat(browser.text(".finding")).isEqualTo(Finding.of(run, "rides").sentences());
+    assertThat(
+            browser.texts(".steps li").stream().map(step -> step.lines().findFirst().orElseThrow()))
+        .containsExactlyElementsOf(
+            proposal.plan().offered().get(0).steps().stream().map(Plan.Step::text).toList());
+    List<String> commands = browser.texts(".command code");
+    assertThat(commands.get(1).lines()).containsExactlyElementsOf(Promise.PRODUCER_SETTINGS);
+    assertThat(Plans.arguments(commands.get(2)))
+        .containsExactly(
+            "rollout",
+            out.resolve("routing.json").toString(),
+            "--topic",
+            "rides",
+            "--bootstrap-servers",
+            "b:9092",
+            "--dry-run");
+    browser.click(".command button");
+    assertThat(browser.run("return getSelection().toString()").asText()).isEqualTo(commands.get(0));
+    assertThat(browser.text(".costs"))
+        .contains(
+            "Every producer and every consumer", "State does not move with a key", Promise.TEXT);
+    assertThat(
+            Pattern.compile("\\w+\\.json")
+                .matcher(browser.text("main"))
+                .results()
+                .map(MatchResult::group))
+        .containsOnly("routing.json");
+    assertThat(browser.texts(".simulated")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theMapShowsTheRecommendedTableAndABetterScoreSaysWhyItLost(boolean phone)
+      throws IOException {
+    RunBuilder run = new RunBuilder(folder.resolve("collision-" + phone), 12);
+    int busy = 0;
+    for (int c = 0; c < 900; c++) {
+      long cell = Geo.cellAt(38.5 + Math.floorDiv(c, 30) * 0.02, -9.4 + c % 30 * 0.025, 7);
+      long events =
+          partition(RoutingTable.stock(12), Cells.text(cell)) == 0 && busy++ < 6 ? 900 : 10;
+      IntStream.range(0, 8).forEach(w -> run.add(w, cell, events));
+    }
+    Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
+    open(PlanFolder.write(proposal, folder.resolve("moves-" + phone)), phone, "plan-moves");
+
+    assertThat(proposal.plan().recommended()).isEqualTo("few_cells");
+    assertThat(browser.text(".mapped")).contains("after the recommended change");
+    assertThat(proposal.map())
+        .isNotEmpty()
+        .allMatch(shape -> shape.on()[0] == partition(proposal.recommendedTable(), shape.cell()));
+    assertThat(browser.texts("tbody th"))
+        .anySatisfy(
+            row -> assertThat(row).contains("Isolate hot cells", "Passed over: it moves more"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void saysAtTheTopThatPlacementIsSimulatedAndOffersChoices(boolean phone) throws IOException {
+    Path run = folder.resolve("from-a-file");
+    if (!Files.exists(run)) {
+      Stream<String> rows =
+          IntStream.range(0, 12_000)
+              .mapToObj(i -> (1_700_000_000 + i / 4) + "," + (i % 2 == 0 ? "acme" : "t" + i % 999));
+      Path file =
+          Files.write(
+              folder.resolve("orders.csv"), Stream.concat(Stream.of("time,tenant"), rows).toList());
+      Cli.backfill(run, "--file", file, "--key-field", "tenant");
+    }
+    Path out = folder.resolve("choices-" + phone);
+    Cli.run("plan", run, "--out", out).ok();
+    open(out.resolve("plan.html"), phone, "plan-choices");
+
+    assertThat(browser.text("h1 + .simulated")).startsWith("The placement is simulated");
+    assertThat(browser.text(".recommendation")).doesNotContain("No change");
+    assertThat(browser.texts(".offer"))
+        .satisfiesExactly(
+            spread ->
+                assertThat(spread)
+                    .contains("Spread 1 hot key", "hexskew rollout", "lose their order"),
+            key ->
+                assertThat(key)
+                    .contains(
+                        "Add a field",
+                        "hexskew backfill",
+                        "--file",
+                        "--key-field tenant",
+                        "The cost"));
+  }
+
+  private static void open(Path page, boolean phone, String screenshot) throws IOException {
+    if (phone) {
+      browser.openOnPhone(page);
+    } else {
+      browser.open(page, 1200);
+    }
+    browser.screenshot(screenshot + (phone ? "-phone" : ""));
+    assertThat(browser.errors()).isEmpty();
+    assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+        .isLessThanOrEqualTo(phone ? Browser.PHONE : 1200);
+  }
+
+  private static int partition(RoutingTable table, String key) {
+    return table.partition(key.getBytes(StandardCharsets.UTF_8), null);
+  }
+
+  private RunFolder lisbon(String name) {
+    RunBuilder run = new RunBuilder(folder.resolve(name), 12);
     SplittableRandom random = new SplittableRandom(1);
     for (int i = 0; i < 24_000; i++) {
       double degrees = i % 3 == 0 ? 0.01 : 0.2;

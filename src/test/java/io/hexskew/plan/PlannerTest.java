@@ -192,7 +192,7 @@ class PlannerTest {
     assertThat(proposal.plan().score("none").ratio()).isGreaterThan(5);
     assertThat(proposal.plan().options())
         .extracting(Plan.Option::id)
-        .containsExactly("none", "repair", "consumers", "key");
+        .containsExactly("none", "repair", "consumers");
     assertThat(proposal.tables()).isEmpty();
     assertThat(proposal.plan().today().keyForm()).isNull();
     assertThat(proposal.plan().recommended()).isEqualTo("repair");

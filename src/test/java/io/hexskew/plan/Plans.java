@@ -2,7 +2,11 @@ package io.hexskew.plan;
 
 import io.hexskew.model.Plan;
 import io.hexskew.routing.internal.RoutingTable;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -20,6 +24,15 @@ public final class Plans {
 
   static PlanOptions inForce(RoutingTable table) {
     return new PlanOptions(false, null, null, table, OUT);
+  }
+
+  /** What a shell passes to {@code hexskew} when it is given this command. */
+  static List<String> arguments(String command) throws IOException {
+    String script = "BROKERS=b:9092; hexskew() { printf '%s\\n' \"$@\"; }; " + command;
+    try (BufferedReader out =
+        new ProcessBuilder("sh", "-c", script).start().inputReader(StandardCharsets.UTF_8)) {
+      return out.lines().toList();
+    }
   }
 
   /** All that an option tells the user to do and to copy. */

@@ -1,5 +1,7 @@
 package io.hexskew.plan.fix;
 
+import io.hexskew.finding.Finding;
+import io.hexskew.model.Cause;
 import io.hexskew.model.Plan;
 import io.hexskew.plan.traffic.ProducerModel;
 import io.hexskew.routing.internal.KnownPartitioner;
@@ -24,7 +26,7 @@ final class AnotherHash implements Fix {
               .option(ID, "Hash the key in place of the " + producer.noun())
               .costing(Plan.Order.PER_KEY, false)
               .as(Candidate.Role.CHOICE, null)
-              .noting("the run counted each " + producer.noun() + ", and not the keys")
+              .noting("the run did not count the keys. With them, " + producer.lostByHashingKeys())
               .step(STEP, null));
     }
     if (!producer.knowsKeys()) {
@@ -33,13 +35,19 @@ final class AnotherHash implements Fix {
     if (producer.isSalted()) {
       return List.of(input.option(ID, "Another hash").noting(PlanInput.SALTED));
     }
-    if (!producer.isFaulty() && producer.isReproduced()) {
+    Finding.Hot hot = input.finding().hot();
+    boolean blamed =
+        hot != null
+            && hot.cause() == Cause.PARTITIONER
+            && producer.partitioner() != KnownPartitioner.MURMUR2;
+    boolean atFault = blamed || producer.isFaulty();
+    if (!atFault && producer.isReproduced()) {
       return List.of(input.option(ID, "Another hash").noting("today's hash is not at fault"));
     }
     Candidate murmur2 =
         input
             .option(ID, "Hash with murmur2")
-            .as(producer.isFaulty() ? Candidate.Role.PREFERRED : Candidate.Role.USUAL, null)
+            .as(atFault ? Candidate.Role.PREFERRED : Candidate.Role.USUAL, null)
             .step(STEP, null);
     return List.of(input.hashed(murmur2, KnownPartitioner.MURMUR2, false, id -> id));
   }

@@ -12,6 +12,7 @@ import io.hexskew.plan.traffic.WindowTraffic;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** A field added to the key, or in its place: the one that the sample found, and those tried. */
 final class AnotherKey implements Fix {
@@ -22,10 +23,11 @@ final class AnotherKey implements Fix {
   public List<Candidate> propose(PlanInput input) {
     List<Candidate> options = new ArrayList<>();
     input.traffic().rows().trials().forEach(trial -> options.add(tried(input, trial)));
-    SplitBy found = input.traffic().scope().placing().splitBy();
-    if (found == null) {
+    SplitBy found = input.finding().splitBy();
+    if (found == null && (input.producer().knowsKeys() || !input.traffic().hasBytes())) {
       options.add(unknown(input));
-    } else if (options.stream().noneMatch(option -> option.id().equals("key:+" + found.name()))) {
+    } else if (found != null
+        && options.stream().noneMatch(option -> option.id().equals("key:+" + found.name()))) {
       options.add(0, sampled(input, found));
     }
     return options;
@@ -69,7 +71,7 @@ final class AnotherKey implements Fix {
         .noting("name a field to backfill as --try-key")
         .step(
             "Read the topic again and plan from that. FIELD is one with many values, such as an order's id.",
-            input.commands().replan("--try-key", "FIELD"));
+            input.commands().replan(Map.of("try-key", "FIELD")));
   }
 
   private static Candidate keyed(PlanInput input, String id, String name, boolean joined) {

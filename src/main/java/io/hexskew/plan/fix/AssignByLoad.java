@@ -2,6 +2,7 @@ package io.hexskew.plan.fix;
 
 import io.hexskew.key.Shown;
 import io.hexskew.model.Alert.Basis;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.Plan;
 import io.hexskew.model.Words;
 import io.hexskew.plan.table.Balancer;
@@ -21,7 +22,7 @@ final class AssignByLoad implements Fix {
 
   @Override
   public List<Candidate> propose(PlanInput input) {
-    PlanInput.Group group = input.group();
+    ClusterView.Membership group = input.group();
     if (group == null) {
       return List.of(input.option(ID, CHANGE).noting("give the size of the group as --consumers"));
     }
@@ -51,7 +52,7 @@ final class AssignByLoad implements Fix {
             .formatted(
                 held == null
                     ? Words.count(members, "consumer")
-                    : "the %d members of %s".formatted(members, Shown.text(group.name())),
+                    : "the %d members of %s".formatted(members, Shown.text(group.group())),
                 Words.times(before),
                 held == null ? "Kafka's range assignor" : "the present assignment",
                 gains

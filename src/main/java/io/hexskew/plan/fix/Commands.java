@@ -3,80 +3,78 @@ package io.hexskew.plan.fix;
 import io.hexskew.key.Shown;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The whole commands that a plan's steps show, quoted for the shell. */
 public final class Commands {
-  private static final String SERVERS = "--bootstrap-servers";
-  private static final String CONFIG = "--kafka-config";
+  /** Stands for the brokers where the run does not know them: it read files, or is an old one. */
+  public static final String BROKERS = "\"$BROKERS\"";
 
-  private final List<String> origin;
-  private final Scope scope;
-  private final Duration window;
+  private final Origin origin;
+  private final String topic;
   private final Path out;
 
   /** {@code out} is the plan's folder. */
   public Commands(RunFolder run, Scope scope, Path out) {
-    origin = List.of();
-    window = run.manifest().optionsOf(scope.topic()).window();
-    this.scope = scope;
+    Duration window = run.manifest().optionsOf(scope.topic()).window();
+    origin =
+        run.origin()
+            .with("from", scope.from().toString())
+            .with("to", String.valueOf(scope.to()))
+            .with("window", Words.span(window).replace(" ", ""));
+    topic = " --topic " + Shown.shellWord(scope.topic());
     this.out = out.toAbsolutePath().normalize();
-  }
-
-  /** False for a run of files, or of an earlier release. Commands then use {@code $BROKERS}. */
-  public boolean knowsBrokers() {
-    return origin.contains(SERVERS) || origin.contains(CONFIG);
   }
 
   /** {@code file} lies within the plan's folder. */
   public String rollout(String file) {
-    return onTopic("rollout " + Shown.shellWord(out.resolve(file).toString()));
+    return "hexskew rollout " + path(file) + topic + brokers();
   }
 
   public String scan() {
-    return onTopic("scan");
+    return "hexskew scan" + topic + brokers();
   }
 
-  /** Backfills the same range with more options, and plans from that. */
-  String replan(String... options) {
-    String run = Shown.shellWord(out.resolve("run").toString());
-    return "%s --from %s --to %s --window %s %s --out %s\nhexskew plan %s --out %s"
-        .formatted(
-            onTopic("backfill"),
-            scope.from(),
-            scope.to(),
-            Shown.shellWord(Words.span(window)),
-            String.join(" ", options),
-            run,
-            run,
-            Shown.shellWord(out.resolve("next").toString()));
+  /** Backfills the same range with other options, and plans from that. */
+  String replan(Map<String, String> options) {
+    Origin changed = origin;
+    for (Map.Entry<String, String> option : options.entrySet()) {
+      changed = changed.with(option.getKey(), option.getValue());
+    }
+    String source = origin.isFiles() ? quoted(origin.arguments()) : brokers();
+    return "hexskew backfill%s%s%s --out %4$s\nhexskew plan %4$s --out %5$s"
+        .formatted(topic, source, quoted(changed.options()), path("run"), path("next"));
   }
 
+  /** With Kafka's own tool. */
   String grow(int partitions) {
-    String servers = given(SERVERS, "--bootstrap-server");
-    return "kafka-topics.sh%s%s --alter --topic %s --partitions %d"
+    List<String> servers = origin.flags().get("bootstrap-servers");
+    List<String> config = origin.flags().get("kafka-config");
+    return "kafka-topics.sh --bootstrap-server%s%s --alter%s --partitions %d"
         .formatted(
-            servers.isEmpty() ? " --bootstrap-server \"$BROKERS\"" : servers,
-            given(CONFIG, "--command-config"),
-            Shown.shellWord(scope.topic()),
+            servers == null ? " " + BROKERS : quoted(servers),
+            config == null ? "" : " --command-config" + quoted(config),
+            topic,
             partitions);
   }
 
-  private String onTopic(String verb) {
-    return "hexskew %s --topic %s%s%s"
-        .formatted(
-            verb,
-            Shown.shellWord(scope.topic()),
-            knowsBrokers() ? given(SERVERS, SERVERS) : " " + SERVERS + " \"$BROKERS\"",
-            given(CONFIG, CONFIG));
+  private String brokers() {
+    return origin.isFiles() || origin.arguments().isEmpty()
+        ? " --bootstrap-servers " + BROKERS
+        : quoted(origin.arguments());
   }
 
-  /** The run's value of an option, under another name; empty where it has none. */
-  private String given(String option, String as) {
-    int at = origin.indexOf(option);
-    return at < 0 ? "" : " " + as + " " + Shown.shellWord(origin.get(at + 1));
+  private String path(String file) {
+    return Shown.shellWord(out.resolve(file).toString());
+  }
+
+  private static String quoted(List<String> words) {
+    return words.stream().map(word -> " " + Shown.shellWord(word)).collect(Collectors.joining());
   }
 }

@@ -33,7 +33,7 @@ final class MorePartitions implements Fix {
       option.step(
           "Add the partitions. They cannot be removed again.", input.commands().grow(count));
     }
-    if (onRing || !producer.isPlainHash()) {
+    if (onRing || !producer.isReproduced() || producer.hasTableInForce()) {
       modulo.step(
           "Let the producers hash each %s with %s.".formatted(producer.noun(), hash.label()), null);
     }

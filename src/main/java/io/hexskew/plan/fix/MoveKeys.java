@@ -18,7 +18,7 @@ final class MoveKeys implements Fix {
     String noun = producer.noun();
     Function<RoutingTable, String> few =
         table -> {
-          long moved = producer.changedBy(table).count();
+          long moved = input.changedBy(table).count();
           return "Move " + (moved == 0 ? "a few " + noun + "s" : Words.count(moved, noun));
         };
     return List.of(

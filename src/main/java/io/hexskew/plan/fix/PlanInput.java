@@ -3,6 +3,7 @@ package io.hexskew.plan.fix;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.finding.Finding;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.Plan;
 import io.hexskew.plan.table.TableFitter;
 import io.hexskew.plan.traffic.KeyCensus;
@@ -11,10 +12,12 @@ import io.hexskew.plan.traffic.ProducerModel;
 import io.hexskew.plan.traffic.TopicTraffic;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,19 +31,12 @@ public record PlanInput(
     KeyCensus census,
     ProducerModel producer,
     Finding finding,
-    @Nullable Group group,
+    ClusterView.@Nullable Membership group,
     boolean allowSpread,
     Commands commands,
     @Nullable Fitters fitters) {
   static final String SALTED = "the keys' salts or prefixes are not in the run";
   static final String NO_FINER_CELLS = "the run has no coordinates or finer cells";
-
-  /**
-   * A consumer group.
-   *
-   * @param assignment the member that holds each partition; empty where only the size is known
-   */
-  public record Group(String name, int members, List<@Nullable String> assignment) {}
 
   /** A table is fitted on the earlier windows to be scored, and on all to be deployed. */
   public record Fitters(TableFitter earlier, TableFitter whole) {
@@ -60,6 +56,15 @@ public record PlanInput(
 
   Candidate option(String id, String change) {
     return new Candidate(id, change, partitions());
+  }
+
+  /** The cells or keys whose entries differ from those of the table in force. */
+  Stream<Long> changedBy(RoutingTable next) {
+    Map<Long, int[]> before = producer.table().entries();
+    Map<Long, int[]> after = next.entries();
+    return Stream.concat(before.keySet().stream(), after.keySet().stream())
+        .distinct()
+        .filter(id -> !Arrays.equals(before.get(id), after.get(id)));
   }
 
   /** An option that hashes today's cells or keys, or their ancestors or descendants. */

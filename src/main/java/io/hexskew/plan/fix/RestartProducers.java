@@ -7,7 +7,7 @@ final class RestartProducers implements Fix {
   @Override
   public List<Candidate> propose(PlanInput input) {
     Integer stale = input.traffic().scope().placing().stalePartitions();
-    if (stale == null) {
+    if (!input.producer().isStale()) {
       return List.of();
     }
     Candidate restart =

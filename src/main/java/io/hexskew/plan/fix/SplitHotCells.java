@@ -1,6 +1,7 @@
 package io.hexskew.plan.fix;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
@@ -9,6 +10,7 @@ import io.hexskew.model.Words;
 import io.hexskew.plan.traffic.ProducerModel;
 import io.hexskew.routing.internal.RoutingTable;
 import java.util.List;
+import java.util.Map;
 
 /** A table that routes hot cells by their descendants, and leaves the others whole. */
 final class SplitHotCells implements Fix {
@@ -25,7 +27,7 @@ final class SplitHotCells implements Fix {
     if (producer.isSalted()) {
       return List.of(unscored.noting(PlanInput.SALTED));
     }
-    int resolution = producer.splitResolution(input.finding().resolution());
+    int resolution = keyResolution(input);
     if (resolution <= producer.table().resolution()) {
       return List.of(
           unscored
@@ -36,19 +38,20 @@ final class SplitHotCells implements Fix {
                   input
                       .commands()
                       .replan(
-                          "--lat-field",
-                          "LAT",
-                          "--lng-field",
-                          "LNG",
-                          "--resolution",
-                          String.valueOf(producer.table().resolution()))));
+                          Map.of(
+                              "lat-field",
+                              "LAT",
+                              "lng-field",
+                              "LNG",
+                              "resolution",
+                              String.valueOf(producer.table().resolution())))));
     }
     Candidate split =
         input.tabled(
             ID,
             fitter -> fitter.split(resolution),
-            table -> "Split " + Words.count(cellsSplit(table, producer), "hot cell"));
-    if (cellsSplit(requireNonNull(split.table()), producer) == 0) {
+            table -> "Split " + Words.count(cellsSplit(table, input), "hot cell"));
+    if (cellsSplit(requireNonNull(split.table()), input) == 0) {
       return List.of(unscored.noting("no cell is hot enough to need it"));
     }
     boolean rekeys = producer.table().keyResolution() < resolution;
@@ -62,8 +65,17 @@ final class SplitHotCells implements Fix {
             .noting(rekeys ? "needs keys of resolution " + resolution + borders : null));
   }
 
-  private static long cellsSplit(RoutingTable table, ProducerModel producer) {
-    return producer
+  /** That of a table in force that splits cells, else the finding's, else the finest known. */
+  private static int keyResolution(PlanInput input) {
+    RoutingTable today = input.producer().table();
+    int known = input.traffic().rows().finerResolution();
+    return today.keyResolution() > today.resolution()
+        ? today.keyResolution()
+        : Math.min(known, requireNonNullElse(input.finding().resolution(), known));
+  }
+
+  private static long cellsSplit(RoutingTable table, PlanInput input) {
+    return input
         .changedBy(table)
         .filter(id -> Cells.resolution(id) > table.resolution())
         .map(table::hashedAs)

@@ -1,12 +1,10 @@
 package io.hexskew.plan.traffic;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.finding.LoadByKey;
 import io.hexskew.key.Key;
-import io.hexskew.key.KeySpace;
 import io.hexskew.key.Shown;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
@@ -21,7 +19,6 @@ import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.skew.PartitionLoads;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -30,7 +27,6 @@ import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.LongToIntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -61,16 +57,11 @@ public final class ProducerModel {
 
   private final TopicTraffic traffic;
   private final KeyCensus census;
-  private final KeySpace space;
+  private final KeySpelling spelling;
   private final Placing placing;
 
   /** The partition count that producers hash over, which may be an earlier one. */
   private final int hashedOver;
-
-  /** Null unless the run counted cells. */
-  private final @Nullable Key example;
-
-  private final String form;
 
   private final Map<KnownPartitioner, Double> shares = new EnumMap<>(KnownPartitioner.class);
   private final @Nullable RoutingTable inForce;
@@ -95,25 +86,14 @@ public final class ProducerModel {
             : RoutingTable.parse(
                 placing.table().getBytes(StandardCharsets.UTF_8), "the run's routing table");
     Scope.Keying sample = traffic.scope().keys();
-    boolean cells = census.size() > 0 && !traffic.rows().isOpaque();
-    KeySpace sampled =
-        sample == null ? KeySpace.H3 : new KeySpace(Grid.named(sample.grid()), sample.field());
-    Key seen = sample == null || !cells ? null : sampled.parse(sample.example());
-    space = seen != null || !cells ? sampled : new KeySpace(Grid.of(census.id(0)), null);
-    example =
-        seen != null || !cells ? seen : space.parse(Cells.text(census.id(0)).getBytes(US_ASCII));
-
-    // Under mask-keys the example is the bare cell, so only the sample knows the form.
-    form =
-        example == null
-            ? Scope.Keying.OPAQUE
-            : seen != null && sample != null ? sample.form() : example.form();
+    spelling = KeySpelling.of(traffic, census);
     for (KnownPartitioner known : KnownPartitioner.values()) {
       shares.put(
-          known, shareOf(census.records(), (id, p) -> partition(id, known, hashedOver) == p));
+          known,
+          shareOf(census.records(), (id, p) -> spelling.partition(id, known, hashedOver) == p));
     }
     KnownPartitioner best = Collections.max(shares.keySet(), Comparator.comparing(this::share));
-    keys = classify(best, seen != null);
+    keys = classify(best);
     if (inForce != null) {
       checkFits(inForce);
       partitioner = inForce.header().fallback();
@@ -152,6 +132,11 @@ public final class ProducerModel {
     return placing.replacesKey() ? placing.placedBy() : null;
   }
 
+  /** As a clause, where something else places the records. */
+  public String lostByHashingKeys() {
+    return (hasCells() ? "locality" : "order within each " + noun()) + " is lost";
+  }
+
   public boolean knowsKeys() {
     return keys != Keys.UNKNOWN;
   }
@@ -165,11 +150,6 @@ public final class ProducerModel {
     return knowsKeys() && !isSalted();
   }
 
-  /** Whether the producers do nothing but apply a known hash. */
-  public boolean isPlainHash() {
-    return isReproduced() && inForce == null;
-  }
-
   /** Whether they place keys by something that the run did not find. */
   public boolean hasUnknownPartitioner() {
     return explained < MAJORITY && inForce == null && keys != Keys.ROLLED_UP;
@@ -180,7 +160,7 @@ public final class ProducerModel {
   }
 
   public Grid grid() {
-    return space.grid();
+    return spelling.space().grid();
   }
 
   /** Whether one cell has many keys, by salts or prefixes that the run did not keep. */
@@ -188,9 +168,9 @@ public final class ProducerModel {
     return keys == Keys.VARYING;
   }
 
-  /** Whether a spread cell would be dealt by its keys' suffixes, which the run did not keep. */
+  /** Whether a spread cell would be placed by its keys' suffixes, which the run did not keep. */
   public boolean hasSuffix() {
-    return form.equals("salted") || (example != null && example.suffix() != null);
+    return spelling.hasSuffix();
   }
 
   /** The partitioner in use, or the Java client's where none explains most records. */
@@ -226,23 +206,6 @@ public final class ProducerModel {
     return keys != Keys.VARYING || census.isWhole(census.number(id));
   }
 
-  /** The resolution of the keys by which a table splits cells: as advised, or the finest known. */
-  public int splitResolution(@Nullable Integer advised) {
-    int known = traffic.rows().finerResolution();
-    return table.keyResolution() > table.resolution()
-        ? table.keyResolution()
-        : Math.min(known, requireNonNullElse(advised, known));
-  }
-
-  /** The cells or keys whose entries differ from those of the table in force. */
-  public Stream<Long> changedBy(RoutingTable next) {
-    Map<Long, int[]> before = table.entries();
-    Map<Long, int[]> after = next.entries();
-    return Stream.concat(before.keySet().stream(), after.keySet().stream())
-        .distinct()
-        .filter(id -> !Arrays.equals(before.get(id), after.get(id)));
-  }
-
   /** Whether a table tells apart records that the run counted as one cell. */
   public boolean needsFinerCells(RoutingTable routing) {
     return routing.keyResolution() > Math.max(routing.resolution(), traffic.rows().resolution());
@@ -258,26 +221,25 @@ public final class ProducerModel {
       return isMovable(id) ? new int[] {census.homes()[census.number(id)]} : STAY;
     }
     return new int[] {
-      partition(routing.hashedAs(id), routing.header().fallback(), routing.partitions())
+      spelling.partition(routing.hashedAs(id), routing.header().fallback(), routing.partitions())
     };
   }
 
   /** Where a partitioner puts the records of a cell or key. */
   public LongToIntFunction hashing(KnownPartitioner known, int partitions) {
-    return id -> partition(id, known, partitions);
+    return id -> spelling.partition(id, known, partitions);
   }
 
   /** Of a great many keys, the share that would change partition under this partitioner. */
   public double lightMoved(KnownPartitioner known, int partitions) {
-    int today = hashedOver;
-    int most = Math.max(today, partitions);
+    int most = Math.max(hashedOver, partitions);
     if (known != partitioner || !isReproduced()) {
       return 1 - 1.0 / most;
     }
     int staying =
         known == KnownPartitioner.RING
-            ? Math.min(today, partitions)
-            : BigInteger.valueOf(today).gcd(BigInteger.valueOf(partitions)).intValue();
+            ? Math.min(hashedOver, partitions)
+            : BigInteger.valueOf(hashedOver).gcd(BigInteger.valueOf(partitions)).intValue();
     return 1 - (double) staying / most;
   }
 
@@ -289,12 +251,12 @@ public final class ProducerModel {
     if (inForce == null) {
       reproduced.put(partitioner.label(), explained);
     }
-    boolean cells = example != null;
+    boolean cells = spelling.example() != null;
     return new Plan.Today(
         traffic.partitions(),
-        cells ? space.grid().label() : null,
+        cells ? grid().label() : null,
         cells ? traffic.rows().resolution() : null,
-        keys == Keys.UNKNOWN || keys == Keys.ROLLED_UP ? null : form,
+        keys == Keys.UNKNOWN || keys == Keys.ROLLED_UP ? null : spelling.form(),
         partitioner.label(),
         inForce == null ? null : inForce.version(),
         reproduced,
@@ -308,9 +270,7 @@ public final class ProducerModel {
           : "No key that the run holds placed the records.";
     }
     if (placedBy() != null) {
-      return "The records are placed by "
-          + Shown.text(placedBy().name())
-          + ", and not by their keys.";
+      return "The records are placed by %s.".formatted(Shown.text(placedBy().name()));
     }
     String reproduces =
         "%s reproduces %s of the observed placement%s."
@@ -325,15 +285,9 @@ public final class ProducerModel {
         : reproduces;
   }
 
-  private int partition(long id, KnownPartitioner known, int partitions) {
-    return example == null
-        ? known.partition(id, traffic.rows().fnv1a(id), partitions)
-        : known.partition(example.respell(id), id, partitions);
-  }
-
   private long reached(KnownPartitioner known) {
     return IntStream.range(0, census.size())
-        .map(key -> partition(census.id(key), known, traffic.partitions()))
+        .map(key -> spelling.partition(census.id(key), known, traffic.partitions()))
         .distinct()
         .count();
   }
@@ -344,10 +298,11 @@ public final class ProducerModel {
 
   /** One that leaves every key to its fallback. */
   public RoutingTable emptyTable(KnownPartitioner fallback, int partitions) {
-    int[] resolutions = traffic.rows().resolutions();
-    int finest = example == null ? grid().maxResolution() : resolutions[resolutions.length - 1];
+    int finest = spelling.finest();
     return new RoutingTable(
-        new RoutingTable.Header(2, space, finest, finest, partitions, fallback, form), Map.of());
+        new RoutingTable.Header(
+            2, spelling.space(), finest, finest, partitions, fallback, spelling.form()),
+        Map.of());
   }
 
   /** The two others compute on a cell's bits, and can leave whole partitions unused. */
@@ -362,28 +317,28 @@ public final class ProducerModel {
         .byPartition()
         .forEach(
             (p, keys) -> keys.forEach((id, n) -> wrongAndRight[belongs.test(id, p) ? 1 : 0] += n));
-    return (double) wrongAndRight[1] / Math.max(1, PartitionLoads.total(wrongAndRight));
+    return PartitionLoads.share(wrongAndRight, 1);
   }
 
-  private Keys classify(KnownPartitioner best, boolean sampled) {
+  private Keys classify(KnownPartitioner best) {
     if (placing.kind() == Placing.Kind.NOTHING || placing.kind() == Placing.Kind.NO_KEYS) {
       return Keys.UNKNOWN;
     }
+    Key example = spelling.example();
     if (example == null) {
       return census.size() == 0 ? Keys.UNKNOWN : Keys.OPAQUE;
     }
     boolean reproduced = share(best) >= Scope.Keying.CONVINCING;
-    if (!sampled) {
+    if (!spelling.sampled()) {
       return reproduced ? Keys.ONE_PER_CELL : Keys.UNKNOWN;
     }
-    int[] counted = traffic.rows().resolutions();
-    boolean finer = Cells.resolution(example.cell()) > counted[counted.length - 1];
+    boolean finer = Cells.resolution(example.cell()) > spelling.finest();
     if (!reproduced && finer && inForce == null) {
       return Keys.ROLLED_UP;
     }
     // Only a hash of the whole key can prove that what surrounds the cell is always the same.
     boolean constant = reproduced && hashesTheKey(best);
-    boolean surrounded = hasSuffix() || Scope.Keying.isComposite(form);
+    boolean surrounded = hasSuffix() || Scope.Keying.isComposite(spelling.form());
     boolean whole = IntStream.range(0, census.size()).allMatch(census::isWhole);
     return surrounded && !constant && !(inForce != null && whole && !hasSuffix())
         ? Keys.VARYING
@@ -398,7 +353,7 @@ public final class ProducerModel {
               .formatted(
                   Words.count(routing.partitions(), "partition"),
                   Words.number(traffic.partitions()));
-    } else if (example != null && routing.header().space().grid() != grid()) {
+    } else if (spelling.example() != null && routing.header().space().grid() != grid()) {
       fault = "is for another grid than the run's, which is " + grid().label();
     } else if (needsFinerCells(routing)
         && (keys == Keys.VARYING || traffic.rows().finerResolution() < routing.keyResolution())) {

@@ -36,7 +36,7 @@ public record RecordsAndBytes(long[] events, long[] bytes) {
 
   /** How many fair shares the busiest partition takes; 0 without traffic. */
   public double ratio(Basis basis) {
-    return (double) most(basis) * partitions() / Math.max(1, total(basis));
+    return PartitionLoads.ratio(of(basis));
   }
 
   public void add(int partition, long moreEvents, long moreBytes) {
