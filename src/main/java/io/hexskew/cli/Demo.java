@@ -3,7 +3,7 @@ package io.hexskew.cli;
 import io.hexskew.demo.AlertFeed;
 import io.hexskew.demo.Broker;
 import io.hexskew.demo.City;
-import io.hexskew.demo.OtherTopics;
+import io.hexskew.demo.OtherServices;
 import io.hexskew.demo.Traffic;
 import io.hexskew.launch.OutFolder;
 import io.hexskew.model.Alert;
@@ -71,14 +71,16 @@ final class Demo {
     err.println("Starting a Kafka broker.");
     ExecutorService background = Executors.newSingleThreadExecutor();
     try (Broker broker = new Broker(scratch.resolve("kafka"), Map.of())) {
-      try {
-        String servers = broker.servers();
+      String servers = broker.servers();
+      try (OtherServices unused = new OtherServices(servers)) {
+        // why mostly waits, so the scan runs meanwhile.
+        Future<String> why = background.submit(() -> shown(servers, "why", "--for", "12s"));
+        String scan = shown(servers, "scan", "--from", "15m");
+        out.print(why.get() + scan);
+        out.println("\nNow one topic, from an alert to its fix.");
         day(servers, runFolder);
         Path table = plan(runFolder);
-        // A rollout mostly waits, so the scan runs meanwhile.
-        Future<String> scan = background.submit(() -> scan(servers));
         new DemoRollout(servers, table, out).run(scratch);
-        out.print(scan.get());
         if (live) {
           live(servers, scratch);
         }
@@ -87,7 +89,7 @@ final class Demo {
         // A broker cannot shut down on an interrupted thread.
         Thread.interrupted();
         background.shutdownNow();
-        boolean unused = background.awaitTermination(10, TimeUnit.SECONDS);
+        boolean unusedEnded = background.awaitTermination(10, TimeUnit.SECONDS);
       }
     } finally {
       FileUtils.deleteDirectoryQuietly(scratch.toFile());
@@ -95,12 +97,11 @@ final class Demo {
     }
   }
 
-  private String scan(String servers) throws Exception {
-    OtherTopics.produce(servers);
-    List<String> scan = new ArrayList<>(List.of("scan", "--bootstrap-servers", servers));
-    scan.addAll(List.of("--from", "15m", "--exclude-topic", TOPIC + ".*"));
-    return "%nAnd the city's other topics:%n%n$ hexskew %s%n%s"
-        .formatted(String.join(" ", scan), command(scan));
+  /** A command as it would be typed, and its results. */
+  private String shown(String servers, String verb, String... flags) {
+    List<String> words = new ArrayList<>(List.of(verb, "--bootstrap-servers", servers));
+    words.addAll(List.of(flags));
+    return "%n$ hexskew %s%n%s".formatted(String.join(" ", words), command(words));
   }
 
   private void day(String servers, Path runFolder) throws Exception {

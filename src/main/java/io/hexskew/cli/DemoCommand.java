@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "demo",
     description =
-        "Embedded Kafka and Flink: scan, alert, plan, rollout, resolved. Needs no set-up.",
+        "Embedded Kafka and Flink: why, scan, alert, plan, rollout, resolved. Needs no set-up.",
     modelTransformer = Flags.class)
 final class DemoCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;

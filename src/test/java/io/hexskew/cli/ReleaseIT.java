@@ -53,14 +53,20 @@ class ReleaseIT {
           .containsExactly("17:15:00Z  firing  ", "21:15:00Z  resolved");
       assertThat(out)
           .containsSubsequence(
+              "$ hexskew why",
+              "mailer is stuck on push partition 4",
+              "billing is ",
+              "Key \"acme\"",
+              "order_id",
+              "$ hexskew scan",
+              "acme",
               "Recommended: ",
               "s  firing ",
               "$ hexskew rollout",
               "The skew is gone",
               "s  resolved ",
-              ", 0 of them out of order",
-              "5 topics: 3 skewed",
-              "airport-shuttles");
+              ", 0 of them out of order")
+          .containsPattern("5 topics: .*3 skewed");
       assertThat(demo.err()).doesNotContain("WARN", "ERROR", "Exception");
     }
     assertThat(RunFolder.open(work.resolve("hexskew-demo")).windows("rides"))
