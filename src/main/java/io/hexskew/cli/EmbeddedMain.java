@@ -28,6 +28,9 @@ public final class EmbeddedMain {
       System.setProperty(SIMPLE_LOG + "level", "OFF");
       System.setProperty(SIMPLE_LOG + SchemaCache.class.getName() + ".level", "WARN");
     }
+    if (args.length > 0 && args[0].equals("watch")) {
+      System.setProperty("hexskew.log.checkpoints", "warn");
+    }
     System.exit(
         Main.run(
             new PrintWriter(System.out, true, UTF_8),

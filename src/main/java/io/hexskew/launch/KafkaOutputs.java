@@ -2,6 +2,7 @@ package io.hexskew.launch;
 
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.flink.sink.TopicOutputs;
+import io.hexskew.kafka.KafkaAccess;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.OutputTopics;
 import io.hexskew.launch.spec.TopicSubscription;
@@ -26,6 +27,21 @@ public record KafkaOutputs(@Nullable String alerts, @Nullable String windows, bo
    */
   public Outputs open(
       KafkaAdmin admin, TopicSubscription judged, boolean live, Consumer<String> doubts) {
+    Map<String, String> destinations = destinations(judged);
+    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic).forEach(doubts));
+    String prefix = transactionPrefix(judged, live);
+    if (prefix != null) {
+      OutputTopics.ensureTransactions(admin, destinations.values(), prefix);
+    }
+    return new TopicOutputs(admin.access(), destinations, prefix, true);
+  }
+
+  /** For a live job that starts while Kafka is away. */
+  Outputs unchecked(KafkaAccess access, TopicSubscription judged) {
+    return new TopicOutputs(access, destinations(judged), transactionPrefix(judged, true), false);
+  }
+
+  private Map<String, String> destinations(TopicSubscription judged) {
     if (alerts != null && alerts.equals(windows)) {
       throw new InputException(
           "Alerts and windows need a topic each: --alert-topic and --window-topic are the same.");
@@ -45,21 +61,17 @@ public record KafkaOutputs(@Nullable String alerts, @Nullable String windows, bo
                 + " is one. Name another for its output.");
       }
     }
-    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic).forEach(doubts));
-    if (!exactlyOnce) {
-      return new TopicOutputs(admin.access(), destinations, null);
-    }
-    // Producers that share a prefix abort each other's transactions. A restarted job must do that
-    // to its former self, but not to a job on other topics nor, from a backfill, to the live job.
-    String prefix =
-        String.join(
-            "/",
-            "hexskew",
-            live ? "watch" : "backfill",
-            alerts == null ? windows : alerts,
-            judged.label(),
-            "");
-    OutputTopics.ensureTransactions(admin, destinations.values(), prefix);
-    return new TopicOutputs(admin.access(), destinations, prefix);
+    return destinations;
+  }
+
+  /**
+   * Producers that share a prefix abort each other's transactions. A restarted job must do that to
+   * its former self, but not to a job on other topics nor, from a backfill, to the live job.
+   */
+  private @Nullable String transactionPrefix(TopicSubscription judged, boolean live) {
+    String topic = alerts == null ? windows : alerts;
+    return exactlyOnce
+        ? String.join("/", "hexskew", live ? "watch" : "backfill", topic, judged.label(), "")
+        : null;
   }
 }

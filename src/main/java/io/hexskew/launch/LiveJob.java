@@ -1,9 +1,11 @@
 package io.hexskew.launch;
 
 import io.hexskew.flink.SkewJob;
+import io.hexskew.flink.sink.AlertOutbox;
 import io.hexskew.flink.sink.Outputs;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.preflight.Preflight;
 import java.io.IOException;
@@ -19,12 +21,16 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The job of {@code watch}, from typed settings to its submission. */
 public record LiveJob(KafkaInput input, KafkaOutputs outputs, Listener listener) {
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+  private static final Duration LONGEST_HOLD = Duration.ofMinutes(1);
+  private static final Logger LOG = LoggerFactory.getLogger(LiveJob.class);
 
-  /** Hears how the launch goes. */
+  /** Is told how the launch goes. */
   public interface Listener {
     void say(String sentence);
 
@@ -45,7 +51,10 @@ public record LiveJob(KafkaInput input, KafkaOutputs outputs, Listener listener)
   /** Runs it in this process until the thread is interrupted. */
   public void runEmbedded(FlinkHost host, @Nullable Path stateDir, int metricsPort)
       throws Exception {
-    String cluster = LaunchChecks.run(input.access(), KafkaAdmin::clusterId);
+    String cluster;
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      cluster = admin.clusterId();
+    }
     try (StateFolder state = StateFolder.lock(stateDir, cluster, input.topics(), listener::say)) {
       Configuration defaults = defaults();
       defaults.addAll(reporter(metricsPort));
@@ -64,13 +73,44 @@ public record LiveJob(KafkaInput input, KafkaOutputs outputs, Listener listener)
   private void run(FlinkHost given, Configuration defaults) throws Exception {
     FlinkHost host = new Restore(given, defaults, listener::say).ofWatch(input);
     StreamExecutionEnvironment env = host.environment(defaults);
-    Checked checked =
-        LaunchChecks.run(input.access(), admin -> check(admin, host.isRestoring(defaults)));
-    SkewJob.overKafka(env, input, checked.topics().passed().values(), List.of(checked.outputs()));
+    Checked checked = check(host.isRestoring(defaults));
+    SkewJob.overKafka(
+        env,
+        input,
+        checked.topics().passed().values(),
+        List.of(afterCheckpoints(checked.outputs(), env)));
     Submission job = Submission.of(env, Submission.name("watch", input.topics().terms()));
     listener.say("Alerts go to topic " + outputs.alerts() + ".");
     if (Submission.isAttended()) {
       job.awaitEnd(null);
+    }
+  }
+
+  /** Transactions already hide an alert until its checkpoint is complete. */
+  private Outputs afterCheckpoints(Outputs topics, StreamExecutionEnvironment env) {
+    Duration hold =
+        outputs.exactlyOnce()
+            ? Duration.ZERO
+            : Duration.ofMillis(Math.max(LONGEST_HOLD.toMillis(), 3 * env.getCheckpointInterval()));
+    AlertOutbox outbox = new AlertOutbox(hold, input.options());
+    return lines ->
+        topics.results(
+            lines.transform("outbox", lines.getType(), outbox).uid("outbox").setParallelism(1));
+  }
+
+  /**
+   * An application cluster gets its job even while Kafka is away. A failure in {@code main} would
+   * end it for good, and the Kubernetes operator cannot change a deployment that has no job yet.
+   */
+  private Checked check(boolean restoring) {
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+      return check(admin, restoring);
+    } catch (FailureException away) {
+      if (!FlinkHost.isApplication()) {
+        throw away;
+      }
+      LOG.warn("{} The job starts, and waits for Kafka.", away.getMessage());
+      return new Checked(Preflight.none(), outputs.unchecked(input.access(), input.topics()));
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ record StateOwner(String cluster, TopicSubscription topics, @Nullable String rep
       if (owner != null && owner.replaces != null) {
         replaced.add(owner.replaces);
       }
-      if (!shared.isEmpty() || (owner != null && owner.topics.label().equals(topics.label()))) {
+      if (!shared.isEmpty() || (owner != null && continues(owner.topics))) {
         long written =
             checkpoints.newestFirst().stream()
                 .mapToLong(checkpoint -> checkpoint.resolve("_metadata").toFile().lastModified())
@@ -70,6 +71,15 @@ record StateOwner(String cluster, TopicSubscription topics, @Nullable String rep
             .thenComparing(Match::written)
             .reversed());
     return matches;
+  }
+
+  /** A job that only excludes more is the same job, and must resolve those topics' incidents. */
+  private boolean continues(TopicSubscription former) {
+    return former.label().equals(topics.label())
+        || (former.terms().equals(topics.terms())
+            && former.excluded().stream()
+                .map(Pattern::pattern)
+                .allMatch(topics.excluded().stream().map(Pattern::pattern).toList()::contains));
   }
 
   /** The same for two starts of one job at once, so that they meet at its lock. */
@@ -98,7 +108,7 @@ record StateOwner(String cluster, TopicSubscription topics, @Nullable String rep
               + folder
               + ": its "
               + FILE
-              + " is damaged. Mend that, or move the folder away.");
+              + " is damaged. Repair it, or move the folder away.");
     }
   }
 

@@ -81,14 +81,15 @@ public final class AlertRule {
    *     last for k windows
    */
   record Consumers(@Nullable Harm harm, boolean first) {
-    static final Consumers UNSEEN = new Consumers(null, false);
+    static final Consumers NONE = new Consumers(Harm.UNKNOWN, false);
+    static final Consumers UNSEEN = new Consumers(null, true);
   }
 
   private AlertRule() {}
 
   /** A step on a topic of whose consumers nothing is known. */
   public static Step step(State before, Observation window, Rule rule) {
-    return step(before, window, before.conditions().after(window, rule), Consumers.UNSEEN, rule);
+    return step(before, window, before.conditions().after(window, rule), Consumers.NONE, rule);
   }
 
   /** {@code conditions} are those after the window. */
@@ -99,7 +100,8 @@ public final class AlertRule {
     Detection opened = before.opened();
     if (opened == null) {
       Detection found = conditions.opening(window, rule);
-      if (found == null || heldBack) {
+      boolean tooSoon = rule.requireLag() && seen.first() && harm.value() == Harm.UNKNOWN;
+      if (found == null || heldBack || tooSoon) {
         return new Step(State.calm(conditions, before.resolved()), List.of());
       }
       opened = dated(found, conditions, before);
@@ -144,7 +146,10 @@ public final class AlertRule {
     if (seen.harm() == null || (before.firing() && window.verdict() == Verdict.INCOMPLETE)) {
       return before.harm();
     }
-    return !before.firing() || (seen.first() && before.harm().value() == Harm.UNKNOWN)
+    // A look-up that fails once must not page.
+    boolean news =
+        seen.first() && before.harm().value() == Harm.UNKNOWN && seen.harm() != Harm.UNREADABLE;
+    return !before.firing() || news
         ? Debounced.at(seen.harm())
         : before.harm().after(seen.harm(), rule.consecutive());
   }

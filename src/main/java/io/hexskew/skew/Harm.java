@@ -4,7 +4,6 @@ import io.hexskew.lag.Impacts;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.Impact;
 import java.util.Collection;
-import java.util.Objects;
 
 /** An {@link Impact} that tells a topic without consumers from one whose group cannot be read. */
 public enum Harm {
@@ -19,7 +18,7 @@ public enum Harm {
     if (impact == Impact.LAGGING || Impacts.straining(partition, groups)) {
       return LAGGING;
     }
-    if (groups.stream().anyMatch(group -> group.records().stream().allMatch(Objects::isNull))) {
+    if (Impacts.unreadable(groups)) {
       return UNREADABLE;
     }
     return impact == Impact.ABSORBED ? ABSORBED : UNKNOWN;

@@ -43,10 +43,16 @@ class FileBackfillIT {
 
   @Test
   @Tag("long")
+  void underDefaultOptionsAustinIsOneIncident() {
+    RunFolder run = austin("--resolution", 7);
+    Austin.assertExpectedByDefault(7, run.windows("austin-buses"), run.alerts("austin-buses"));
+  }
+
+  @Test
+  @Tag("long")
   void atResolutionFiveOneCellIsTheCause() {
-    RunFolder run =
-        austin("--resolution", 5, "--topic", "buses", "--parallelism", 5, "--lasting-span", 0);
-    Austin.assertExpected(5, run.windows("buses"), run.alerts("buses"));
+    RunFolder run = austin("--resolution", 5, "--topic", "buses", "--parallelism", 5);
+    Austin.assertExpectedByDefault(5, run.windows("buses"), run.alerts("buses"));
     assertThat(run.alerts("buses")).extracting(Alert::cause).containsOnly(Cause.HOT_CELL);
   }
 

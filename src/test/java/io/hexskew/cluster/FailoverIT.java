@@ -58,7 +58,7 @@ class FailoverIT {
   }
 
   @Test
-  void aWatchWaitsForKafkaAtItsStartAndKeepsItsIncident() throws IOException {
+  void aWatchIsSubmittedWhileKafkaIsAwayAndKeepsItsIncident() throws IOException {
     try (Kafka kafka = new Kafka(Map.of())) {
       String topic = kafka.topic("rides", 4);
       String idle = kafka.topic("idle", 4);
@@ -68,7 +68,9 @@ class FailoverIT {
       kafka.broker().close();
 
       try (FlinkCluster cluster = application(settings, deployment.at("/job/args/0").asText())) {
-        eventually(() -> assertThat(cluster.logs()).contains("The launch waits for Kafka"));
+        eventually(
+            () -> assertThat(cluster.logs()).contains("The job starts, and waits for Kafka"));
+        eventually(() -> cluster.awaitStatus(cluster.onlyJob(), "RUNNING"));
         kafka.broker().start();
         try (Flow traffic = new Flow(kafka, topic, 0, 0, 0, 1)) {
           eventually(() -> assertThat(kafka.read("hexskew-alerts", Alert.class)).isNotEmpty());

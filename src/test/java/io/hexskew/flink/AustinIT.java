@@ -41,7 +41,10 @@ class AustinIT {
     String topic = topic(resolution);
     RunFolder run = Cli.backfill(folder.resolve("run"), KAFKA.flags(topic), IN_A_ROW);
 
+    RunFolder byDefault = Cli.backfill(folder.resolve("default"), KAFKA.flags(topic));
+
     Austin.assertExpected(resolution, run.windows(topic), run.alerts(topic));
+    Austin.assertExpectedByDefault(resolution, byDefault.windows(topic), byDefault.alerts(topic));
     assertThat(run.windows(topic)).allMatch(window -> window.late() == 0 && window.unkeyed() == 0);
   }
 

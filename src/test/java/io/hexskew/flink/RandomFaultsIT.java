@@ -12,12 +12,14 @@ import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Launched;
 import io.hexskew.testing.Results;
 import io.hexskew.testing.SecondBroker;
+import io.hexskew.testing.Undisturbed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +43,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A job on three brokers meets a seeded schedule of faults, and must count what a plain consumer
- * counts.
+ * counts, and resolve each incident that it fires.
  */
 @Tag("long")
 class RandomFaultsIT {
@@ -84,12 +86,16 @@ class RandomFaultsIT {
       createTopics();
       launch();
       try {
-        try (Flow unusedHot = new Flow(kafka, "hot", 0, 4, 0, 1);
+        try (Flow hot = new Flow(kafka, "hot", 0, 4, 0, 1);
             Flow unusedEven = new Flow(kafka, "even", 1, 1, 1, 1)) {
           for (Fault fault : schedule) {
             awaitNextWindow();
             cause(fault, random);
+            hot.change(caused.size() % 3 == 2 ? new int[] {1, 1, 1, 1} : new int[] {0, 4, 0, 1});
           }
+          awaitWindows(() -> !alerts().isEmpty());
+          hot.change(1, 1, 1, 1);
+          awaitTraffic(2_000);
         }
         long end = System.currentTimeMillis();
         awaitWindows(
@@ -98,16 +104,41 @@ class RandomFaultsIT {
                     .allMatch(
                         topic ->
                             windows(topic).stream().anyMatch(w -> w.start().toEpochMilli() > end)));
+        awaitWindows(() -> unresolved().isEmpty());
       } finally {
         job.close();
       }
       TOPICS.forEach(topic -> assertCountedExactly(topic, schedule));
-      List<Alert> alerts = kafka.read("alerts", Alert.class);
-      assertThat(exactlyOnce ? alerts.size() : Results.json(alerts).size())
-          .as("alerts after %s", schedule)
-          .isOne();
+      List<Alert> alerts = alerts();
+      assertThat(unresolved()).as("after %s", schedule).isEmpty();
+      Undisturbed.assertSame(
+          kafka,
+          "hot",
+          folder,
+          windows("hot"),
+          alerts,
+          "--window",
+          "2s",
+          "--grace",
+          "6s",
+          "--min-events",
+          100);
+      if (exactlyOnce) {
+        assertThat(Results.json(alerts)).hasSameSizeAs(alerts);
+      }
       assertThat(alerts).allMatch(alert -> alert.topic().equals("hot"));
     }
+  }
+
+  private List<Alert> alerts() {
+    return kafka.read("alerts", Alert.class);
+  }
+
+  private Set<String> unresolved() {
+    List<Alert> alerts = alerts();
+    Set<String> ids = new HashSet<>(alerts.stream().map(Alert::id).toList());
+    alerts.stream().filter(alert -> alert.reason() != null).map(Alert::id).forEach(ids::remove);
+    return ids;
   }
 
   private void cause(Fault fault, Random random) throws Exception {

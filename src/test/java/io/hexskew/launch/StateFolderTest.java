@@ -72,6 +72,19 @@ class StateFolderTest {
   }
 
   @Test
+  void aJobThatExcludesAllThatItHadKeepsItsFolder() throws Exception {
+    Path checkpoint = checkpoint(7);
+    List<Pattern> all = List.of(Pattern.compile(".*"));
+    for (List<Pattern> excluded :
+        List.of(List.<Pattern>of(), List.of(Pattern.compile("eta|rides")))) {
+      TopicSubscription topics = new TopicSubscription(List.of(), all, excluded, Set.of());
+      try (StateFolder state = StateFolder.lock(root, cluster, topics, said::add)) {
+        assertThat(restored(state)).isEqualTo(checkpoint);
+      }
+    }
+  }
+
+  @Test
   void jobsOnOtherTopicsOrClustersRunSideBySide() throws Exception {
     checkpoint(7);
     try (StateFolder rides = lock("rides");

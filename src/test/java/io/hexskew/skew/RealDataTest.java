@@ -64,11 +64,13 @@ class RealDataTest {
 
   @ParameterizedTest
   @ValueSource(ints = {5, 6, 7})
-  void withoutTheLastingTestAustinIsAsComputedIndependently(int resolution) {
+  void austinIsAsComputedIndependently(int resolution) {
     Rule acute = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
     Evaluated topic = RealData.AUSTIN.at(resolution, Austin.PARTITIONS, acute, 0);
 
     Austin.assertExpected(resolution, topic.windows(), topic.alerts());
+    Evaluated byDefault = RealData.AUSTIN.at(resolution, Austin.PARTITIONS, Rule.DEFAULT, 0);
+    Austin.assertExpectedByDefault(resolution, byDefault.windows(), byDefault.alerts());
   }
 
   @Test

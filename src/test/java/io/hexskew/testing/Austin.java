@@ -57,16 +57,40 @@ public final class Austin {
   }
 
   /**
-   * Checks a run of all four days against the expected totals, verdicts and alerts, but for the
-   * {@code unknown} fields.
+   * Checks a run of all four days under the k-in-a-row rule, but for the {@code unknown} fields.
    */
   public static void assertExpected(
       int resolution, List<Window> windows, List<Alert> alerts, String... unknown) {
-    JsonNode expected =
-        Json.read(
-                String.join("", lines(Needs.shared("expected/austin-summary.json"))),
-                JsonNode.class)
-            .get("resolution-" + resolution);
+    assertWindows(resolution, windows, unknown);
+    JsonNode expected = expected(resolution);
+    // The expected alerts were computed without causes, and so without updates of them.
+    List<Alert> steps = alerts.stream().filter(a -> a.status() != Alert.Status.UPDATED).toList();
+    assertThat(steps).hasSize(expected.get("alerts").size());
+    for (int i = 0; i < steps.size(); i++) {
+      assertFields(steps.get(i), expected.get("alerts").get(i));
+    }
+  }
+
+  /**
+   * The same under the default rule: where that one fires at all, this has one incident, and it
+   * stays open.
+   */
+  public static void assertExpectedByDefault(
+      int resolution, List<Window> windows, List<Alert> alerts) {
+    assertWindows(resolution, windows);
+    assertThat(alerts.stream().map(Alert::id).distinct())
+        .hasSize(Math.min(1, expected(resolution).get("alerts").size()));
+    assertThat(alerts).noneMatch(alert -> alert.status() == Alert.Status.RESOLVED);
+  }
+
+  private static JsonNode expected(int resolution) {
+    return Json.read(
+            String.join("", lines(Needs.shared("expected/austin-summary.json"))), JsonNode.class)
+        .get("resolution-" + resolution);
+  }
+
+  private static void assertWindows(int resolution, List<Window> windows, String... unknown) {
+    JsonNode expected = expected(resolution);
     long[] counts = new long[PARTITIONS];
     windows.forEach(w -> Arrays.setAll(counts, p -> counts[p] + w.counts()[p]));
     assertThat(Json.write(counts)).isEqualTo(expected.get("counts").toString());
@@ -77,12 +101,6 @@ public final class Austin {
                   .count())
           .as(verdict.getKey())
           .isEqualTo(verdict.getValue().asLong());
-    }
-    // The expected alerts were computed without causes, and so without updates of them.
-    List<Alert> steps = alerts.stream().filter(a -> a.status() != Alert.Status.UPDATED).toList();
-    assertThat(steps).hasSize(expected.get("alerts").size());
-    for (int i = 0; i < steps.size(); i++) {
-      assertFields(steps.get(i), expected.get("alerts").get(i));
     }
     if (resolution == 7) {
       List<String> lines = lines(Needs.shared("expected/austin-resolution-7-windows.jsonl"));

@@ -1,5 +1,7 @@
 package io.hexskew.cli.options;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hexskew.key.CellFields;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.format.DecodingConfig;
@@ -10,6 +12,8 @@ import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.launch.spec.TopicSubscription;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
+import io.hexskew.model.PageOn;
+import io.hexskew.model.Rule;
 import io.hexskew.skew.ScoringConfig;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,6 +81,11 @@ public final class JobSpecs {
       throw new InputException(
           "--require-lag needs a group whose lag is judged. Name one with --consumer-group.");
     }
+    if (options.all().stream().anyMatch(spec -> spec.scoring().rule().pageOn() == PageOn.LAG)
+        && options.all().stream().allMatch(spec -> spec.groups().isEmpty())) {
+      throw new InputException(
+          "--page-on lag needs a group whose lag is judged. Name one with --consumer-group, or all with --consumer-group-pattern '.*'.");
+    }
     return options;
   }
 
@@ -129,13 +138,24 @@ public final class JobSpecs {
     return new ScoringConfig(
         settings.windows(),
         grace,
-        settings.rule(),
+        rule(settings),
         settings.get(OutputOptions.TOP_CELLS),
         count,
         launch == null
             ? null
             : Instant.ofEpochMilli(settings.windows().start(launch.minus(grace).toEpochMilli())),
         launch == null || job.has(OutputOptions.ALERT_TOPIC));
+  }
+
+  private Rule rule(Settings settings) {
+    Rule rule = settings.rule();
+    boolean watchesGroups =
+        launch != null
+            && (settings.has(LagOptions.CONSUMER_GROUP)
+                || settings.has(LagOptions.CONSUMER_GROUP_PATTERN));
+    PageOn byDefault = watchesGroups ? PageOn.LAG_IF_READABLE : PageOn.RATIO;
+    return rule.withPaging(
+        requireNonNullElse(settings.find(RuleOptions.PAGE_ON), byDefault), rule.requireLag());
   }
 
   /** An override that counts offsets leaves the job's fields to the other topics. */

@@ -76,16 +76,17 @@ public final class Format1 {
   }
 
   /**
-   * Writes the same state of some of the topics into a new folder, as a savepoint of today's
-   * format.
+   * Writes the same state into a new folder, as a savepoint of today's format.
    *
+   * @param kept the topics that the job goes on with. It drops the others itself, and so resolves
+   *     their incidents
    * @param scopes those of a backfill's manifest, by topic; none for a live job
    */
   public void rewrite(Path folder, Predicate<String> kept, Map<String, Scope> scopes)
       throws Exception {
     SavepointWriter out =
         new SavepointWriter(folder, savepoint.checkpointId(), SkewJob.MAX_PARALLELISM);
-    List<String> topics = topics().stream().filter(kept).toList();
+    List<String> topics = topics();
     PojoLoader pojos = new PojoLoader();
     Map<String, EnumeratorState.Counting> counting = new TreeMap<>();
     List<PartitionSplit> splits = new ArrayList<>();
@@ -122,7 +123,7 @@ public final class Format1 {
       out.addSource(
           SkewJob.COUNT, SourceState.ENUMERATOR, new EnumeratorState(counting, splits, finished));
     }
-    rewriteSinks(out, topics);
+    rewriteSinks(out, topics.stream().filter(kept).toList());
     out.finish();
   }
 

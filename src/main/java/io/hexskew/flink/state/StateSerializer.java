@@ -3,6 +3,7 @@ package io.hexskew.flink.state;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -15,8 +16,7 @@ import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts keyed state behind a {@link JsonSerializer}. Savepoints name this class's snapshot, and no
- * other.
+ * Puts state behind a {@link JsonSerializer}. Savepoints name this class's snapshot, and no other.
  */
 public final class StateSerializer<T> extends ImmutableSerializer<T> {
   private static final long serialVersionUID = 1L;
@@ -29,6 +29,10 @@ public final class StateSerializer<T> extends ImmutableSerializer<T> {
 
   public static <T> ValueStateDescriptor<T> value(StoredType<T> stored) {
     return new ValueStateDescriptor<>(stored.name(), new StateSerializer<>(stored));
+  }
+
+  public static <T> ListStateDescriptor<T> list(StoredType<T> stored) {
+    return new ListStateDescriptor<>(stored.name(), new StateSerializer<>(stored));
   }
 
   /** A map by the start of a window. */

@@ -3,10 +3,11 @@ package io.hexskew.flink.state;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.lag.LagState;
+import io.hexskew.model.Alert;
 import java.io.Serializable;
 import java.util.List;
 
-/** Every kind of keyed state, under the name by which savepoints know it. */
+/** Every kind of state outside the source, under the name by which savepoints know it. */
 public record StoredType<T>(String name, Class<T> type) implements Serializable {
   public static final StoredType<PartialCounts> COUNTS =
       new StoredType<>("counts", PartialCounts.class);
@@ -17,8 +18,12 @@ public record StoredType<T>(String name, Class<T> type) implements Serializable 
       new StoredType<>("window-lag", WindowLag.class);
   public static final StoredType<LagState> LAG = new StoredType<>("lag", LagState.class);
 
+  public static final StoredType<Alert> OUTBOX = new StoredType<>("outbox", Alert.class);
+
+  static final List<StoredType<?>> ALL = List.of(COUNTS, SUMMARIES, TOPIC, WINDOW_LAG, LAG, OUTBOX);
+
   static StoredType<?> named(String name) {
-    return List.of(COUNTS, SUMMARIES, TOPIC, WINDOW_LAG, LAG).stream()
+    return ALL.stream()
         .filter(stored -> stored.name.equals(name))
         .findFirst()
         .orElseThrow(

@@ -16,10 +16,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -45,18 +43,12 @@ class StoredFieldsTest {
     Path folder = STORED.resolve("2").resolve(name);
     List<JsonNode> saved = documentsIn(folder);
     List<Map<String, String>> restored =
-        restore(Savepoint.open(folder.toString())).stream().map(StoredFieldsTest::fields).toList();
+        restore(Savepoint.open(folder.toString())).stream().map(StoredFields::of).toList();
     assertThat(restored).hasSizeGreaterThan(30).hasSameSizeAs(saved);
 
-    List<String[]> changes = changes();
-    Map<String, String> paths = new HashMap<>();
+    StoredFields format2 = new StoredFields(2);
     for (JsonNode document : saved) {
-      Map<String, String> expected = new TreeMap<>();
-      fields(document)
-          .forEach(
-              (path, value) ->
-                  expected.put(paths.computeIfAbsent(path, old -> moved(old, changes)), value));
-      expected.remove("gone");
+      Map<String, String> expected = format2.moved(document);
       if (restored.stream()
           .noneMatch(fields -> fields.entrySet().containsAll(expected.entrySet()))) {
         List<String> lost =
@@ -170,48 +162,5 @@ class StoredFieldsTest {
   private static <T> JsonNode saveAgain(JsonSerializer<T> json, T value) throws IOException {
     return Json.MAPPER.readTree(
         json.serialize(json.deserialize(JsonSerializer.FORMAT, json.serialize(value))));
-  }
-
-  private static List<String[]> changes() throws IOException {
-    List<String[]> changes = new ArrayList<>();
-    try (Stream<Path> files = Files.list(STORED.resolve("changed-since-2"))) {
-      for (Path file : files.sorted().toList()) {
-        Files.readAllLines(file).stream()
-            .filter(line -> !line.isBlank() && !line.startsWith("#"))
-            .forEach(line -> changes.add(line.split("\\s+")));
-      }
-    }
-    return changes;
-  }
-
-  private static String moved(String path, List<String[]> changes) {
-    for (String[] change : changes) {
-      String next = path.replaceFirst(change[0], change[1]);
-      if (change[1].equals("gone") && !next.equals(path)) {
-        return "gone";
-      }
-      path = next;
-    }
-    return path;
-  }
-
-  /** Each number, text and flag, by its path, such as {@code /loads/3/events}. */
-  private static Map<String, String> fields(JsonNode json) {
-    Map<String, String> fields = new HashMap<>();
-    collect("", json, fields);
-    return fields;
-  }
-
-  private static void collect(String path, JsonNode json, Map<String, String> fields) {
-    if (json.isObject()) {
-      json.properties()
-          .forEach(field -> collect(path + "/" + field.getKey(), field.getValue(), fields));
-    } else if (json.isArray()) {
-      for (int i = 0; i < json.size(); i++) {
-        collect(path + "/" + i, json.get(i), fields);
-      }
-    } else if (!json.isNull()) {
-      fields.put(path, json.asText());
-    }
   }
 }
