@@ -25,6 +25,8 @@ spec:
     hexskew.window: 5m
     # From the secret below.
     # hexskew.kafka-config: /etc/hexskew/client.properties
+    # Keeps the masks of keys the same from one job manager to the next.
+    # hexskew.mask-secret-file: /etc/hexskew/mask-secret
 
     taskmanager.numberOfTaskSlots: "2"
     taskmanager.memory.managed.size: "0"

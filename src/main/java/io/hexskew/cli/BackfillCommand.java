@@ -54,7 +54,8 @@ final class BackfillCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Settings given = Settings.of(spec);
-    Settings settings = given.has(FileOptions.FILE) ? given.forTopic(FileFeed.topic(given)) : given;
+    Settings settings =
+        given.has(FileOptions.FILE) ? given.forTopic(FileInput.topic(given)) : given;
     OutFolder out = new OutFolder(settings.get(OutputOptions.OUT));
     checkCombination(settings);
     Manifest resumed = settings.host().isRestoring() ? out.unfinished() : null;
@@ -100,7 +101,7 @@ final class BackfillCommand implements Callable<Integer> {
       }
       bar.finish();
     }
-    FileFeed.cleanUp(out);
+    FileInput.cleanUp(out);
     summarise(out);
     return 0;
   }
@@ -158,9 +159,9 @@ final class BackfillCommand implements Callable<Integer> {
     if (settings.has(FileOptions.FILE)) {
       OptionsByTopic options = specs.options();
       Scope scope =
-          FileFeed.stage(settings, out, resumed == null ? null : resumed.topics().get(0), err());
+          FileInput.stage(settings, out, resumed == null ? null : resumed.topics().get(0), err());
       return Backfill.ofFiles(
-          FileFeed.staged(out),
+          FileInput.staged(out),
           scope,
           new OptionsByTopic(options.defaults(), List.of()),
           settings.routing(),

@@ -1,6 +1,6 @@
 package io.hexskew.count;
 
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.grid.Cells;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 public record ValueFacts(long place, long finer, int weight, KeyTrials.@Nullable Outcome tried) {
   /** At most one of {@code keyCell} and {@code place} is a cell. Weight 0 asks for no finer one. */
   public static ValueFacts of(
-      long keyCell, long place, Spot spot, int weight, KeyTrials.@Nullable Outcome tried) {
+      long keyCell, long place, Location location, int weight, KeyTrials.@Nullable Outcome tried) {
     long counted = keyCell == Cells.NONE ? place : keyCell;
-    long finer = weight == 0 || counted == Cells.NONE ? Cells.NONE : spot.finest(counted);
+    long finer = weight == 0 || counted == Cells.NONE ? Cells.NONE : location.finest(counted);
     return new ValueFacts(place, finer, weight, tried);
   }
 

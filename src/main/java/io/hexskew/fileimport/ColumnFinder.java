@@ -3,12 +3,12 @@ package io.hexskew.fileimport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.key.KeySpace;
+import io.hexskew.key.Location;
 import io.hexskew.key.PlaceFields;
 import io.hexskew.key.PlaceFields.Pair;
 import io.hexskew.key.Shown;
-import io.hexskew.key.Spot;
 import io.hexskew.key.TimeFields;
-import io.hexskew.key.TimeFields.When;
+import io.hexskew.key.TimeFields.TimeColumns;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds fields in a sample of one file. Doubt is an error, never a guess.
+ * Finds fields in a sample of one file. An ambiguous file is an error, never a guess.
  *
  * @param allKnown the sample shows every field that the file has
  * @param masked no message may quote a row
@@ -49,7 +49,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown, boolean m
                     keys.parse(text.getBytes(UTF_8)) != null
                         && !KeySpace.fields(text.getBytes(UTF_8)).isEmpty())
             || sample.mostly(
-                key + "." + name, text -> Spot.in(keys.grid(), text).cell() != Cells.NONE))) {
+                key + "." + name, text -> Location.in(keys.grid(), text).cell() != Cells.NONE))) {
       return null;
     }
     return Stream.concat(
@@ -117,7 +117,7 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown, boolean m
     return proven;
   }
 
-  /** The name, unless its field holds cells that floating point has spoilt. */
+  /** The name, unless its field holds cells that floating point has rounded. */
   String unrounded(String name) {
     if (PlaceFields.holdsRoundedCells(sample, name)) {
       throw new InputException(
@@ -127,18 +127,19 @@ record ColumnFinder(String file, ValueSample sample, boolean allKnown, boolean m
     return name;
   }
 
-  When time(String flag) {
+  TimeColumns time(String flag) {
     int plus = flag.indexOf('+');
     return plus < 0 || sample.names().contains(flag)
-        ? new When(named(flag, "--time-field"), null)
-        : new When(
+        ? new TimeColumns(named(flag, "--time-field"), null)
+        : new TimeColumns(
             named(flag.substring(0, plus), "--time-field"),
             named(flag.substring(plus + 1), "--time-field"));
   }
 
   /** In a dump, the record's own timestamp wins over any inside its value. */
-  When time(boolean dump) {
-    List<When> found = dump ? TimeFields.find(sample, name -> !name.contains(".")) : List.of();
+  TimeColumns time(boolean dump) {
+    List<TimeColumns> found =
+        dump ? TimeFields.find(sample, name -> !name.contains(".")) : List.of();
     found = found.isEmpty() ? TimeFields.find(sample) : found;
     if (!found.isEmpty()) {
       return only(found, "time", "--time-field");

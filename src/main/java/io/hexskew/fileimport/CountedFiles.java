@@ -130,7 +130,7 @@ public final class CountedFiles implements Closeable {
 
   private static boolean areDumps(List<RowFile> files, FileRequest request) {
     List<RowFile> dumps = files.stream().filter(file -> file.columns().dump() != null).toList();
-    if (!dumps.isEmpty() && dumps.size() < files.size() && !request.producing().placesDumpsAnew()) {
+    if (!dumps.isEmpty() && dumps.size() < files.size() && !request.producer().placesDumpsAnew()) {
       throw new InputException(
           dumps.get(0).name()
               + " records its partitions and other files do not. Read it alone, or place all rows anew with --partitioner.");
@@ -178,7 +178,7 @@ public final class CountedFiles implements Closeable {
             + file.columns()
             + (unseen
                 ? ": " + file.name() + " has " + Shown.list(file.fields()) + "."
-                : ". " + String.join(" ", reader.remarks())));
+                : ". " + String.join(" ", reader.issues())));
   }
 
   /** One file's name without its endings; for several, the name of the first one's folder. */

@@ -3,9 +3,9 @@ package io.hexskew.fileimport;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.Location;
+import io.hexskew.key.ParsedTime;
 import io.hexskew.key.PlaceFields;
-import io.hexskew.key.Spot;
-import io.hexskew.key.Stamp;
 import io.hexskew.key.TimeFields;
 import io.hexskew.key.Times;
 import io.hexskew.key.ValueSample;
@@ -77,11 +77,12 @@ record CsvHeader(int line, char separator, List<String> names) {
   }
 
   private static boolean isData(String field) {
-    Stamp stamp = Times.parse(field);
+    ParsedTime parsed = Times.parse(field);
     boolean time =
-        stamp != null
-            && (stamp.kind() == Stamp.Kind.DATE_AND_TIME || stamp.kind() == Stamp.Kind.EPOCH);
-    return time || Spot.in(field).cell() != Cells.NONE;
+        parsed != null
+            && (parsed.kind() == ParsedTime.Kind.DATE_AND_TIME
+                || parsed.kind() == ParsedTime.Kind.EPOCH);
+    return time || Location.in(field).cell() != Cells.NONE;
   }
 
   private static List<String> split(String line, char separator) throws IOException {

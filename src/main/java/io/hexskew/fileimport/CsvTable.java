@@ -69,7 +69,8 @@ record CsvTable(Path file, CsvHeader header) implements Table {
           String[] picked = new String[fields.size()];
           Arrays.setAll(picked, i -> pickers.get(i).apply(values));
           // An unquoted separator shifts the columns after it, so none of them can be trusted.
-          Remark fault = isBlankFrom(header.names().size(), values) ? null : Remark.TOO_MANY_FIELDS;
+          RowIssue fault =
+              isBlankFrom(header.names().size(), values) ? null : RowIssue.TOO_MANY_FIELDS;
           action.accept(new Row(line, String.join(separator, values), fields, picked, fault));
           return true;
         });

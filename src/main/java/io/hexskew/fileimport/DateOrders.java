@@ -1,8 +1,8 @@
 package io.hexskew.fileimport;
 
 import io.hexskew.key.DateOrder;
+import io.hexskew.key.ParsedTime;
 import io.hexskew.key.Shown;
-import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
 import io.hexskew.model.InputException;
 import java.util.EnumMap;
@@ -64,7 +64,7 @@ final class DateOrders {
     }
     Set<DateOrder> proven = new HashSet<>(own.keySet());
     if (proven.isEmpty()) {
-      // One file a day: those after the 12th speak for the rest.
+      // One file a day: those after the 12th settle the order for the rest.
       files.forEach(other -> proven.addAll(proofs(other).keySet()));
     }
     if (proven.size() != 1) {
@@ -86,8 +86,8 @@ final class DateOrders {
     Map<DateOrder, String> found = new EnumMap<>(DateOrder.class);
     file.forEach(
         row -> {
-          Stamp stamp = row.fault() == null ? Times.parse(file.columns().time(row)) : null;
-          DateOrder order = stamp == null ? null : stamp.provenOrder();
+          ParsedTime parsed = row.fault() == null ? Times.parse(file.columns().time(row)) : null;
+          DateOrder order = parsed == null ? null : parsed.provenOrder();
           if (order != null) {
             found.computeIfAbsent(order, unused -> quote(file, row));
           }

@@ -3,11 +3,11 @@ package io.hexskew.fileimport;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.Degrees;
 import io.hexskew.key.KeySpace;
+import io.hexskew.key.Location;
 import io.hexskew.key.PlaceFields;
 import io.hexskew.key.PlaceFields.Pair;
 import io.hexskew.key.Shown;
-import io.hexskew.key.Spot;
-import io.hexskew.key.TimeFields.When;
+import io.hexskew.key.TimeFields.TimeColumns;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.grid.Grid;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param dump null unless the file is a dump of a topic
  */
 record FileColumns(
-    When when,
+    TimeColumns when,
     @Nullable String key,
     List<String> tried,
     @Nullable String cell,
@@ -37,7 +37,7 @@ record FileColumns(
     ColumnFinder finder = new ColumnFinder(file, sample, allKnown, request.decoding().maskKeys());
     DumpColumns dump = DumpColumns.find(sample);
     CellFields given = request.fields();
-    boolean recorded = dump != null && !request.producing().placesDumpsAnew();
+    boolean recorded = dump != null && !request.producer().placesDumpsAnew();
     KeySpace keys = request.decoding().keys();
     String named = keys.field();
     String key = null;
@@ -94,7 +94,7 @@ record FileColumns(
         .toList();
   }
 
-  /** Whether no field was given two jobs. */
+  /** Whether no field is used for two purposes. */
   boolean areDistinct() {
     return timeAndPlace().stream().distinct().count() == timeAndPlace().size();
   }
@@ -109,10 +109,11 @@ record FileColumns(
     return row.get(when.field()) + " " + zeros + clock;
   }
 
-  Spot spot(Row row, Grid grid) {
+  Location location(Row row, Grid grid) {
     return position == null
-        ? Spot.in(grid, row.get(cell))
-        : Spot.at(Degrees.parse(row.get(position.lat())), Degrees.parse(row.get(position.lng())));
+        ? Location.in(grid, row.get(cell))
+        : Location.at(
+            Degrees.parse(row.get(position.lat())), Degrees.parse(row.get(position.lng())));
   }
 
   /** Whether some field besides the key gives a place. */

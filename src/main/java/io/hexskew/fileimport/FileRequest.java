@@ -25,7 +25,7 @@ public record FileRequest(
     @Nullable String timeField,
     ZoneId zone,
     @Nullable DateOrder dateOrder,
-    Producing producing,
+    SimulatedProducer producer,
     Tumbling windows,
     @Nullable Instant from,
     @Nullable Instant to) {

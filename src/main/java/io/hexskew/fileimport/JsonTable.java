@@ -79,6 +79,6 @@ record JsonTable(Path file, Layout layout) implements Table {
     byte[] json = line.getBytes(UTF_8);
     boolean wellFormed = paths.read(json, 0, json.length);
     Arrays.setAll(values, path -> wellFormed ? paths.textOrJson(path) : "");
-    return new Row(number, line, fields, values, wellFormed ? null : Remark.NOT_JSON);
+    return new Row(number, line, fields, values, wellFormed ? null : RowIssue.NOT_JSON);
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param values those of the fields in {@code names}; blank where the row has none
  * @param fault why the row cannot be split into fields; null if it can
  */
-record Row(long line, String text, List<String> names, String[] values, @Nullable Remark fault) {
+record Row(long line, String text, List<String> names, String[] values, @Nullable RowIssue fault) {
   /** The value of a field that was asked for; blank for no field. */
   String get(@Nullable String name) {
     return name == null ? "" : values[names.indexOf(name)];

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.count.KeyTrials;
 import io.hexskew.count.ValueFacts;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
@@ -15,14 +15,14 @@ import java.nio.ByteBuffer;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** Makes of each row the record that it stands for, and counts that. */
+/** Turns each row into the record that a producer would send, and counts it. */
 final class RowCounter {
   private final DecodingConfig config;
   private final KeySpace keys;
   private final KeyDecoder keyDecoder;
   private final RowCounts counts;
   private final RowPlacement placement;
-  private final Remarks remarks;
+  private final RowIssues issues;
   private final int finerSample;
   private final @Nullable KeyTrials trials;
 
@@ -30,12 +30,12 @@ final class RowCounter {
       DecodingConfig config,
       RowCounts counts,
       RowPlacement placement,
-      Remarks remarks,
+      RowIssues issues,
       int finerSample) {
     this.config = config;
     this.counts = counts;
     this.placement = placement;
-    this.remarks = remarks;
+    this.issues = issues;
     this.finerSample = finerSample;
     keys = placement.keys();
     keyDecoder = new KeyDecoder(config, new SchemaCache(Clock.systemUTC()));
@@ -45,14 +45,14 @@ final class RowCounter {
   void count(RowFile file, Row row, long window) {
     FileColumns columns = file.columns();
     Integer resolution = config.fields().resolution();
-    Spot spot = columns.spot(row, keys.grid());
-    long place = spot.counted(keys.grid(), resolution);
+    Location location = columns.location(row, keys.grid());
+    long place = location.counted(keys.grid(), resolution);
     if (place != Cells.NONE && resolution != null && Cells.resolution(place) < resolution) {
-      remarks.add(Remark.COARSE, file.name(), row, columns.place(row));
+      issues.add(RowIssue.COARSE, file.name(), row, columns.place(row));
     }
     boolean keyedByPlace = columns.key() == null && place != Cells.NONE;
     if (columns.key() == null && !keyedByPlace && !placement.isRecorded()) {
-      remarks.add(Remark.NO_PLACE, file.name(), row, columns.place(row));
+      issues.add(RowIssue.NO_PLACE, file.name(), row, columns.place(row));
       return;
     }
     byte[] key = (keyedByPlace ? Cells.text(place) : row.get(columns.key())).getBytes(UTF_8);
@@ -65,16 +65,16 @@ final class RowCounter {
     if (dump != null && placement.isRecorded()) {
       String recorded = ValueSample.whole(row.get(dump.partition()));
       if (!DumpColumns.PARTITION.matcher(recorded).matches()) {
-        remarks.add(Remark.NO_PARTITION, file.name(), row, recorded);
+        issues.add(RowIssue.NO_PARTITION, file.name(), row, recorded);
         return;
       }
       partition = placement.keep(key, cell, Integer.parseInt(recorded));
     } else {
-      partition = placement.simulate(key, cell, spot, value);
+      partition = placement.simulate(key, cell, location, value);
     }
 
     if (cell == Cells.NONE && place == Cells.NONE && columns.locates()) {
-      remarks.add(Remark.UNLOCATED, file.name(), row, columns.place(row));
+      issues.add(RowIssue.UNLOCATED, file.name(), row, columns.place(row));
     }
 
     // By the text, so that the order of the rows does not change the sample.
@@ -88,7 +88,7 @@ final class RowCounter {
         partition,
         cell,
         cell == Cells.NONE && key.length > 0 ? keyDecoder.key(key) : null,
-        ValueFacts.of(cell, cell == Cells.NONE ? place : Cells.NONE, spot, weight, tried),
+        ValueFacts.of(cell, cell == Cells.NONE ? place : Cells.NONE, location, weight, tried),
         key.length + value.length);
   }
 }

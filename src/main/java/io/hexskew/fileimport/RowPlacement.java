@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.hexskew.count.KeyTrials;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Scope;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RowPlacement {
   private static final int SAMPLE = 5_000;
 
-  private final Producing producing;
+  private final SimulatedProducer producer;
   private final boolean recorded;
   private final boolean masked;
   private final KeySpace keys;
@@ -38,14 +38,15 @@ final class RowPlacement {
   private long moved;
 
   RowPlacement(FileRequest request, boolean dump) {
-    producing = request.producing();
-    recorded = dump && !producing.placesDumpsAnew();
+    producer = request.producer();
+    recorded = dump && !producer.placesDumpsAnew();
     masked = request.decoding().maskKeys();
     // Elsewhere --key-field names the column, which is then the whole key.
     keys = recorded ? request.decoding().keys() : new KeySpace(request.decoding().grid(), null);
-    partitioner = requireNonNullElse(producing.partitioner(), KnownPartitioner.MURMUR2);
+    partitioner = requireNonNullElse(producer.partitioner(), KnownPartitioner.MURMUR2);
     partitions =
-        requireNonNullElse(producing.partitions(), recorded ? 1 : Producing.USUAL_PARTITIONS);
+        requireNonNullElse(
+            producer.partitions(), recorded ? 1 : SimulatedProducer.USUAL_PARTITIONS);
   }
 
   KeySpace keys() {
@@ -53,7 +54,7 @@ final class RowPlacement {
   }
 
   KeyTrials trials(List<String> fields) {
-    if (recorded && producing.partitions() == null) {
+    if (recorded && producer.partitions() == null) {
       throw new InputException("--try-key on a dump needs the topic's count in --partitions.");
     }
     return new KeyTrials(fields, partitioner, partitions);
@@ -65,7 +66,7 @@ final class RowPlacement {
 
   /** Takes note of a row that a dump has on this partition. */
   int keep(byte[] key, long cell, int partition) {
-    if (partition >= partitions && producing.partitions() != null) {
+    if (partition >= partitions && producer.partitions() != null) {
       throw new InputException(
           "The dump has rows on partition "
               + partition
@@ -78,16 +79,16 @@ final class RowPlacement {
     return partition;
   }
 
-  int simulate(byte[] key, long cell, Spot spot, byte[] value) {
+  int simulate(byte[] key, long cell, Location location, byte[] value) {
     if (key.length == 0) {
       return (int) (keyless++ % partitions);
     }
-    RoutingTable table = producing.table();
+    RoutingTable table = producer.table();
     int usual = partitioner.partition(key, cell, partitions);
     int partition =
         table == null
             ? usual
-            : table.partition(spot.refine(keys, key, table.keyResolution()), value);
+            : table.partition(location.refine(keys, key, table.keyResolution()), value);
     moved += partition == usual ? 0 : 1;
     note(key, cell, partition);
     return partition;
@@ -119,17 +120,17 @@ final class RowPlacement {
     if (recorded) {
       return "The rows are on the dump's own partitions. The topic is taken to have "
           + count
-          + (producing.partitions() == null ? "; if it has more, set --partitions." : ".");
+          + (producer.partitions() == null ? "; if it has more, set --partitions." : ".");
     }
     return "The placement is simulated: "
-        + (producing.table() == null ? partitioner.label() : "the routing table")
+        + (producer.table() == null ? partitioner.label() : "the routing table")
         + " put the rows on "
         + count
         + ", and a real topic may differ.";
   }
 
   private void note(byte[] key, long cell, int partition) {
-    // Thins out as it goes, since a dump may be in the order of its partitions.
+    // Samples ever more sparsely, since a dump may be in the order of its partitions.
     if (key.length > 0 && keyed++ % (1 + keyed / SAMPLE * (keyed / SAMPLE)) == 0) {
       sample.add(new KeySample.Sampled(key, partition, 0));
     }

@@ -1,7 +1,7 @@
 package io.hexskew.fileimport;
 
+import io.hexskew.key.ParsedTime;
 import io.hexskew.key.Shown;
-import io.hexskew.key.Stamp;
 import io.hexskew.key.Times;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Words;
@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each row its window, partition and cell, and keeps account of those that have none. */
+/** Gives each row its window, partition and cell, and counts those that lack one. */
 final class RowReader {
   private final FileRequest request;
   private final DateOrders orders;
@@ -24,7 +24,7 @@ final class RowReader {
   private final RowCounter counter;
   private final long from;
   private final long to;
-  private final Remarks remarks;
+  private final RowIssues issues;
   private final Set<String> columns = new TreeSet<>();
   private final LongSummaryStatistics outside = new LongSummaryStatistics();
   private boolean zoneless;
@@ -36,8 +36,8 @@ final class RowReader {
       RowCounts counts,
       RowPlacement placement,
       int finerSample) {
-    remarks = new Remarks(request.decoding().maskKeys());
-    counter = new RowCounter(request.decoding(), counts, placement, remarks, finerSample);
+    issues = new RowIssues(request.decoding().maskKeys());
+    counter = new RowCounter(request.decoding(), counts, placement, issues, finerSample);
     this.placement = placement;
     this.request = request;
     this.orders = new DateOrders(files, request.dateOrder());
@@ -72,9 +72,9 @@ final class RowReader {
     return outside;
   }
 
-  /** What became of the rows that were not plain. */
-  List<String> remarks() {
-    return remarks.sentences();
+  /** A sentence on each kind of row that was left out or adjusted. */
+  List<String> issues() {
+    return issues.sentences();
   }
 
   /** All that a reader of the results must know about how the rows were read. */
@@ -98,36 +98,36 @@ final class RowReader {
     if (outside.getCount() > 0) {
       notes.add("--from and --to leave out " + Words.count(outside.getCount(), "row") + ".");
     }
-    notes.addAll(remarks());
+    notes.addAll(issues());
     return notes;
   }
 
   private void read(RowFile file, Row row) {
     if (row.fault() != null) {
-      remarks.add(row.fault(), file.name(), row, row.text());
+      issues.add(row.fault(), file.name(), row, row.text());
       return;
     }
     String written = file.columns().time(row);
-    Stamp stamp = Times.parse(written);
+    ParsedTime parsed = Times.parse(written);
     LocalDateTime local =
-        stamp == null
+        parsed == null
             ? null
-            : stamp.needsOrder() ? stamp.local(orders.in(file, row)) : stamp.dayFirst();
-    if (stamp == null || local == null) {
-      remarks.add(Remark.NO_TIME, file.name(), row, written);
+            : parsed.needsOrder() ? parsed.local(orders.in(file, row)) : parsed.dayFirst();
+    if (parsed == null || local == null) {
+      issues.add(RowIssue.NO_TIME, file.name(), row, written);
       return;
     }
-    ZoneId zone = stamp.zone() == null ? request.zone() : stamp.zone();
+    ZoneId zone = parsed.zone() == null ? request.zone() : parsed.zone();
     long time = local.atZone(zone).toInstant().toEpochMilli();
     if (time < from || time >= to) {
       outside.accept(time);
       return;
     }
-    zoneless |= stamp.zone() == null;
-    if (stamp.kind() == Stamp.Kind.DATE_ONLY) {
-      remarks.add(Remark.DATE_ONLY, file.name(), row, written);
-    } else if (stamp.zone() == null && zone.getRules().getTransition(local) != null) {
-      remarks.add(Remark.CLOCK_CHANGE, file.name(), row, written);
+    zoneless |= parsed.zone() == null;
+    if (parsed.kind() == ParsedTime.Kind.DATE_ONLY) {
+      issues.add(RowIssue.DATE_ONLY, file.name(), row, written);
+    } else if (parsed.zone() == null && zone.getRules().getTransition(local) != null) {
+      issues.add(RowIssue.CLOCK_CHANGE, file.name(), row, written);
     }
     DumpColumns dump = file.columns().dump();
     if (dump != null) {

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 
-/** A file's UTF-8 text, gunzipped if need be, which refuses to feed an endless row. */
+/** A file's UTF-8 text, gunzipped if need be, with a limit on the length of a row. */
 final class TextFile extends BufferedReader {
   static final int LONGEST_ROW = JsonPaths.MAX_BYTES;
 
@@ -49,7 +49,7 @@ final class TextFile extends BufferedReader {
     }
   }
 
-  /** Whoever reads rows says when one begins. */
+  /** Starts to measure the next row. */
   void beginRow(long line) {
     meter.line = line;
     meter.taken = 0;

@@ -43,7 +43,7 @@ public record CellFields(
     }
   }
 
-  /** The mistake of giving positions without a resolution. */
+  /** The error for positions without a resolution. */
   public static InputException noResolution() {
     return new InputException(
         "A position becomes a cell only at a resolution. Add --resolution, on H3 from 0 to 15.");

@@ -10,7 +10,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the fields that say where a record is. Each list has one entry unless there is doubt. */
+/**
+ * Finds the fields that say where a record is. Each list has one entry unless the sample is
+ * ambiguous.
+ */
 public final class PlaceFields {
   /** Where a GeoJSON point has its coordinates: bare or in a feature, and both in a CloudEvent. */
   public static final List<String> GEOJSON =
@@ -35,9 +38,9 @@ public final class PlaceFields {
   public static List<String> cells(ValueSample sample) {
     Map<List<Long>, String> distinct = new LinkedHashMap<>();
     for (String name : sample.names().stream().sorted().toList()) {
-      if (sample.mostly(name, value -> Spot.in(value).cell() != Cells.NONE)) {
+      if (sample.mostly(name, value -> Location.in(value).cell() != Cells.NONE)) {
         distinct.putIfAbsent(
-            sample.column(name).stream().map(value -> Spot.in(value).cell()).toList(), name);
+            sample.column(name).stream().map(value -> Location.in(value).cell()).toList(), name);
       }
     }
     return List.copyOf(distinct.values());
@@ -109,7 +112,8 @@ public final class PlaceFields {
   public static boolean holdsRoundedCells(ValueSample sample, String name) {
     return sample.mostly(
         name,
-        value -> (long) Degrees.parse(value) >>> 56 == 0x08 && Spot.in(value).cell() == Cells.NONE);
+        value ->
+            (long) Degrees.parse(value) >>> 56 == 0x08 && Location.in(value).cell() == Cells.NONE);
   }
 
   private static boolean isOver90(String degrees) {

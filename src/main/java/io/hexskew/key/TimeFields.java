@@ -20,11 +20,11 @@ public final class TimeFields {
   private static final Pattern HHMM = Pattern.compile("([01]?\\d|2[0-3])?[0-5]\\d|\\d");
   private static final Pattern HHMMSS = Pattern.compile("([01]\\d|2[0-3])([0-5]\\d){2}");
 
-  /** More columns of dates or of times of day than this are in doubt however they pair up. */
+  /** More columns of dates or of times of day than this are ambiguous however they pair up. */
   private static final int MOST_PAIRED = 3;
 
   /** A field with the whole time, or one with the date and one with the time of day. */
-  public record When(String field, @Nullable String timeOfDay) {
+  public record TimeColumns(String field, @Nullable String timeOfDay) {
     /** As {@code --time-field} takes it. */
     @Override
     public String toString() {
@@ -39,21 +39,21 @@ public final class TimeFields {
         || LIKELY_ENDING.matcher(name).matches();
   }
 
-  /** One entry unless there is doubt. Fields that give the same times count as one. */
-  public static List<When> find(ValueSample sample) {
+  /** One entry unless the sample is ambiguous. Fields that give the same times count as one. */
+  public static List<TimeColumns> find(ValueSample sample) {
     return find(sample, name -> true);
   }
 
   /** The same among some of the fields. */
-  public static List<When> find(ValueSample sample, Predicate<String> eligible) {
-    List<When> found = candidates(sample, eligible.and(TimeFields::isNamedLikeATime));
+  public static List<TimeColumns> find(ValueSample sample, Predicate<String> eligible) {
+    List<TimeColumns> found = candidates(sample, eligible.and(TimeFields::isNamedLikeATime));
     found = prefer(found, when -> !isDateOnly(sample, when));
     if (found.stream().allMatch(when -> isDateOnly(sample, when))) {
       found = prefer(candidates(sample, eligible), when -> !isDateOnly(sample, when));
     }
     found = prefer(found, when -> USUAL.matcher(ValueSample.plainEnd(when.field)).matches());
-    Map<List<Object>, When> distinct = new LinkedHashMap<>();
-    for (When when : found) {
+    Map<List<Object>, TimeColumns> distinct = new LinkedHashMap<>();
+    for (TimeColumns when : found) {
       List<Object> times =
           new ArrayList<>(sample.column(when.field).stream().map(TimeFields::comparable).toList());
       times.add(when.timeOfDay == null ? List.of() : sample.column(when.timeOfDay));
@@ -62,25 +62,26 @@ public final class TimeFields {
     return List.copyOf(distinct.values());
   }
 
-  private static List<When> candidates(ValueSample sample, Predicate<String> eligible) {
+  private static List<TimeColumns> candidates(ValueSample sample, Predicate<String> eligible) {
     List<String> names = sample.names().stream().filter(eligible).sorted().toList();
     List<String> clocks =
         names.stream()
             .filter(name -> sample.mostly(name, Times::isTimeOfDay))
             .limit(MOST_PAIRED)
             .toList();
-    List<When> found = new ArrayList<>();
+    List<TimeColumns> found = new ArrayList<>();
     for (String name : names) {
-      // An id or a phone number would pass for epoch seconds, so a number needs a telling name.
+      // An id or a phone number would pass for epoch seconds, so a number needs a name like a
+      // time's.
       boolean numbers = isNamedLikeATime(name);
       if (sample.mostly(name, value -> isTime(Times.parse(value), numbers, value))) {
-        When alone = new When(name, null);
+        TimeColumns alone = new TimeColumns(name, null);
         found.add(alone);
         if (isDateOnly(sample, alone)) {
-          clocks.forEach(clock -> found.add(new When(name, clock)));
+          clocks.forEach(clock -> found.add(new TimeColumns(name, clock)));
           names.stream()
               .filter(other -> isDigitsOfTheDay(sample, other, name))
-              .forEach(clock -> found.add(new When(name, clock)));
+              .forEach(clock -> found.add(new TimeColumns(name, clock)));
         }
       }
     }
@@ -98,35 +99,38 @@ public final class TimeFields {
                     values.stream().filter(form.asMatchPredicate()).count() >= 0.9 * values.size());
   }
 
-  private static boolean isTime(@Nullable Stamp stamp, boolean numbers, String value) {
-    if (stamp == null || stamp.kind() == Stamp.Kind.SMALL_NUMBER) {
+  private static boolean isTime(@Nullable ParsedTime parsed, boolean numbers, String value) {
+    if (parsed == null || parsed.kind() == ParsedTime.Kind.SMALL_NUMBER) {
       return false;
     }
     return numbers
-        || (stamp.kind() != Stamp.Kind.EPOCH && !value.chars().allMatch(Character::isDigit));
+        || (parsed.kind() != ParsedTime.Kind.EPOCH && !value.chars().allMatch(Character::isDigit));
   }
 
-  private static boolean isDateOnly(ValueSample sample, When when) {
+  private static boolean isDateOnly(ValueSample sample, TimeColumns when) {
     return when.timeOfDay == null
         && sample.mostly(
             when.field,
             value -> {
-              Stamp stamp = Times.parse(value);
-              return stamp != null && stamp.kind() == Stamp.Kind.DATE_ONLY;
+              ParsedTime parsed = Times.parse(value);
+              return parsed != null && parsed.kind() == ParsedTime.Kind.DATE_ONLY;
             });
   }
 
   /** The second since 1970 where the text says that much, else the text. */
   private static Object comparable(String value) {
-    Stamp stamp = Times.parse(value);
-    if (stamp == null || stamp.zone() == null || stamp.dayFirst() == null || stamp.needsOrder()) {
+    ParsedTime parsed = Times.parse(value);
+    if (parsed == null
+        || parsed.zone() == null
+        || parsed.dayFirst() == null
+        || parsed.needsOrder()) {
       return value;
     }
-    return stamp.dayFirst().atZone(stamp.zone()).toEpochSecond();
+    return parsed.dayFirst().atZone(parsed.zone()).toEpochSecond();
   }
 
-  private static List<When> prefer(List<When> found, Predicate<When> better) {
-    List<When> best = found.stream().filter(better).toList();
+  private static List<TimeColumns> prefer(List<TimeColumns> found, Predicate<TimeColumns> better) {
+    List<TimeColumns> best = found.stream().filter(better).toList();
     return best.isEmpty() ? found : best;
   }
 }

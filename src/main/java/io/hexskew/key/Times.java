@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads times in the spellings that exports have. */
+/** Reads times in the formats that exports use. */
 public final class Times {
   private static final int LONGEST = 100;
   private static final int FIRST_YEAR_OF_TWO_DIGITS = 1969;
@@ -47,12 +47,12 @@ public final class Times {
   private Times() {}
 
   /** Null where the text is no time. */
-  public static @Nullable Stamp parse(String written) {
+  public static @Nullable ParsedTime parse(String written) {
     String text = written.strip();
     if (text.isEmpty() || text.length() > LONGEST) {
       return null;
     }
-    Stamp dated = dated(text);
+    ParsedTime dated = dated(text);
     return dated == null && NUMBER.matcher(text).matches() ? epoch(text) : dated;
   }
 
@@ -61,7 +61,7 @@ public final class Times {
     return TIME_OF_DAY.matcher(text).matches() && parse("2000-01-01 " + text) != null;
   }
 
-  private static @Nullable Stamp dated(String text) {
+  private static @Nullable ParsedTime dated(String text) {
     Matcher m = YEAR_FIRST.matcher(text);
     if (m.lookingAt() || m.reset().usePattern(COMPACT).lookingAt()) {
       LocalDate date = date(m.group(1), number(m, 2), number(m, 3));
@@ -82,15 +82,15 @@ public final class Times {
     return null;
   }
 
-  private static @Nullable Stamp withClock(
+  private static @Nullable ParsedTime withClock(
       @Nullable LocalDate dayFirst, @Nullable LocalDate monthFirst, String text, int from) {
     if (dayFirst == null && monthFirst == null) {
       return null;
     }
     if (from == text.length()) {
       LocalTime midnight = LocalTime.MIDNIGHT;
-      return new Stamp(
-          at(dayFirst, midnight), at(monthFirst, midnight), null, Stamp.Kind.DATE_ONLY);
+      return new ParsedTime(
+          at(dayFirst, midnight), at(monthFirst, midnight), null, ParsedTime.Kind.DATE_ONLY);
     }
     Matcher clock = CLOCK.matcher(text).region(from, text.length());
     // A region in brackets only repeats an offset; alone, it must not be passed over.
@@ -100,8 +100,8 @@ public final class Times {
     }
     try {
       LocalTime time = time(clock);
-      return new Stamp(
-          at(dayFirst, time), at(monthFirst, time), zone(clock), Stamp.Kind.DATE_AND_TIME);
+      return new ParsedTime(
+          at(dayFirst, time), at(monthFirst, time), zone(clock), ParsedTime.Kind.DATE_AND_TIME);
     } catch (DateTimeException outOfRange) {
       return null;
     }
@@ -127,7 +127,7 @@ public final class Times {
   }
 
   /** The unit goes by the number's size, value by value, since producers mix them. */
-  private static @Nullable Stamp epoch(String text) {
+  private static @Nullable ParsedTime epoch(String text) {
     BigDecimal number = new BigDecimal(text.replace(',', '.'));
     int digits = number.precision() - number.scale();
     int thousands = Math.max(0, digits - DIGITS_OF_SECONDS + 2) / 3;
@@ -137,8 +137,11 @@ public final class Times {
     long millis =
         number.movePointRight(3 - 3 * thousands).setScale(0, RoundingMode.FLOOR).longValue();
     LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), ZoneOffset.UTC);
-    return new Stamp(
-        time, time, ZoneOffset.UTC, digits > 8 ? Stamp.Kind.EPOCH : Stamp.Kind.SMALL_NUMBER);
+    return new ParsedTime(
+        time,
+        time,
+        ZoneOffset.UTC,
+        digits > 8 ? ParsedTime.Kind.EPOCH : ParsedTime.Kind.SMALL_NUMBER);
   }
 
   /** Checks by hand: with day and month swapped, most dates of a file would throw. */

@@ -5,7 +5,7 @@ import java.io.Serializable;
 /** Something besides counts that the operator which scores a topic must know. */
 public sealed interface Notice {
 
-  /** Each reader says this of a topic before all else, and again after every restore. */
+  /** Each reader sends this first for a topic, and again after every restore. */
   record Opened(Scope scope) implements Notice {}
 
   /** A live job has not been able to start on the topic, and keeps trying. */

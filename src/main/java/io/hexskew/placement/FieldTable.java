@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.key.CellFields;
 import io.hexskew.key.Degrees;
+import io.hexskew.key.Location;
 import io.hexskew.key.PlaceFields;
-import io.hexskew.key.Spot;
 import io.hexskew.key.ValueSample;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.SchemaCache;
@@ -27,7 +27,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The fields, headers and positions of sampled records, by column. */
-record FieldTable(Map<PlacedBy, Column> columns, Map<Position, Spot[]> positions) {
+record FieldTable(Map<PlacedBy, Column> columns, Map<Position, Location[]> positions) {
   static final FieldTable EMPTY = new FieldTable(Map.of(), Map.of());
 
   /** A field that so many records all lack is too rare to place or split them. */
@@ -77,15 +77,15 @@ record FieldTable(Map<PlacedBy, Column> columns, Map<Position, Spot[]> positions
           PlacedBy.ofHeader(name),
           new Column(records.size(), row -> RecordFields.header(records.get(row).headers(), name)));
     }
-    Map<Position, Spot[]> positions = new LinkedHashMap<>();
+    Map<Position, Location[]> positions = new LinkedHashMap<>();
     for (Position position : found) {
       int[] at = paths(position).mapToInt(paths::indexOf).toArray();
       positions.put(
           position,
           texts.stream()
               .map(row -> Arrays.stream(at).mapToObj(i -> row[i]).toArray(String[]::new))
-              .map(row -> spot(row, config.grid()))
-              .toArray(Spot[]::new));
+              .map(row -> location(row, config.grid()))
+              .toArray(Location[]::new));
     }
     return new FieldTable(columns, positions);
   }
@@ -95,10 +95,10 @@ record FieldTable(Map<PlacedBy, Column> columns, Map<Position, Spot[]> positions
   }
 
   /** From the texts at a position's {@link #paths}. */
-  static Spot spot(String[] texts, Grid grid) {
+  static Location location(String[] texts, Grid grid) {
     return texts.length == 1
-        ? Spot.in(grid, texts[0])
-        : Spot.at(Degrees.parse(texts[0]), Degrees.parse(texts[1]));
+        ? Location.in(grid, texts[0])
+        : Location.at(Degrees.parse(texts[0]), Degrees.parse(texts[1]));
   }
 
   private static List<Position> positionsIn(ValueSample values, CellFields given) {

@@ -1,6 +1,6 @@
 package io.hexskew.placement;
 
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
@@ -162,10 +162,10 @@ public record PlacementSearch(DecodingConfig config, SchemaCache schemas) {
       return keys.cell(keys.at(row));
     }
 
-    private boolean refines(Spot[] spots, int row) {
+    private boolean refines(Location[] locations, int row) {
       long cell = cellOfKey(row);
-      return spots[row].counted(owner.config.grid(), Cells.resolution(cell)) == cell
-          && spots[row].finest(cell) != Cells.NONE;
+      return locations[row].counted(owner.config.grid(), Cells.resolution(cell)) == cell
+          && locations[row].finest(cell) != Cells.NONE;
     }
 
     private Result described(Placing placing, Column placer, @Nullable String second) {

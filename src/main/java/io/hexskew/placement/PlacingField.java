@@ -2,7 +2,7 @@ package io.hexskew.placement;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
 import io.hexskew.model.PlacedBy;
@@ -74,12 +74,12 @@ final class PlacingField {
   static Optional<Found> find(
       Rows rows, Column keys, boolean keysStay, FieldTable fields, Grid grid) {
     PlacingField search = new PlacingField(rows, keys, keysStay);
-    fields.positions().forEach((position, spots) -> search.tryCells(position, spots, grid));
+    fields.positions().forEach((position, locations) -> search.tryCells(position, locations, grid));
     search.tryCells(
         null,
         rows.all()
-            .mapToObj(row -> Spot.in(keys.has(row) ? keys.cell(keys.at(row)) : Cells.NONE))
-            .toArray(Spot[]::new),
+            .mapToObj(row -> Location.in(keys.has(row) ? keys.cell(keys.at(row)) : Cells.NONE))
+            .toArray(Location[]::new),
         grid);
     fields.columns().forEach((field, column) -> search.attempt(field, null, column));
     return search.found.stream()
@@ -97,11 +97,11 @@ final class PlacingField {
   }
 
   /** A null position is the key's own cell. */
-  private void tryCells(@Nullable Position position, Spot[] spots, Grid grid) {
+  private void tryCells(@Nullable Position position, Location[] locations, Grid grid) {
     int given =
-        Arrays.stream(spots)
-            .filter(spot -> spot.cell() != Cells.NONE)
-            .mapToInt(spot -> Cells.resolution(spot.cell()))
+        Arrays.stream(locations)
+            .filter(location -> location.cell() != Cells.NONE)
+            .mapToInt(location -> Cells.resolution(location.cell()))
             .max()
             .orElse(position == null ? 0 : grid.maxResolution());
     int finest = position == null ? given - 1 : given;
@@ -109,8 +109,8 @@ final class PlacingField {
       int at = resolution;
       Column cells =
           new Column(
-              spots.length,
-              row -> spelled(spots[row].counted(grid, at)),
+              locations.length,
+              row -> spelled(locations[row].counted(grid, at)),
               text -> grid.parse(new String(text, US_ASCII)));
       attempt(PlacedBy.ofCell(grid.label(), resolution), position, cells);
     }

@@ -2,7 +2,7 @@ package io.hexskew.placement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.grid.Cells;
@@ -22,7 +22,7 @@ public final class PlacingKey {
   private final PlacedBy by;
   private final boolean inValue;
   private final RecordFields fields;
-  private Spot spot = Spot.NOWHERE;
+  private Location location = Location.NOWHERE;
 
   private PlacingKey(DecodingConfig config, SchemaCache schemas, PlacedBy by, Placing placing) {
     this.config = config;
@@ -59,11 +59,11 @@ public final class PlacingKey {
     if (resolution == null) {
       return text(fields.read(topic, key, value, headers)[0]);
     }
-    spot =
+    location =
         inValue
-            ? FieldTable.spot(fields.read(topic, key, value, headers), config.grid())
-            : Spot.in(config.keys().cellOf(key));
-    long cell = spot.counted(config.grid(), resolution);
+            ? FieldTable.location(fields.read(topic, key, value, headers), config.grid())
+            : Location.in(config.keys().cellOf(key));
+    long cell = location.counted(config.grid(), resolution);
     return cell == Cells.NONE ? null : text(Cells.text(cell));
   }
 
@@ -78,8 +78,8 @@ public final class PlacingKey {
   }
 
   /** Where the last record is, if its cell placed it. */
-  public Spot spot() {
-    return spot;
+  public Location location() {
+    return location;
   }
 
   private static @Nullable ByteBuffer text(String text) {

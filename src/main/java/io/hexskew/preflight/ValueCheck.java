@@ -1,7 +1,7 @@
 package io.hexskew.preflight;
 
+import io.hexskew.key.Location;
 import io.hexskew.key.Shown;
-import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.SchemaCache;
 import io.hexskew.key.format.ValueReader;
@@ -55,9 +55,9 @@ record ValueCheck(DecodingConfig config, boolean waitsForRegistry, boolean live)
     for (int i = 0; i < sample.size() && !(located && absent.isEmpty()); i++) {
       ConsumerRecord<byte[], byte[]> record = sample.get(i);
       ByteBuffer value = record.value() == null ? null : ByteBuffer.wrap(record.value());
-      Supplier<Spot> read = () -> reader.read(value, record.headers());
-      Spot spot = waitsForRegistry ? SchemaCache.awaiting(read) : read.get();
-      located |= spot.counted(config.grid(), config.fields().resolution()) != Cells.NONE;
+      Supplier<Location> read = () -> reader.read(value, record.headers());
+      Location location = waitsForRegistry ? SchemaCache.awaiting(read) : read.get();
+      located |= location.counted(config.grid(), config.fields().resolution()) != Cells.NONE;
       String[] tried = reader.tryKeys();
       absent.removeIf(path -> !tried[config.tryKeys().indexOf(path)].isEmpty());
     }

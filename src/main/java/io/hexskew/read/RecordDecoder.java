@@ -6,8 +6,8 @@ import io.hexskew.count.Timestamps;
 import io.hexskew.count.ValueFacts;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.KeySpace;
+import io.hexskew.key.Location;
 import io.hexskew.key.OpaqueKey;
-import io.hexskew.key.Spot;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
@@ -87,18 +87,19 @@ public final class RecordDecoder {
             ? record.key()
             : placer.read(record.topic(), record.key(), record.value(), record.headers());
     long cell = keys.cellOf(key);
-    Spot spot = Spot.NOWHERE;
+    Location location = Location.NOWHERE;
     ValueFacts facts = null;
     if (values != null) {
       // By the offset, so that every run picks the same records.
       int weight = ValueFacts.weight(record.offset(), finerSample);
       boolean locates = cell == Cells.NONE && !ofCells;
       if (locates || weight > 0 || needsEveryValue) {
-        spot = values.read(record.value(), record.headers());
+        location = values.read(record.value(), record.headers());
         KeyTrials.Outcome tried =
             trials.isEmpty() ? null : trials.place(Utils.toNullableArray(key), values.tryKeys());
-        long place = locates ? spot.counted(keys.grid(), config.fields().resolution()) : Cells.NONE;
-        facts = ValueFacts.of(cell, place, spot, weight, tried);
+        long place =
+            locates ? location.counted(keys.grid(), config.fields().resolution()) : Cells.NONE;
+        facts = ValueFacts.of(cell, place, location, weight, tried);
       }
     }
     OpaqueKey opaque =
@@ -109,14 +110,14 @@ public final class RecordDecoder {
             : null;
     if (facts == null && placer != null && cell != Cells.NONE) {
       int weight = ValueFacts.weight(record.offset(), finerSample);
-      facts = weight == 0 ? null : ValueFacts.of(cell, Cells.NONE, placer.spot(), weight, null);
+      facts = weight == 0 ? null : ValueFacts.of(cell, Cells.NONE, placer.location(), weight, null);
     }
     into.add(
         record.offset(),
         Timestamps.millis(record.timestamp()),
         cell,
         Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize()),
-        routing == null ? record.partition() : shadowPartition(record, spot, routing));
+        routing == null ? record.partition() : shadowPartition(record, location, routing));
     if (opaque != null) {
       into.keyLast(opaque);
     }
@@ -136,11 +137,11 @@ public final class RecordDecoder {
 
   /** A table leaves records without a key to the producer, which spreads them as it did. */
   private int shadowPartition(
-      ConsumerRecord<ByteBuffer, ByteBuffer> record, Spot spot, RoutingTable table) {
+      ConsumerRecord<ByteBuffer, ByteBuffer> record, Location location, RoutingTable table) {
     if (record.key() == null) {
       return record.partition() % table.partitions();
     }
-    byte[] key = spot.refine(keys, Utils.toArray(record.key()), table.keyResolution());
+    byte[] key = location.refine(keys, Utils.toArray(record.key()), table.keyResolution());
     return table.partition(key, Utils.toNullableArray(record.value()));
   }
 }

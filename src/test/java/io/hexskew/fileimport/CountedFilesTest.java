@@ -187,11 +187,11 @@ class CountedFilesTest {
     String dump = "partition,offset,time,lat,lng\n2.0,0,@,1,2\n2,1,@,,\n0,0,@,1,2\nx,0,@,1,2";
     assertThat(read(dump).counts()).containsExactly("1 0 2");
     assertThat(read(dump).notes()).contains("dump's own partitions", "lack of a partition number");
-    ask.producing = new Producing(4, null, null);
+    ask.producer = new SimulatedProducer(4, null, null);
     assertThat(read(dump).counts()).containsExactly("1 0 2 0");
-    ask.producing = new Producing(2, null, null);
+    ask.producer = new SimulatedProducer(2, null, null);
     assertRefused(dump, "rows on partition 2, but --partitions is 2");
-    ask.producing = new Producing(1, KnownPartitioner.MURMUR2, null);
+    ask.producer = new SimulatedProducer(1, KnownPartitioner.MURMUR2, null);
     assertThat(read(dump).counts()).containsExactly("3");
     assertThat(read(dump).notes()).contains("The placement is simulated");
   }
@@ -249,7 +249,7 @@ class CountedFilesTest {
         new RoutingTable(
             new RoutingTable.Header(7, 4, KnownPartitioner.MURMUR2, "hex"),
             new TreeMap<>(Map.of(CELL, new int[] {1, 3})));
-    ask.producing = new Producing(4, KnownPartitioner.MURMUR2, table);
+    ask.producer = new SimulatedProducer(4, KnownPartitioner.MURMUR2, table);
     List<String> rows =
         IntStream.range(0, 100).mapToObj(id -> id + "," + NOON + ",30.25,-97.75").toList();
     byte[] key = Cells.hex(CELL).getBytes(UTF_8);

@@ -59,7 +59,7 @@ final class Replay {
     ZoneId zone = ZoneOffset.UTC;
     DecodingConfig decoding = DecodingConfig.of(new CellFields(null, null, null, null));
     DateOrder order;
-    Producing producing = new Producing(null, null, null);
+    SimulatedProducer producer = new SimulatedProducer(null, null, null);
     Instant from;
     Instant to;
 
@@ -72,7 +72,7 @@ final class Replay {
               timeField,
               zone,
               order,
-              producing,
+              producer,
               WINDOWS,
               from,
               to);
@@ -122,7 +122,7 @@ final class Replay {
     }
   }
 
-  /** All but the bytes, which follow the spelling of the rows. */
+  /** All but the bytes, which depend on how the rows are written. */
   Map<List<Long>, Long> records() {
     Map<List<Long>, Long> records = new HashMap<>(rows);
     records.keySet().removeIf(row -> row.get(1) == BYTES);

@@ -93,7 +93,7 @@ class TimesTest {
 
   @Test
   void leavesTheOrderOfDayAndMonthOpenUnlessTheDateProvesIt() {
-    Stamp open = Times.parse("01/02/2024");
+    ParsedTime open = Times.parse("01/02/2024");
     assertThat(open.provenOrder()).isNull();
     assertThat(open.local(DateOrder.DMY)).isEqualTo("2024-02-01T00:00");
     assertThat(open.local(DateOrder.MDY)).isEqualTo("2024-01-02T00:00");
@@ -103,10 +103,10 @@ class TimesTest {
   }
 
   private static String instant(String text) {
-    Stamp stamp = Times.parse(text);
-    return stamp
-        .local(stamp.dayFirst() == null ? DateOrder.MDY : DateOrder.DMY)
-        .atZone(stamp.zone() == null ? ZoneOffset.UTC : stamp.zone())
+    ParsedTime parsed = Times.parse(text);
+    return parsed
+        .local(parsed.dayFirst() == null ? DateOrder.MDY : DateOrder.DMY)
+        .atZone(parsed.zone() == null ? ZoneOffset.UTC : parsed.zone())
         .toInstant()
         .toString();
   }

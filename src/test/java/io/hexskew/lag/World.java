@@ -1,6 +1,5 @@
 package io.hexskew.lag;
 
-import io.hexskew.key.Stamp;
 import io.hexskew.model.GroupLag;
 import io.hexskew.model.GroupMembers;
 import io.hexskew.model.Json;

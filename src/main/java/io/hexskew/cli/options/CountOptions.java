@@ -34,8 +34,9 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for `scan`, and for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
-              .orElse("records"));
+                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
+              .orElse("records")
+              .orElseIn(SCAN, "sample"));
 
   public static final Option<Long> SAMPLE_BYTES_PER_SECOND =
       GROUP.add(

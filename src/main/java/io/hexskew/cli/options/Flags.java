@@ -23,7 +23,7 @@ public final class Flags implements IModelTransformer {
                   "A YAML job file of hexskew.* options and Flink settings. Flags win over it.")
               .build());
     }
-    Verb.of(command).options().forEach(option -> command.addOption(flag(option)));
+    Verb.of(command).options().forEach(option -> command.addOption(flag(option, Verb.of(command))));
     return command;
   }
 
@@ -43,12 +43,13 @@ public final class Flags implements IModelTransformer {
     return given;
   }
 
-  private static OptionSpec flag(Option<?> option) {
+  private static OptionSpec flag(Option<?> option, Verb command) {
+    String fallback = option.fallbackIn(command);
     boolean isSwitch = option.label().isEmpty();
     String help =
         option.description().replace("`", "")
             + (option.repeats() ? " Repeats." : "")
-            + (option.fallback() == null || isSwitch ? "" : " Default: " + option.fallback() + ".");
+            + (fallback == null || isSwitch ? "" : " Default: " + fallback + ".");
     OptionSpec.Builder flag =
         OptionSpec.builder(option.flag()).description(help.replace("%", "%%"));
     if (isSwitch) {

@@ -2,7 +2,9 @@ package io.hexskew.cli.options;
 
 import io.hexskew.model.InputException;
 import java.nio.file.InvalidPathException;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param label stands for its value in help; empty for a switch
  * @param parser throws {@link IllegalArgumentException} saying what it expects
  * @param fallback the default, as a user would type it
+ * @param exceptions the commands whose default is another
  * @param overridable whether an entry of {@code hexskew.overrides} may name it
  */
 public record Option<T>(
@@ -21,6 +24,7 @@ public record Option<T>(
     String label,
     Function<String, T> parser,
     @Nullable String fallback,
+    Map<Verb, String> exceptions,
     boolean repeats,
     boolean overridable,
     Set<Verb> verbs,
@@ -29,7 +33,7 @@ public record Option<T>(
   static final String PREFIX = "hexskew.";
 
   static <T> Option<T> of(String name, String label, Function<String, T> parser) {
-    return new Option<>(name, label, parser, null, false, false, Set.of(), "");
+    return new Option<>(name, label, parser, null, Map.of(), false, false, Set.of(), "");
   }
 
   /** A switch, which is off unless it is named. */
@@ -46,24 +50,47 @@ public record Option<T>(
   }
 
   Option<T> orElse(String text) {
-    return new Option<>(name, label, parser, text, repeats, overridable, verbs, description);
+    return new Option<>(
+        name, label, parser, text, exceptions, repeats, overridable, verbs, description);
+  }
+
+  Option<T> orElseIn(Verb command, String text) {
+    Map<Verb, String> all = new EnumMap<>(Map.of(command, text));
+    all.putAll(exceptions);
+    return new Option<>(
+        name, label, parser, fallback, all, repeats, overridable, verbs, description);
+  }
+
+  @Nullable String fallbackIn(Verb command) {
+    return exceptions.getOrDefault(command, fallback);
   }
 
   Option<T> repeating() {
-    return new Option<>(name, label, parser, fallback, true, overridable, verbs, description);
+    return new Option<>(
+        name, label, parser, fallback, exceptions, true, overridable, verbs, description);
   }
 
   Option<T> perTopic() {
-    return new Option<>(name, label, parser, fallback, repeats, true, verbs, description);
+    return new Option<>(
+        name, label, parser, fallback, exceptions, repeats, true, verbs, description);
   }
 
   Option<T> takenBy(Verb... commands) {
     return new Option<>(
-        name, label, parser, fallback, repeats, overridable, Set.of(commands), description);
+        name,
+        label,
+        parser,
+        fallback,
+        exceptions,
+        repeats,
+        overridable,
+        Set.of(commands),
+        description);
   }
 
   Option<T> describedAs(String text) {
-    return new Option<>(name, label, parser, fallback, repeats, overridable, verbs, text);
+    return new Option<>(
+        name, label, parser, fallback, exceptions, repeats, overridable, verbs, text);
   }
 
   List<T> defaults() {

@@ -69,10 +69,20 @@ public final class Settings {
     Map<String, List<String>> texts = new HashMap<>(file.options());
     texts.putAll(Flags.given(command));
     Settings job = new Settings(Map.of(), file.flink(), List.of()).with(verb, texts);
-    return new Settings(
-        job.given,
-        job.flink,
-        file.overrides().stream().map(entry -> job.overriddenBy(verb, entry)).toList());
+    Settings settings =
+        new Settings(
+            job.given,
+            job.flink,
+            file.overrides().stream().map(entry -> job.overriddenBy(verb, entry)).toList());
+    for (Option<?> option : verb.options()) {
+      settings = settings.withDefaultIn(verb, option);
+    }
+    return settings;
+  }
+
+  private <T> Settings withDefaultIn(Verb verb, Option<T> option) {
+    String text = option.exceptions().get(verb);
+    return text == null ? this : withDefault(option, option.parser().apply(text));
   }
 
   /** The entries of {@code hexskew.overrides} in their order, each applied to these settings. */

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.hexskew.flink.message.Message;
 import io.hexskew.flink.message.Progress;
+import io.hexskew.flink.state.StateMasking;
 import io.hexskew.kafka.KafkaAdmin;
+import io.hexskew.key.KeyMask;
 import io.hexskew.launch.spec.KafkaInput;
+import io.hexskew.launch.spec.OptionsByTopic;
 import io.hexskew.read.CountingFetcher;
 import io.hexskew.read.Handover;
 import io.hexskew.read.Split;
@@ -60,6 +63,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
       new AtomicReference<>(new CompletableFuture<>());
   private final Map<String, PartitionSplit> splits = new HashMap<>();
 
+  private final OptionsByTopic options;
   private final LongAdder fetched = new LongAdder();
   private boolean finished;
   private volatile @Nullable Throwable failure;
@@ -67,6 +71,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
   CountingSourceReader(
       SourceReaderContext context, KafkaInput input, Supplier<KafkaAdmin> admins, Clock clock) {
     this.context = context;
+    options = input.options();
     int reader = context.getIndexOfSubtask();
     thread =
         new Thread(
@@ -94,10 +99,17 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
   }
 
   @Override
-  public void addSplits(List<PartitionSplit> added) {
+  public void addSplits(List<PartitionSplit> assigned) {
+    List<PartitionSplit> added = assigned.stream().map(this::masked).toList();
     added.forEach(split -> splits.put(split.splitId(), split));
     List<Split> copy = added.stream().map(PartitionSplit::toSplit).toList();
     request(fetcher -> fetcher.add(copy));
+  }
+
+  /** A split from before its topic was masked holds an example of its keys. */
+  private PartitionSplit masked(PartitionSplit split) {
+    KeyMask mask = options.of(split.topic().scope().topic()).decoding().mask();
+    return mask == null ? split : new StateMasking(mask).apply(split);
   }
 
   @Override

@@ -21,7 +21,10 @@ final class AvroFields extends BinaryFields {
   private final Schema schema;
   private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
-  /** A damaged length must cost no more than the value is long, so items and bytes draw on this. */
+  /**
+   * A damaged length must cost no more than the value is long, so items and bytes count against
+   * this.
+   */
   private long budget;
 
   /** Records may take no bytes at all, so their number is bounded too. */

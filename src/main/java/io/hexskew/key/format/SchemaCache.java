@@ -23,13 +23,13 @@ import org.slf4j.LoggerFactory;
 public final class SchemaCache {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaCache.class);
 
-  /** How long a failure stands before the registry is asked again. */
+  /** How long a failure is cached before the registry is asked again. */
   private static final Duration RETRY = Duration.ofSeconds(2);
 
   /** The same for a schema that it does not have, which a replica may yet receive. */
   private static final Duration RETRY_UNKNOWN = Duration.ofMinutes(1);
 
-  /** After so many of those in that time, a subject's new ids are not asked for until it is up. */
+  /** A subject gets at most this many unknown ids looked up in that time. */
   static final int MOST_UNKNOWN = 10;
 
   private static final int MOST_SCHEMAS = 10_000;

@@ -29,7 +29,7 @@ record SchemaRegistry(RegistryAccess access) {
   private static final int MOST_BYTES = 16 << 20;
   private static final int MOST_REFERENCES = 1000;
 
-  /** The registry's own word for it, which a wrong URL's 404 lacks. */
+  /** The registry's error code, which the 404 of a wrong URL lacks. */
   private static final int SCHEMA_NOT_FOUND = 40403;
 
   /** How a subject outside the default context starts. */

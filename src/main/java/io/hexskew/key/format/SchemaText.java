@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record SchemaText(
     String type, String text, List<String> references, @Nullable String message)
     implements Serializable {
-  /** Stands in for a file's name. */
+  /** The name of the built-in schema, accepted in place of a file. */
   public static final String GTFS_REALTIME = "gtfs-realtime";
 
   /** Reads {@code FILE} or {@code FILE#Message}, and refuses what does not parse. */

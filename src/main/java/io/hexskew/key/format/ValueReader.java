@@ -2,8 +2,8 @@ package io.hexskew.key.format;
 
 import io.hexskew.key.CellFields;
 import io.hexskew.key.FieldReader;
+import io.hexskew.key.Location;
 import io.hexskew.key.PlaceFields;
-import io.hexskew.key.Spot;
 import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -34,22 +34,22 @@ public final class ValueReader {
   }
 
   /** Reads a value as {@link ValueDecoder#read} does, and returns its place. */
-  public Spot read(@Nullable ByteBuffer value, Headers headers) {
+  public Location read(@Nullable ByteBuffer value, Headers headers) {
     fields = decoder.read(value, headers);
     if (fields == null) {
-      return Spot.NOWHERE;
+      return Location.NOWHERE;
     }
     if (place.length == 1) {
-      return Spot.in(grid, fields.text(place[0]));
+      return Location.in(grid, fields.text(place[0]));
     }
     for (int i = 0; i < place.length; i += 2) {
       double lat = fields.degrees(place[i]);
       double lng = fields.degrees(place[i + 1]);
       if (!Double.isNaN(lat) && !Double.isNaN(lng)) {
-        return Spot.at(lat, lng);
+        return Location.at(lat, lng);
       }
     }
-    return Spot.NOWHERE;
+    return Location.NOWHERE;
   }
 
   /** See {@link ValueDecoder#problem}. */

@@ -9,7 +9,7 @@ import java.util.NavigableMap;
 /**
  * The options that may differ from one topic of a job to the next.
  *
- * @param partitionsAt the user's word on how many partitions there were at given times
+ * @param partitionsAt the partition counts that the user gave for past times
  */
 public record TopicSpec(
     ScoringConfig scoring,

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * The topics that a job judges.
  *
- * @param excluded holds back what a pattern would find, never a topic that is named
+ * @param excluded leaves out topics that a pattern finds, never one that is named
  * @param outputs the topics that the job writes
  */
 public record TopicSubscription(
@@ -49,7 +49,7 @@ public record TopicSubscription(
     return Stream.concat(named.stream(), patterns.stream().map(Pattern::pattern)).toList();
   }
 
-  /** Tells this job from others on a cluster, given that no two judge one topic. */
+  /** Tells this job from others on a cluster, given that no two watch one topic. */
   public String label() {
     return named.isEmpty()
         ? UUID.nameUUIDFromBytes((patterns + " " + excluded).getBytes(UTF_8)).toString()

@@ -42,7 +42,10 @@ class OptionsPageTest {
     return String.format(
         "| `%s` | %s | %s | %s%s%s |\n",
         (option.flag() + " " + option.label()).strip(),
-        Objects.requireNonNullElse(option.fallback(), ""),
+        Objects.requireNonNullElse(option.fallback(), "")
+            + option.exceptions().entrySet().stream()
+                .map(other -> "; %s: %s".formatted(Words.name(other.getKey()), other.getValue()))
+                .collect(Collectors.joining()),
         option.verbs().stream().sorted().map(Words::name).collect(Collectors.joining(", ")),
         option.description(),
         option.repeats() ? " Repeats." : "",

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hexskew.kafka.ClientFile;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.testing.Registry;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SchemaRegistryTest {
-  private static final Spot AUSTIN = Spot.at(30.25, -97.75);
+  private static final Location AUSTIN = Location.at(30.25, -97.75);
   private static final byte[] PING = framed(1, avroPing("v1", 30.25, -97.75));
 
   private final RecordHeaders headers = new RecordHeaders();
@@ -94,8 +94,8 @@ class SchemaRegistryTest {
     assertThat(read(PING)).isEqualTo(AUSTIN);
     byte[] nested = protobuf(7, protobuf(1, 30.25, 2, -97.75));
     assertThat(read(framed(2, nested, 2, 1, 0))).isEqualTo(AUSTIN);
-    assertThat(read(framed(2, nested, 0))).isEqualTo(Spot.NOWHERE);
-    assertThat(read(framed(2, nested, 1, 5))).isEqualTo(Spot.NOWHERE);
+    assertThat(read(framed(2, nested, 0))).isEqualTo(Location.NOWHERE);
+    assertThat(read(framed(2, nested, 1, 5))).isEqualTo(Location.NOWHERE);
   }
 
   @Test
@@ -126,7 +126,7 @@ class SchemaRegistryTest {
 
   @Test
   void onlyTheRegistrysOwnWordMakesASchemaUnknown() {
-    assertThat(read(framed(8, PING))).isEqualTo(Spot.NOWHERE);
+    assertThat(read(framed(8, PING))).isEqualTo(Location.NOWHERE);
     registry.status = 404;
     assertThatThrownBy(() -> read(PING))
         .isInstanceOf(InputException.class)
@@ -168,7 +168,7 @@ class SchemaRegistryTest {
   void thousandsOfUnknownIdsCostAFewRequestsAndSpoilNoOtherTopic() {
     assertThat(read(PING)).isEqualTo(AUSTIN);
     for (int id = 100; id < 4_000; id++) {
-      assertThat(read(framed(id, PING))).isEqualTo(Spot.NOWHERE);
+      assertThat(read(framed(id, PING))).isEqualTo(Location.NOWHERE);
     }
     assertThat(reader.problem()).contains("has no schema", "pings-value");
     assertThat(registry.requests).hasValue(1 + 2 * SchemaCache.MOST_UNKNOWN);
@@ -192,12 +192,12 @@ class SchemaRegistryTest {
         .put("/schemas/ids/4", "PROTOBUF", "message M { " + "map<int32,".repeat(400_000))
         .put("/schemas/ids/5", "JSON", "{\"items\":".repeat(4_000) + "{}" + "}".repeat(4_000));
     for (int id = 2; id <= 4; id++) {
-      assertThat(read(framed(id, PING))).isEqualTo(Spot.NOWHERE);
+      assertThat(read(framed(id, PING))).isEqualTo(Location.NOWHERE);
       assertThat(reader.problem()).contains("ids/" + id, "more than 200 levels deep");
     }
     assertThat(read(framed(5, "{\"at\":{\"lat\":30.25,\"lng\":-97.75}}".getBytes(UTF_8))))
         .isEqualTo(AUSTIN);
-    assertThat(read(framed(5, "[".repeat(4_000).getBytes(UTF_8)))).isEqualTo(Spot.NOWHERE);
+    assertThat(read(framed(5, "[".repeat(4_000).getBytes(UTF_8)))).isEqualTo(Location.NOWHERE);
     assertThat(read(PING)).isEqualTo(AUSTIN);
   }
 
@@ -210,7 +210,7 @@ class SchemaRegistryTest {
               .formatted(level, type, level - 1);
     }
     registry.put("/schemas/ids/2", "AVRO", type.replace('\'', '"'));
-    assertThat(read(framed(2, new byte[0]))).isEqualTo(Spot.NOWHERE);
+    assertThat(read(framed(2, new byte[0]))).isEqualTo(Location.NOWHERE);
     assertThat(reader.problem()).isNull();
   }
 
@@ -231,7 +231,7 @@ class SchemaRegistryTest {
             behind("0305" + "ab".repeat(16), deflated.toByteArray()), "AWS Glue");
     values.forEach(
         (value, name) -> {
-          assertThat(read(value)).isEqualTo(Spot.NOWHERE);
+          assertThat(read(value)).isEqualTo(Location.NOWHERE);
           assertThat(reader.problem()).contains(name, "--value-schema");
         });
     assertThat(read(behind(glue, "{\"at\":{\"lat\":30.25,\"lng\":-97.75}}".getBytes(UTF_8))))
@@ -250,7 +250,7 @@ class SchemaRegistryTest {
 
     reader = new ValueReader(config, cache);
     headers.add("apicurio.value.globalId", new byte[8]);
-    assertThat(read(avro)).isEqualTo(Spot.NOWHERE);
+    assertThat(read(avro)).isEqualTo(Location.NOWHERE);
     assertThat(reader.problem()).contains("Apicurio");
   }
 
@@ -312,7 +312,7 @@ class SchemaRegistryTest {
     reader = new ValueReader(config, cache);
   }
 
-  private Spot read(byte[] value) {
+  private Location read(byte[] value) {
     return SchemaCache.awaiting(() -> reader.read(ByteBuffer.wrap(value), headers));
   }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hexskew.key.CellFields;
 import io.hexskew.key.JsonPaths;
-import io.hexskew.key.Spot;
+import io.hexskew.key.Location;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.key.grid.Grid;
@@ -184,7 +184,7 @@ class ValueReaderTest {
   private static final class Placed {
     private final CellFields fields;
     private final ValueReader reader;
-    private Spot spot;
+    private Location location;
 
     Placed(CellFields fields) {
       this.fields = fields;
@@ -192,12 +192,12 @@ class ValueReaderTest {
     }
 
     long cellOf(ByteBuffer value) {
-      spot = reader.read(value, new RecordHeaders());
-      return spot.counted(Grid.H3, fields.resolution());
+      location = reader.read(value, new RecordHeaders());
+      return location.counted(Grid.H3, fields.resolution());
     }
 
     long finest() {
-      return spot.finest(
+      return location.finest(
           fields.resolution() == null ? CELL : Cells.parent(CELL, fields.resolution()));
     }
   }

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Counts the rows that drew each remark, and remembers where the first few stand. */
-final class Remarks {
+/** Counts the rows that have each issue, and remembers where the first few stand. */
+final class RowIssues {
   private static final int LINES = 5;
   private static final int FILES = 5;
 
-  private final Map<Remark, Found> found = new EnumMap<>(Remark.class);
+  private final Map<RowIssue, Found> found = new EnumMap<>(RowIssue.class);
   private final boolean masked;
 
   private static final class Found {
@@ -28,13 +28,13 @@ final class Remarks {
   }
 
   /** Where keys are masked no row is quoted: in a malformed one, any field may be the key. */
-  Remarks(boolean masked) {
+  RowIssues(boolean masked) {
     this.masked = masked;
   }
 
   /** The {@code written} text is what could not be read. */
-  void add(Remark remark, String file, Row row, String written) {
-    Found rows = found.computeIfAbsent(remark, unused -> new Found(written));
+  void add(RowIssue issue, String file, Row row, String written) {
+    Found rows = found.computeIfAbsent(issue, unused -> new Found(written));
     rows.rows++;
     if (rows.lines.size() < FILES || rows.lines.containsKey(file)) {
       List<Long> lines = rows.lines.computeIfAbsent(file, unused -> new ArrayList<>());
@@ -50,7 +50,7 @@ final class Remarks {
         .toList();
   }
 
-  private String sentence(Remark remark, Found found) {
+  private String sentence(RowIssue issue, Found found) {
     StringJoiner places = new StringJoiner("; ");
     long listed = 0;
     for (Map.Entry<String, List<Long>> file : found.lines.entrySet()) {
@@ -61,7 +61,7 @@ final class Remarks {
     }
     return Words.count(found.rows, "row")
         + (found.rows == 1 ? " was " : " were ")
-        + remark.fate()
+        + issue.outcome()
         + ": "
         + places
         + (listed < found.rows ? " and " + Words.number(found.rows - listed) + " more" : "")

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitioner null to leave a dump's rows where they are, and to place others by murmur2
  * @param table in a shadow run, what places rows instead of either
  */
-public record Producing(
+public record SimulatedProducer(
     @Nullable Integer partitions,
     @Nullable KnownPartitioner partitioner,
     @Nullable RoutingTable table) {

@@ -7,7 +7,7 @@ import io.hexskew.cli.options.Option;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.fileimport.CountedFiles;
 import io.hexskew.fileimport.FileRequest;
-import io.hexskew.fileimport.Producing;
+import io.hexskew.fileimport.SimulatedProducer;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.DateOrder;
 import io.hexskew.key.format.DecodingConfig;
@@ -25,11 +25,11 @@ import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The input of {@code backfill --file}. */
-final class FileFeed {
+final class FileInput {
   /** Hidden, so that nothing takes it for a result. */
   private static final String STAGED = ".counts";
 
-  private FileFeed() {}
+  private FileInput() {}
 
   /**
    * Reads the files and stages them in {@code out}, which a mistake in them leaves untouched.
@@ -99,7 +99,7 @@ final class FileFeed {
         settings.find(FileOptions.TIME_FIELD),
         settings.get(FileOptions.TIME_ZONE),
         order == null ? null : DateOrder.valueOf(order.toUpperCase(Locale.ROOT)),
-        new Producing(
+        new SimulatedProducer(
             table == null
                 ? given(settings, FileOptions.PARTITIONS)
                 : Integer.valueOf(table.partitions()),

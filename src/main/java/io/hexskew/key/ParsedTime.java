@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
  * A time as it was written, before the order of day and month and a missing zone are supplied.
  *
  * @param dayFirst the reading if days come first; null if there is no such date
- * @param monthFirst the same if months do. The two are equal where the spelling leaves no choice
+ * @param monthFirst the same if months do. The two are equal where the text is unambiguous
  */
-public record Stamp(
+public record ParsedTime(
     @Nullable LocalDateTime dayFirst,
     @Nullable LocalDateTime monthFirst,
     @Nullable ZoneId zone,
     Kind kind) {
 
-  /** How much the spelling said. */
+  /** What the text gave. */
   public enum Kind {
     DATE_AND_TIME,
     DATE_ONLY,

@@ -9,25 +9,25 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Where a record is, as its producer gave it: by a cell, or else by a position. */
-public record Spot(long cell, double lat, double lng) {
-  public static final Spot NOWHERE = at(Double.NaN, Double.NaN);
+public record Location(long cell, double lat, double lng) {
+  public static final Location NOWHERE = at(Double.NaN, Double.NaN);
 
-  public static Spot in(long cell) {
-    return new Spot(cell, Double.NaN, Double.NaN);
+  public static Location in(long cell) {
+    return new Location(cell, Double.NaN, Double.NaN);
   }
 
   /** The cell that text spells in any form that a key may have. */
-  public static Spot in(Grid grid, String text) {
+  public static Location in(Grid grid, String text) {
     return in(new KeySpace(grid, null).cellOf(ByteBuffer.wrap(text.strip().getBytes(UTF_8))));
   }
 
   /** The same on H3, whose cells alone can be told from other text. */
-  public static Spot in(String text) {
+  public static Location in(String text) {
     return in(Grid.H3, text);
   }
 
-  public static Spot at(double lat, double lng) {
-    return new Spot(Cells.NONE, lat, lng);
+  public static Location at(double lat, double lng) {
+    return new Location(Cells.NONE, lat, lng);
   }
 
   /** The cell to count in, or {@link Cells#NONE}. A given cell that is no finer stays as it is. */

@@ -1,7 +1,7 @@
 package io.hexskew.fileimport;
 
 /** What can be wrong with a row, or worth knowing about it, and what then becomes of the row. */
-enum Remark {
+enum RowIssue {
   NOT_JSON("left out for malformed JSON"),
   TOO_MANY_FIELDS("left out for having more fields than the header"),
   NO_TIME("left out for lack of a readable time"),
@@ -13,13 +13,13 @@ enum Remark {
   CLOCK_CHANGE(
       "written with no zone during a change of the clocks, and read by the offset before it");
 
-  private final String fate;
+  private final String outcome;
 
-  Remark(String fate) {
-    this.fate = fate;
+  RowIssue(String outcome) {
+    this.outcome = outcome;
   }
 
-  String fate() {
-    return fate;
+  String outcome() {
+    return outcome;
   }
 }
