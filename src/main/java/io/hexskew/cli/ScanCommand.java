@@ -29,6 +29,7 @@ import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunStore;
 import io.hexskew.scan.ClusterSurvey;
 import io.hexskew.scan.ScanRange;
+import io.hexskew.scan.WithoutHistory;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -114,7 +115,9 @@ final class ScanCommand implements Callable<Integer> {
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
       }
-      new RunStore(out).add(survey(admin, input, Ranking.of(RunFolder.openWithoutCells(folder))));
+      Ranking ranking = Ranking.of(RunFolder.openWithoutCells(folder));
+      new RunStore(out).add(WithoutHistory.look(admin, input, ranking, Clock.systemUTC()));
+      new RunStore(out).add(survey(admin, input, ranking));
       new RunStore(out).add(Origins.of(spec));
       return folder;
     }

@@ -33,7 +33,7 @@ public final class ClusterEstimator {
   private static final Map<Long, Double> QUANTILES = new ConcurrentHashMap<>();
   private static final long MOST_DEGREES = 1_000;
 
-  /** The bounds of an estimated count. */
+  /** The bounds of an estimate. */
   public record Bounds(double low, double high) {
     public double at(boolean upper) {
       return upper ? high : low;
@@ -70,6 +70,44 @@ public final class ClusterEstimator {
         seen <= 1 ? 0 : whole * quantile(TAIL, seen - 1, n - seen + 2),
         Math.max(
             (double) part, seen >= n ? whole : whole * quantile(1 - TAIL, seen + 1, n - seen)));
+  }
+
+  /**
+   * The bounds of the busiest partition's multiple of the fair share, by the delta method.
+   *
+   * @param variances of each partition's load, {@link #widened}
+   */
+  public static Bounds ratio(long[] loads, double[] variances) {
+    double all = (double) Arrays.stream(loads).sum();
+    double ofAll = Arrays.stream(variances).sum();
+    double low = 1;
+    double high = 1;
+    for (int p = 0; p < loads.length && all > 0; p++) {
+      double share = loads[p] / all;
+      double others = Math.max(0, ofAll - variances[p]);
+      double error =
+          Z * Math.sqrt((1 - share) * (1 - share) * variances[p] + share * share * others) / all;
+      low = Math.max(low, loads.length * (share - error));
+      high = Math.max(high, loads.length * Math.min(1, share + error));
+    }
+    return new Bounds(low, high);
+  }
+
+  /** A sum of independent estimates. Their margins add as standard errors do, on each side. */
+  public static final class Sum {
+    private double total;
+    private double below;
+    private double above;
+
+    public void add(double estimate, Bounds bounds) {
+      total += estimate;
+      below += Math.pow(estimate - bounds.low(), 2);
+      above += Math.pow(bounds.high() - estimate, 2);
+    }
+
+    public Bounds bounds() {
+      return new Bounds(total - Math.sqrt(below), total + Math.sqrt(above));
+    }
   }
 
   /** The variance of the mean of the clusters' figures. */

@@ -9,17 +9,21 @@ import java.util.function.Consumer;
 /**
  * Knows when a partition's records arrived, and so in which window each counts and which windows
  * are closed. It moves on two kinds of proof: timestamps that {@link ArrivalOrder} trusts, and
- * having read all that the partition held at a known time. A stray counts where the clock stands.
+ * having read all that the partition held at a known time. A record whose timestamp is out of order
+ * counts where the clock stands.
  */
 public final class PartitionClock {
   /** A time before any proof. */
   public static final long UNKNOWN = Long.MIN_VALUE;
 
-  /** Fewer strays than this cannot make a window look skewed. */
-  private static final int FEW_STRAYS = 16;
+  /** Fewer out-of-order records than this cannot make a window look skewed. */
+  private static final int FEW_OUT_OF_ORDER = 16;
 
-  /** Strays that come this often in one window are another clock, and no single upload. */
-  private static final int RIVAL_INTERRUPTIONS = 8;
+  /**
+   * Out-of-order records that come this often in one window are from another clock, and no single
+   * upload.
+   */
+  private static final int ANOTHER_CLOCK = 8;
 
   /**
    * The windows to count.
@@ -32,7 +36,7 @@ public final class PartitionClock {
   /**
    * @param time the latest time of arrival that is known
    * @param floor the oldest window that can still take a record
-   * @param undated strays since {@code time}
+   * @param undated the out-of-order records since {@code time}
    * @param lost records vanished unread, and it is not yet known until when
    */
   public record State(long time, long floor, long undated, Votes votes, boolean lost) {
@@ -44,24 +48,24 @@ public final class PartitionClock {
   /**
    * How the records in the clock's own window have voted so far.
    *
-   * @param interruptions stretches of strays
-   * @param longest the strays in the longest of them, which may be one phone's upload
+   * @param interruptions runs of out-of-order records
+   * @param longest the records in the longest of them, which may be one phone's upload
    */
-  public record Votes(long records, long strays, long interruptions, long longest) {
+  public record Votes(long records, long outOfOrder, long interruptions, long longest) {
     static final Votes NONE = new Votes(0, 0, 0, 0);
 
-    /** {@code stretch} is how many strays in a row end with these. */
-    Votes plus(int more, int moreStrays, long stretch) {
-      boolean interrupts = moreStrays > 0 && stretch == moreStrays;
+    /** {@code inARun} is how many consecutive out-of-order records end with these. */
+    Votes plus(int more, int moreOutOfOrder, long inARun) {
+      boolean interrupts = moreOutOfOrder > 0 && inARun == moreOutOfOrder;
       return new Votes(
           records + more,
-          strays + moreStrays,
+          outOfOrder + moreOutOfOrder,
           interruptions + (interrupts ? 1 : 0),
-          Math.max(longest, stretch));
+          Math.max(longest, inARun));
     }
 
     boolean contested() {
-      return 3 * (strays - longest) > records - longest && interruptions >= RIVAL_INTERRUPTIONS;
+      return 3 * (outOfOrder - longest) > records - longest && interruptions >= ANOTHER_CLOCK;
     }
   }
 
@@ -116,7 +120,7 @@ public final class PartitionClock {
     List<ArrivalOrder.Run> runs =
         ArrivalOrder.of(timestamps, size, notBefore, now + tolerance.ahead(), tolerance);
     if (time == UNKNOWN) {
-      // Strays at the head belong with the first records that can be believed.
+      // Out-of-order records at the head belong with the first records that can be believed.
       runs.stream()
           .filter(ArrivalOrder.Run::trusted)
           .findFirst()
@@ -124,7 +128,7 @@ public final class PartitionClock {
     }
     // Just now the partition had been read to its end, so arrival is known whatever the stamps say.
     boolean witnessed = time >= now - windows.size();
-    long stretch = 0;
+    long inARun = 0;
     for (ArrivalOrder.Run run : runs) {
       if (run.from() >= count) {
         break;
@@ -134,12 +138,13 @@ public final class PartitionClock {
         advanceByRecord(Math.min(run.earliest(), now));
       }
       long notAfter = run.trusted() ? Long.MAX_VALUE : time + tolerance.ahead();
-      int strays = placeRun(timestamps, run.from(), to, notAfter, out);
-      undated += strays;
+      int outOfOrder = placeRun(timestamps, run.from(), to, notAfter, out);
+      undated += outOfOrder;
       if (!witnessed) {
-        boolean rival = strays > 0 && run.earliest() != Timestamps.NONE && run.earliest() <= now;
-        stretch = rival ? stretch + strays : 0;
-        votes = votes.plus(to - run.from(), rival ? strays : 0, stretch);
+        boolean otherClock =
+            outOfOrder > 0 && run.earliest() != Timestamps.NONE && run.earliest() <= now;
+        inARun = otherClock ? inARun + outOfOrder : 0;
+        votes = votes.plus(to - run.from(), otherClock ? outOfOrder : 0, inARun);
       }
     }
   }
@@ -171,16 +176,16 @@ public final class PartitionClock {
     floor = Math.max(floor, window);
   }
 
-  /** Returns how many of the records were strays. */
+  /** Returns how many of the records were out of order. */
   private int placeRun(long[] timestamps, int from, int to, long notAfter, Placements out) {
     long notBefore = Math.max(floor, 0);
-    int strays = 0;
+    int outOfOrder = 0;
     for (int i = from, first = from; i < to; first = i) {
       boolean late = timestamps[i] < notBefore || timestamps[i] > notAfter;
       long window = late ? ownWindow() : windows.start(timestamps[i]);
       i++;
       if (late) {
-        strays++;
+        outOfOrder++;
       } else {
         long last = Math.min(notAfter, window + windows.size() - 1);
         while (i < to && timestamps[i] >= window && timestamps[i] <= last) {
@@ -191,7 +196,7 @@ public final class PartitionClock {
         out.place(first, i, window, late);
       }
     }
-    return strays;
+    return outOfOrder;
   }
 
   private long ownWindow() {
@@ -216,7 +221,7 @@ public final class PartitionClock {
       if (votes.contested()) {
         notices.accept(new Notice.Doubt(window, window + windows.size(), votes.records()));
       }
-      if (undated >= FEW_STRAYS && nextWindow > window + windows.size()) {
+      if (undated >= FEW_OUT_OF_ORDER && nextWindow > window + windows.size()) {
         notices.accept(new Notice.Doubt(window, nextWindow + windows.size(), undated));
       }
       votes = Votes.NONE;

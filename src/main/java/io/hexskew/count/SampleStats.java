@@ -8,6 +8,7 @@ package io.hexskew.count;
  * @param unread the records of which neither keys nor sizes are known
  * @param unchecked those of them that may be transaction markers, as reading was refused
  * @param records how many were read
+ * @param stretches the clusters that they came from, under the name that results use
  * @param markers the offsets that held no record, and are not counted
  * @param keys the distinct keys in a share of the records that is the same on every partition
  * @param unseen about how many records have a key that the sample missed

@@ -45,8 +45,10 @@ public final class WindowSample implements WindowReading {
   private static final double USUAL_SHARE = 0.02;
   private static final double GREATEST_SHARE = 0.25;
 
-  /** Fewer records would each stand for too many. */
-  private static final int SHORTEST_CLUSTER = 16;
+  /** Fewer records would each stand for too many. Where they are large, more would cost a fetch. */
+  private static final int USUAL_SHORTEST_CLUSTER = 16;
+
+  private static final int SHORTEST_CLUSTER = 4;
 
   /** Records that are so many times the others' size may be what makes a partition hot. */
   private static final double LARGER = 1.2;
@@ -88,14 +90,15 @@ public final class WindowSample implements WindowReading {
     this.prior = prior;
     cost = prior.cost();
     int most = offsets.longestCluster();
+    int ofAFetch = (int) Math.min(most, cost.fetchBytes() / cost.recordBytes());
+    int least = Math.max(SHORTEST_CLUSTER, Math.min(USUAL_SHORTEST_CLUSTER, ofAFetch / 4));
     // A fetch tends to end at a marker, so only clusters of a fixed length count markers fairly.
-    int fixed =
-        (int) Math.max(SHORTEST_CLUSTER, Math.min(most, cost.fetchBytes() / cost.recordBytes()));
+    int fixed = Math.max(USUAL_SHORTEST_CLUSTER, ofAFetch);
     samples =
         offsets.samples(
             prior.markers()
                 ? new PartitionSample.Length(fixed, fixed)
-                : new PartitionSample.Length(SHORTEST_CLUSTER, most));
+                : new PartitionSample.Length(least, most));
     large.addAll(
         withLargeRecords(s -> s.offsets() * prior.diskBytes().getOrDefault(s.partition(), 0.0)));
   }

@@ -26,6 +26,7 @@ public record NoVerdict(Kind kind, String text, String advice, @Nullable String 
     WRONG_CLOCKS("wrong clocks"),
     INCOMPLETE("mostly incomplete"),
     UNSETTLED_BYTES("a longer range must tell whether large records keep to one partition"),
+    UNSETTLED_SAMPLE("a sample cannot tell whether large records make a partition hot"),
     TOO_SHORT("too short"),
     THIN("too few records for the window size"),
     FEW_PARTITIONS("one partition"),

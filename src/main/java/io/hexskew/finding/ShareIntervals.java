@@ -1,5 +1,6 @@
 package io.hexskew.finding;
 
+import io.hexskew.count.ClusterEstimator;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Interval;
 import io.hexskew.model.Window;
@@ -8,13 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The interval of a busy key's share, or a cell's, over many windows. It adds up their bounds, as
- * if all windows erred to the same side, so it is wider than it need be.
- */
+/** The interval of a busy key's share, or a cell's, over many windows. */
 public final class ShareIntervals {
-  /** In records: the lower bound, and what the upper one exceeds that of an unlisted id by. */
-  private final Map<String, double[]> bounds = new HashMap<>();
+  private record Listed(double share, Interval interval) {}
+
+  /** In records, over the windows that list an id. */
+  private final Map<String, ClusterEstimator.Sum> sums = new HashMap<>();
+
+  /** The part of {@code unlisted} that comes from the windows that do list an id. */
+  private final Map<String, Double> excused = new HashMap<>();
 
   private final boolean ofCells;
   private double unlisted;
@@ -33,27 +36,41 @@ public final class ShareIntervals {
     return new ShareIntervals(false);
   }
 
+  /** A window that is known only by its offsets says nothing about keys, and is left out. */
   public void add(Window window) {
-    Map<String, Interval> listed = new LinkedHashMap<>();
-    if (ofCells && window.topCells() != null) {
-      window.topCells().forEach(c -> listed.put(c.hex(), or(c.shareInterval(), c.share())));
-    } else if (!ofCells && window.topKeys() != null) {
-      window.topKeys().forEach(k -> listed.put(k.id(), or(k.shareInterval(), k.share())));
+    if (window.bytes() == null) {
+      return;
     }
+    Map<String, Listed> listed = new LinkedHashMap<>();
+    if (ofCells && window.topCells() != null) {
+      window.topCells().forEach(c -> listed.put(c.hex(), listed(c.share(), c.shareInterval())));
+    } else if (!ofCells && window.topKeys() != null) {
+      window.topKeys().forEach(k -> listed.put(k.id(), listed(k.share(), k.shareInterval())));
+    }
+    double records = (double) window.events();
     // An id that is not listed is taken to have no more than the last that is.
     double rest =
-        listed.values().stream()
-            .mapToDouble(Interval::high)
-            .reduce(window.bytes() == null ? 1 : 0, (earlier, later) -> later);
+        records
+            * listed.values().stream()
+                .mapToDouble(each -> each.interval().high())
+                .reduce(0, (earlier, later) -> later);
     listed.forEach(
-        (id, share) -> {
-          double[] sums = bounds.computeIfAbsent(id, unused -> new double[2]);
-          sums[0] += share.low() * window.events();
-          sums[1] += (share.high() - rest) * window.events();
+        (id, each) -> {
+          sums.computeIfAbsent(id, unused -> new ClusterEstimator.Sum())
+              .add(
+                  each.share() * records,
+                  new ClusterEstimator.Bounds(
+                      each.interval().low() * records, each.interval().high() * records));
+          excused.merge(id, rest, Double::sum);
         });
-    unlisted += rest * window.events();
+    unlisted += rest;
     events += window.events();
     estimated |= window.sample() != null;
+  }
+
+  /** The records of the windows whose keys are known. */
+  long events() {
+    return events;
   }
 
   public boolean estimated() {
@@ -70,15 +87,15 @@ public final class ShareIntervals {
 
   /** By an id in hex; null where no window was sampled. It always holds the {@code estimate}. */
   public @Nullable Interval of(String id, double estimate) {
-    double[] sums = bounds.getOrDefault(id, new double[2]);
+    ClusterEstimator.Bounds sum = sums.getOrDefault(id, new ClusterEstimator.Sum()).bounds();
+    double high = sum.high() + unlisted - excused.getOrDefault(id, 0.0);
     return estimated
         ? Interval.rounded(
-            Math.min(estimate, sums[0] / events),
-            Math.min(1, Math.max(estimate, (sums[1] + unlisted) / events)))
+            Math.min(estimate, sum.low() / events), Math.min(1, Math.max(estimate, high / events)))
         : null;
   }
 
-  private static Interval or(@Nullable Interval estimated, double exact) {
-    return estimated == null ? new Interval(exact, exact) : estimated;
+  private static Listed listed(double share, @Nullable Interval estimated) {
+    return new Listed(share, estimated == null ? new Interval(share, share) : estimated);
   }
 }

@@ -178,7 +178,7 @@ final class TopicJudge {
       if (steady.isPresent()) {
         return going(steady.get());
       }
-      reason = sums.unsettledBytes().orElse(null);
+      reason = sums.unsettledBytes().or(() -> SampledBytes.unsettled(run)).orElse(null);
     }
     if (reason != null) {
       boolean tooLittle = thin || reason.kind() == NoVerdict.Kind.TOO_SHORT;

@@ -3,6 +3,7 @@ package io.hexskew.finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.ClusterView;
+import io.hexskew.model.RecentWindows;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.TopicOptions;
@@ -40,6 +41,10 @@ public record TopicRun(
 
   public static TopicRun of(RunFolder run, String topic) {
     TopicOptions options = run.manifest().optionsOf(topic);
+    RecentWindows.Entry recent = run.recent().topics().get(topic);
+    if (recent != null) {
+      return ofOneWindow(run, recent, options);
+    }
     Lines lines =
         new Lines(
             run.windowCount(topic) <= KEPT_WINDOWS
@@ -52,6 +57,25 @@ public record TopicRun(
         Overview.of(lines.windows(), options.rule()),
         run.alerts(topic),
         run.problem(topic),
+        run.cluster(),
+        run.origin(),
+        lines);
+  }
+
+  /** As if the run had been made with windows of that size, of which one is enough. */
+  private static TopicRun ofOneWindow(
+      RunFolder run, RecentWindows.Entry recent, TopicOptions options) {
+    Window window = recent.window();
+    Rule rule = options.rule();
+    Rule once = rule.withAcute(rule.threshold(), rule.ratioThreshold(), 1);
+    Lines lines = new Lines(action -> action.accept(window), action -> {});
+    return new TopicRun(
+        recent.scope(),
+        new TopicOptions(
+            Duration.between(window.start(), window.end()), options.grace(), once, options.count()),
+        Overview.of(lines.windows(), once),
+        List.of(),
+        null,
         run.cluster(),
         run.origin(),
         lines);

@@ -250,7 +250,9 @@ public final class PartitionSampler implements AutoCloseable {
       outcome.expired().add(partition.topic());
       if (backlog == null) {
         consumer.pause(List.of(partition));
-      } else if (first > backlog.next && first < backlog.reads.element().range().to()) {
+      } else if (first > backlog.next
+          && first < backlog.reads.element().range().to()
+          && backlog.reads.element().fetchesMore().test(first)) {
         backlog.next = first;
         consumer.seek(partition, first);
       } else {

@@ -6,8 +6,9 @@ import org.jspecify.annotations.Nullable;
  * Marks a window whose keys, cells and bytes are estimates, and gives the interval of each figure.
  *
  * @param records how many were read
- * @param stretches the runs of consecutive offsets that they came from
+ * @param stretches the clusters of consecutive offsets that they came from
  * @param ratio present where transaction markers make the counts estimates too
+ * @param bytesErrors the standard error of each partition's bytes; absent in format 2
  */
 public record Sample(
     long records,
@@ -17,4 +18,5 @@ public record Sample(
     Interval bytesRatio,
     Interval unkeyedShare,
     Interval lateShare,
-    @Nullable Interval ratio) {}
+    @Nullable Interval ratio,
+    long @Nullable [] bytesErrors) {}

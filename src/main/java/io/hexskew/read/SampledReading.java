@@ -41,7 +41,7 @@ final class SampledReading extends LookUpReading {
   private static final int LARGE_FOR = 12;
 
   /** More consecutive offsets without a record than transaction markers explain. */
-  private static final int COMPACTED_GAP = 3;
+  static final int COMPACTED_GAP = 3;
 
   private final LogSizes sizes;
 
@@ -58,6 +58,17 @@ final class SampledReading extends LookUpReading {
   @Override
   int weight(int partitions) {
     return partitions + PARTITIONS_A_SAMPLE;
+  }
+
+  static WindowSample.Judging judging(
+      ScoringConfig config, int partitions, LongPredicate outOfOrder) {
+    Rule rule = config.rule();
+    return new WindowSample.Judging(
+        rule.calmRatio(),
+        counts -> new SkewScores(counts).breaches(rule),
+        summary -> SampledCauses.isInDoubt(summary, partitions, rule),
+        config.topCells(),
+        outOfOrder);
   }
 
   private final class Policy implements WindowPolicy {
@@ -126,7 +137,7 @@ final class SampledReading extends LookUpReading {
       largeUntil.values().removeIf(until -> until < offsets.window());
       return new WindowSample(
           offsets,
-          judging(offsets),
+          judging(config, offsets.partitions(), outOfOrder(offsets.window())),
           new WindowSample.Prior(
               cost, markers, Set.copyOf(largeUntil.keySet()), diskBytes(window)));
     }
@@ -210,16 +221,6 @@ final class SampledReading extends LookUpReading {
         }
       }
       return perOffset;
-    }
-
-    private WindowSample.Judging judging(WindowOffsets offsets) {
-      Rule rule = config.rule();
-      return new WindowSample.Judging(
-          rule.calmRatio(),
-          counts -> new SkewScores(counts).breaches(rule),
-          summary -> SampledCauses.isInDoubt(summary, offsets.partitions(), rule),
-          config.topCells(),
-          outOfOrder(offsets.window()));
     }
 
     private LongPredicate outOfOrder(long window) {

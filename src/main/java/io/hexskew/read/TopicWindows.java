@@ -6,7 +6,6 @@ import io.hexskew.count.Cluster;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowOffsets;
 import io.hexskew.count.WindowReading;
-import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.PartitionSampler.Read;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Notice;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntToLongFunction;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -62,7 +60,7 @@ final class TopicWindows {
 
   private final WindowEnds ends;
   private final WindowPolicy policy;
-  private final RecordDecoder decoder;
+  private final ClusterReads reads;
   private final Map<Integer, Open> open;
 
   private final List<PartialCounts> counts = new ArrayList<>();
@@ -80,7 +78,7 @@ final class TopicWindows {
     this.ends = ends;
     this.open = new HashMap<>(open);
     this.policy = policy;
-    this.decoder = decoder;
+    reads = new ClusterReads(ends.topic(), decoder);
   }
 
   String name() {
@@ -144,9 +142,9 @@ final class TopicWindows {
     }
 
     List<Read> next() {
-      List<Read> reads = read ? List.of() : reads(clusters, task.proof()::end);
+      List<Read> next = read ? List.of() : reads.of(clusters);
       read = true;
-      return reads;
+      return next;
     }
 
     void finish() {
@@ -199,7 +197,7 @@ final class TopicWindows {
     }
 
     List<Read> next() {
-      return reads(reading.next(), task.proof()::end);
+      return reads.of(reading.next());
     }
 
     void count() {
@@ -239,25 +237,6 @@ final class TopicWindows {
     Map<Integer, Open> due = new TreeMap<>(open);
     due.values().removeIf(at -> at.window() > window);
     return due;
-  }
-
-  private List<Read> reads(List<Cluster> clusters, IntToLongFunction logEnd) {
-    return clusters.stream()
-        .map(cluster -> read(cluster, logEnd.applyAsLong(cluster.partition())))
-        .toList();
-  }
-
-  private Read read(Cluster cluster, long logEnd) {
-    return new Read(
-        name(),
-        new OffsetRange(cluster.partition(), cluster.from(), Math.max(cluster.to(), logEnd)),
-        record -> {
-          int size =
-              Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-          cluster.add(record.offset(), size, () -> decoder.decode(record, cluster.records()));
-          return true;
-        },
-        cluster::fetched);
   }
 
   private static <T> List<T> take(List<T> list) {

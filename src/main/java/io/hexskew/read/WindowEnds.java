@@ -39,7 +39,7 @@ final class WindowEnds {
   static final int FEW = 8;
 
   /** Compaction may remove this many offsets before a window's end, or a quarter of the window. */
-  private static final int TOLERATED_GAP = 32;
+  static final int TOLERATED_GAP = 32;
 
   /** A partition's oldest open window, and the offset at which that starts. */
   record Open(long window, long offset) {}

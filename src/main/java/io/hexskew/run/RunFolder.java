@@ -10,6 +10,7 @@ import io.hexskew.model.ClusterView;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
+import io.hexskew.model.RecentWindows;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Window;
@@ -43,6 +44,7 @@ public final class RunFolder {
 
   private final boolean hasCells;
   private @Nullable ClusterView cluster;
+  private @Nullable RecentWindows recent;
   private @Nullable Origin origin;
 
   private RunFolder(boolean hasCells, Path folder, Manifest manifest, Map<String, RunEnd> ends) {
@@ -105,6 +107,14 @@ public final class RunFolder {
       cluster = optional(RunLayout.CLUSTER, ClusterView.class);
     }
     return cluster;
+  }
+
+  public RecentWindows recent() {
+    if (recent == null) {
+      recent =
+          requireNonNullElse(optional(RunLayout.RECENT, RecentWindows.class), RecentWindows.NONE);
+    }
+    return recent;
   }
 
   public Origin origin() {

@@ -8,6 +8,7 @@ public final class RunLayout {
   public static final String CELLS = "cells";
   public static final String DONE = "done";
   public static final String CLUSTER = "cluster.json";
+  public static final String RECENT = "recent.json";
   public static final String ORIGIN = "origin.json";
   public static final String REPORT = "report.html";
 

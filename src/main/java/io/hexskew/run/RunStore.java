@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import io.hexskew.model.ClusterView;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
+import io.hexskew.model.RecentWindows;
 import io.hexskew.model.RunEnd;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,6 +36,12 @@ public record RunStore(RunFiles files) {
   /** Adds what a scan saw of the cluster to its finished run. */
   public void add(ClusterView cluster) throws IOException {
     write(RunLayout.CLUSTER, Json.write(cluster) + "\n");
+  }
+
+  public void add(RecentWindows recent) throws IOException {
+    if (!recent.topics().isEmpty()) {
+      write(RunLayout.RECENT, Json.write(recent) + "\n");
+    }
   }
 
   public void add(Origin origin) throws IOException {

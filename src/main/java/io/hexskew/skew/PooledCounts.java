@@ -97,13 +97,15 @@ public record PooledCounts(
   }
 
   /**
-   * Counts from before the number of partitions changed are of another layout, and are left out.
+   * Counts from before the number of partitions changed are of another layout, and are left out. So
+   * are windows known only by their offsets, where others were read: they would dilute every key.
    */
   PooledCounts plus(PooledCounts next) {
-    if (next.parts == 0) {
+    boolean sameLayout = events.length == next.events.length;
+    if (next.parts == 0 || (sameLayout && next.isUnread() && parts > 0 && !isUnread())) {
       return this;
     }
-    PooledCounts kept = events.length == next.events.length ? this : EMPTY;
+    PooledCounts kept = sameLayout && (next.isUnread() || !isUnread()) ? this : EMPTY;
     long[] most = next.distinct.clone();
     Arrays.setAll(most, p -> Math.max(most[p], PartitionLoads.at(kept.distinct, p)));
     return new PooledCounts(
@@ -151,6 +153,10 @@ public record PooledCounts(
 
   long[] loads(Alert.Basis basis) {
     return basis == Alert.Basis.BYTES ? bytes : events;
+  }
+
+  private boolean isUnread() {
+    return !errors.isExact() && PartitionLoads.total(bytes) == 0;
   }
 
   long total() {

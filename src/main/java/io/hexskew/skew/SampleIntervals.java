@@ -9,7 +9,6 @@ import io.hexskew.count.SampleStats;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.model.Interval;
 import io.hexskew.model.Sample;
-import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -54,7 +53,9 @@ final class SampleIntervals {
         ratio(PartitionLoad::bytes, SampleStats::bytesVariance),
         share(ClusterEstimator.bounds(window.total(window.unkeyed()), total, stats.keyVariance())),
         share(ClusterEstimator.bounds(window.total(PartitionLoad::late), total, lateVariance)),
-        stats.markers() == 0 ? null : ratio(PartitionLoad::events, SampleStats::eventsVariance));
+        stats.markers() == 0 ? null : ratio(PartitionLoad::events, SampleStats::eventsVariance),
+        window.each(
+            partitions, load -> Math.round(Math.sqrt(load.sampleOrNone().bytesVariance()))));
   }
 
   /** Of a key's share, or a cell's, which is one of {@code kind}. */
@@ -100,27 +101,9 @@ final class SampleIntervals {
   /** Of the busiest partition's multiple of the fair share. */
   private Interval ratio(
       ToLongFunction<PartitionLoad> figure, ToDoubleFunction<SampleStats> variance) {
-    return ratio(
-        window.each(partitions, figure), SampleErrors.widened(window, partitions, variance));
-  }
-
-  /** The same from each partition's load and its widened variance, by the delta method. */
-  static Interval ratio(long[] loads, double[] variances) {
-    int partitions = loads.length;
-    double all = PartitionLoads.total(loads);
-    double ofAll = Arrays.stream(variances).sum();
-    double low = 1;
-    double high = 1;
-    for (int p = 0; p < partitions && all > 0; p++) {
-      double share = loads[p] / all;
-      double others = Math.max(0, ofAll - variances[p]);
-      double error =
-          ClusterEstimator.Z
-              * Math.sqrt((1 - share) * (1 - share) * variances[p] + share * share * others)
-              / all;
-      low = Math.max(low, partitions * (share - error));
-      high = Math.max(high, partitions * Math.min(1, share + error));
-    }
-    return Interval.rounded(low, high);
+    Bounds ratio =
+        ClusterEstimator.ratio(
+            window.each(partitions, figure), SampleErrors.widened(window, partitions, variance));
+    return Interval.rounded(ratio.low(), ratio.high());
   }
 }

@@ -30,6 +30,7 @@ public final class Bench {
     TOPICS,
     STARTUP,
     SCAN,
+    SCAN_COST,
     LIVE,
     PLAN,
     MONTH,
@@ -89,6 +90,7 @@ public final class Bench {
       case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case SCAN -> new ScanBench(servers, folder.resolve("scan")).run();
+      case SCAN_COST -> new ScanCostBench(broker, folder.resolve("scan-cost")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case MONTH -> LongRunBench.run(folder.resolve("month"));

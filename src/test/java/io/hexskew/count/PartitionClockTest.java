@@ -213,9 +213,9 @@ class PartitionClockTest {
   }
 
   private PartitionClock.Placements into(int partition) {
-    return (from, to, window, stray) -> {
+    return (from, to, window, outOfOrder) -> {
       counted.computeIfAbsent(window, w -> new long[PARTITIONS])[partition] += to - from;
-      late += stray ? to - from : 0;
+      late += outOfOrder ? to - from : 0;
     };
   }
 

@@ -34,17 +34,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Backfills of logs that are not tidy. */
-@Tag("long")
 class HistoryIT {
   private static final Kafka KAFKA = Kafka.shared();
 
   @TempDir Path folder;
 
   @Test
-  void strayTimestampsCountOnceAndMoveNothingElse() {
+  void outOfOrderTimestampsCountOnceAndMoveNothingElse() {
     String topic =
         KAFKA.create(
-            Kafka.name("strays"),
+            Kafka.name("disorder"),
             3,
             Map.of(
                 TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, String.valueOf(Long.MAX_VALUE)));
@@ -56,7 +55,7 @@ class HistoryIT {
                 now + Duration.ofMinutes(50).toMillis(),
                 now + Duration.ofDays(1000).toMillis(),
                 1_000)
-            .mapToObj(time -> Kafka.record(topic, 0, time, "stray")));
+            .mapToObj(time -> Kafka.record(topic, 0, time, "wrong")));
     Undated.append(KAFKA, topic, 0);
     KAFKA.produce(History.minutes(topic, 5, 60, 100, 100));
 
@@ -73,12 +72,13 @@ class HistoryIT {
   }
 
   @Test
-  void aStrayNeitherCutsARangeShortNorDragsEarlierRecordsIn() {
+  @Tag("long")
+  void aWrongTimestampNeitherCutsARangeShortNorDragsEarlierRecordsIn() {
     String topic = KAFKA.topic("range", 3);
     KAFKA.produce(
         Stream.of(
                 History.minutes(topic, 0, 2, 50, 50),
-                Stream.of(Kafka.record(topic, 0, History.minute(30), "stray")),
+                Stream.of(Kafka.record(topic, 0, History.minute(30), "wrong")),
                 History.minutes(topic, 2, 40, 50, 50))
             .flatMap(part -> part));
 
@@ -89,11 +89,12 @@ class HistoryIT {
 
   @ParameterizedTest
   @ValueSource(longs = {1_000, 1_714_553_400_000L})
-  void aStrayAtTheHeadOfTheLogDoesNotMoveTheRange(long time) {
+  @Tag("long")
+  void aWrongTimestampAtTheHeadOfTheLogDoesNotMoveTheRange(long time) {
     String topic = KAFKA.topic("head", 3);
     KAFKA.produce(
         Stream.concat(
-            Stream.of(Kafka.record(topic, 0, time, "stray")), History.minutes(topic, 0, 60, 50)));
+            Stream.of(Kafka.record(topic, 0, time, "wrong")), History.minutes(topic, 0, 60, 50)));
 
     assertThat(backfill(topic).windows(topic))
         .hasSize(60)
@@ -103,6 +104,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void transactionMarkersAreNotRecords() {
     String topic = KAFKA.topic("markers", 3);
     KAFKA.produce(History.minutes(topic, 0, 2, 0, 20, 20));
@@ -129,6 +131,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void aBackfillAcrossGrowthInventsNoSkew() {
     String topic = KAFKA.topic("grown", 3);
     KAFKA.produce(History.hashed(topic, 0, 15, 300));
@@ -144,6 +147,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void growthThatKeysDoNotProveIsNamedAndCanBeStated() {
     String topic = KAFKA.topic("doubt", 12);
     KAFKA.produce(
@@ -176,6 +180,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void aTrimmedHotPartitionSetsTheEarliestStart() {
     String topic = KAFKA.topic("trimmed", 4);
     KAFKA.produce(History.minutes(topic, 0, 20, 400, 10, 10, 10));
@@ -204,6 +209,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void anUnsortedLoadIsNeverCalledBalanced() {
     String topic = KAFKA.topic("unsorted", 6);
     List<ProducerRecord<byte[], byte[]>> records =
@@ -222,6 +228,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void eachTopicIsJudgedOnItsOwn() {
     String hot = KAFKA.topic("hot", 4);
     String even = KAFKA.topic("even", 3);

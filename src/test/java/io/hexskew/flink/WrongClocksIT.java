@@ -32,7 +32,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Fleets with wrong clocks, on twelve partitions and under default options. The truth is arrival.
  */
-@Tag("long")
 class WrongClocksIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final int HOT = 3;
@@ -60,6 +59,7 @@ class WrongClocksIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"records", "offsets"})
+  @Tag("long")
   void anUploadThatIsFastByMoreThanAnIncidentLastsDoesNotHideIt(String count) {
     log.even(0, 2880, 30).device(HOT, 1440, 1500, 1, 0).upload(HOT, 1439, 50, 0.01, 65);
 
@@ -68,6 +68,7 @@ class WrongClocksIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"records", "offsets"})
+  @Tag("long")
   void catchingUpOverAFastPhonesUploadsPagesNobody(String count) {
     Arrivals recent =
         new Arrivals(
@@ -92,6 +93,7 @@ class WrongClocksIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"records", "offsets"})
+  @Tag("long")
   void oneFastDeviceLeavesNoIncidentAfterTheTrafficHasEnded(String count) {
     for (int device = 0; device < 120; device++) {
       log.device(device % Arrivals.PARTITIONS, 0, 60, 4, device == HOT ? 60 : 0);
@@ -105,6 +107,7 @@ class WrongClocksIT {
   }
 
   @Test
+  @Tag("long")
   void oneFastRecordInFiftyThousandHidesNoIncidentFromOffsets() {
     log.even(0, 360, 2).device(HOT, 180, 240, 0.1, 0);
     List<Arrivals.Arrival> sent = List.copyOf(log.inOrder());
@@ -116,6 +119,7 @@ class WrongClocksIT {
   }
 
   @Test
+  @Tag("long")
   void aFewDevicesThatAreHoursOffBreachNoWindowByOffsets() {
     Random random = new Random(1);
     for (int device = 0; device < 600; device++) {
@@ -135,6 +139,7 @@ class WrongClocksIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"records", "offsets"})
+  @Tag("long")
   void daysStampedInSecondsGiveTheirIncidents(String count) {
     int days = 14;
     log.even(0, days * 1440, 240);

@@ -51,8 +51,8 @@ class PartitionSamplerIT {
   }
 
   @Test
-  void aStretchCostsAboutOneFetch() {
-    String topic = kafka.topic("stretches", 1);
+  void aShortRangeCostsAboutOneFetch() {
+    String topic = kafka.topic("ranges", 1);
     kafka.produce(History.minutes(topic, 0, 1, 60_000));
     AtomicLong fetched = new AtomicLong();
     List<Long> seen = new ArrayList<>();

@@ -4,6 +4,7 @@ import static io.hexskew.testing.History.minute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.count.PartitionLoad;
 import io.hexskew.flink.source.PartitionSplit;
 import io.hexskew.flink.source.SourceState;
 import io.hexskew.flink.state.JsonSerializer;
@@ -12,6 +13,8 @@ import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Tumbling;
+import io.hexskew.routing.internal.RoutingTable;
+import io.hexskew.testing.Cli;
 import io.hexskew.testing.History;
 import io.hexskew.testing.Inputs;
 import io.hexskew.testing.Kafka;
@@ -29,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.MockAdminClient;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -41,6 +45,8 @@ import org.apache.kafka.common.record.TimestampType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A reader of two topics, on Kafka's mock clients and a clock that the test sets. */
 class CountingFetcherTest {
@@ -166,12 +172,56 @@ class CountingFetcherTest {
     assertThat(handed.floor("a")).isEqualTo(minute(200));
   }
 
+  @Test
+  void nothingIsKeptOfADroppedTopic() {
+    runAt(minute(0));
+    LogConsumer thatKnewIt = consumer;
+    write("b", 0, minute(0), 4);
+
+    fetcher.drop("a");
+    runAt(minute(2));
+
+    assertThat(thatKnewIt.closed()).isTrue();
+    assertThat(consumer.assignment()).extracting(TopicPartition::topic).containsOnly("b");
+    assertThat(handed.splits).containsOnlyKeys("b/0", "b/1");
+    assertThat(handed.eventsByWindow("b")).isEqualTo(Map.of(minute(0), 4L));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void underARoutingTableEveryWayOfCountingReadsTheRecords(CountMode count) {
+    fetcher.close();
+    // More than a sampled topic would be read whole for.
+    write("a", 0, minute(0), 50_000);
+    KafkaInput given = input("--topic", "a", "--count", count);
+    RoutingTable table = RoutingTable.stock(100);
+    start(
+        Split.opening(Starts.live("a", idOf("a"), 2), new Tumbling(60_000), count),
+        new KafkaInput(
+            given.access(), given.topics(), given.options(), null, null, table, 1, Long.MAX_VALUE));
+
+    runAt(minute(2));
+
+    assertThat(
+            handed.updates.stream()
+                .flatMap(update -> update.counts().stream())
+                .flatMap(counts -> Stream.of(counts.loads())))
+        .extracting(PartitionLoad::partition)
+        .containsOnly(table.partition("871fb4662ffffff".getBytes(UTF_8), null))
+        .doesNotContain(0);
+    assertThat(handed.eventsByWindow("a")).isEqualTo(Map.of(minute(0), 50_000L));
+  }
+
   private String create(String topic, int partitions) {
     Kafka.done(admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all());
     for (int p = 0; p < partitions; p++) {
       logs.put(new TopicPartition(topic, p), new ArrayList<>());
       admin.updateEndOffsets(Map.of(new TopicPartition(topic, p), 0L));
     }
+    return idOf(topic);
+  }
+
+  private String idOf(String topic) {
     return Kafka.done(admin.describeTopics(List.of(topic)).allTopicNames())
         .get(topic)
         .topicId()
@@ -185,15 +235,21 @@ class CountingFetcherTest {
   }
 
   private void start(List<Split> splits, String... topics) {
-    KafkaInput input =
-        Inputs.watch(
-            History.START,
-            "--bootstrap-servers",
-            "localhost:1",
-            History.MINUTES,
-            "--grace",
-            "10s",
-            List.of(topics));
+    start(splits, input(List.of(topics)));
+  }
+
+  private static KafkaInput input(Object... flags) {
+    return Inputs.watch(
+        History.START,
+        "--bootstrap-servers",
+        "localhost:1",
+        History.MINUTES,
+        "--grace",
+        "10s",
+        Cli.words(flags));
+  }
+
+  private void start(List<Split> splits, KafkaInput input) {
     fetcher =
         new CountingFetcher(
             input,

@@ -55,8 +55,6 @@ class ScanCostIT {
 
     JsonNode found = scan(topic);
 
-    System.out.printf(
-        "fetched %.4f, share %s%n", PROXY.bytes() / size(topic), found.get("top_key_share"));
     assertThat(found.get("cause").asText()).isEqualTo("hot_key");
     assertThat(found.get("top_key").asText()).isEqualTo("tenant-hot");
     assertThat(found.get("top_key_share").asDouble()).isCloseTo(0.3, within(0.02));
@@ -84,8 +82,6 @@ class ScanCostIT {
 
     JsonNode sampled = scan(topic);
 
-    System.out.printf(
-        "batches of %d: %d of %d%n", batchBytes, PROXY.bytes(ApiKeys.FETCH), fullRead);
     // Empty responses and cut-off batches vary a little from one run to the next.
     assertThat((double) PROXY.bytes(ApiKeys.FETCH)).isLessThan(1.005 * fullRead);
     assertThat(sampled.get("events")).isEqualTo(whole.get("events"));

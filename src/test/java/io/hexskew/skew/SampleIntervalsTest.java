@@ -53,22 +53,6 @@ class SampleIntervalsTest {
     Window truth = log.scored(log.whole());
     List<Window> samples = samples(log, 150);
 
-    System.out.printf(
-        "%s truth %.4f cover %.2f bytes %.2f width %.4f meanerr %.4f within %.2f stretches %.0f%n",
-        kind,
-        truth.topKeyShare(),
-        share(samples, w -> w.sample().topKeyShare().contains(truth.topKeyShare())),
-        share(samples, w -> w.sample().bytesRatio().contains(truth.bytesRatio())),
-        samples.stream()
-            .mapToDouble(w -> w.sample().topKeyShare().high() - w.sample().topKeyShare().low())
-            .average()
-            .orElse(0),
-        samples.stream()
-            .mapToDouble(w -> w.topKeyShare() - truth.topKeyShare())
-            .average()
-            .orElse(0),
-        share(samples, w -> Math.abs(w.topKeyShare() - truth.topKeyShare()) <= .015),
-        samples.stream().mapToDouble(w -> w.sample().stretches()).average().orElse(0));
     assertThat(samples).allSatisfy(w -> assertThat(w.counts()).isEqualTo(truth.counts()));
     assertThat(share(samples, w -> w.sample().topKeyShare().contains(truth.topKeyShare())))
         .isGreaterThanOrEqualTo(0.9);
@@ -84,7 +68,7 @@ class SampleIntervalsTest {
     List<Window> samples = new ArrayList<>();
     Window truth = null;
     for (int seed = 0; seed < 4; seed++) {
-      SampledLog log = withRunOfLargeRecords(part, new SplittableRandom(seed));
+      SampledLog log = withRunOfLargeRecords(part, 6, new SplittableRandom(seed));
       truth = log.scored(log.whole());
       IntStream.range(10 * seed, 10 * seed + 10)
           .mapToObj(log::sampled)
@@ -165,12 +149,12 @@ class SampleIntervalsTest {
     assertThat(AlertText.caveat(window)).contains("transaction markers", "wrong clocks");
   }
 
-  /** Even counts, and one run of large records that gives partition 3 six times the bytes. */
-  static SampledLog withRunOfLargeRecords(double part, SplittableRandom random) {
+  /** Even counts, and one run of large records that gives partition 3 so many times the bytes. */
+  static SampledLog withRunOfLargeRecords(double part, double times, SplittableRandom random) {
     int each = 9_000;
     int run = (int) (part * each);
     int start = random.nextInt(each - run);
-    int large = (int) (200 * (1 + 5 / part));
+    int large = (int) (200 * (1 + (times - 1) / part));
     SampledLog log = new SampledLog(PARTITIONS).sized(key -> key >= 6_000 ? large : 200);
     for (int i = 0; i < each * PARTITIONS; i++) {
       int offset = i / PARTITIONS;

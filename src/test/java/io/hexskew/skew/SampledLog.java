@@ -41,6 +41,7 @@ final class SampledLog {
   private final Map<Integer, Double> diskBytes = new HashMap<>();
   private final Map<Integer, int[]> batchEnds = new HashMap<>();
   private boolean markers;
+  private long window;
   private long[] cells = new long[0];
   private IntUnaryOperator sizes = key -> 100;
 
@@ -58,6 +59,11 @@ final class SampledLog {
     return ofCells(count, History::cell);
   }
 
+  SampledLog at(long start) {
+    window = start;
+    return this;
+  }
+
   SampledLog sized(IntUnaryOperator bytesOfKey) {
     sizes = bytesOfKey;
     return this;
@@ -73,7 +79,7 @@ final class SampledLog {
   WindowSummary whole() {
     LocalAggregator counts = new LocalAggregator();
     for (int p = 0; p < partitions.size(); p++) {
-      LocalAggregator.Slot slot = counts.slot(0, p);
+      LocalAggregator.Slot slot = counts.slot(window, p);
       for (int key : partitions.get(p)) {
         if (key >= cells.length) {
           slot.record(opaque(key), sizes.applyAsInt(key));
@@ -92,21 +98,17 @@ final class SampledLog {
         diskBytes.put(p, partitions.get(p).intStream().map(this::bytesOf).average().orElse(0));
       }
     }
-    return sampled(seed, diskBytes);
-  }
-
-  WindowSummary sampled(int seed, Map<Integer, Double> onDisk) {
     return read(
         new WindowSample(
             offsets(seed),
             new WindowSample.Judging(
                 Rule.DEFAULT.calmRatio(),
                 counts -> new SkewScores(counts).breaches(Rule.DEFAULT),
-                window -> SampledCauses.isInDoubt(window, partitions.size(), Rule.DEFAULT),
+                summary -> SampledCauses.isInDoubt(summary, partitions.size(), Rule.DEFAULT),
                 TOP,
                 time -> false),
             new WindowSample.Prior(
-                SampleCost.typical(partitions.size()), markers, Set.of(), onDisk)));
+                SampleCost.typical(partitions.size()), markers, Set.of(), diskBytes)));
   }
 
   WindowOffsets offsets(int seed) {
@@ -115,7 +117,7 @@ final class SampledLog {
             .filter(p -> !partitions.get(p).isEmpty())
             .mapToObj(p -> new WindowOffsets.Range(p, 0, partitions.get(p).size()))
             .toList();
-    return new WindowOffsets("topic-" + seed, 0, ranges, partitions.size());
+    return new WindowOffsets("topic-" + seed, window, ranges, partitions.size());
   }
 
   WindowSummary read(WindowReading reading) {
@@ -186,9 +188,9 @@ final class SampledLog {
     return opaque.computeIfAbsent(key, k -> KeyDecoder.plain(("key-" + k).getBytes(UTF_8)));
   }
 
-  private static WindowSummary summary(List<PartialCounts> buckets) {
+  private WindowSummary summary(List<PartialCounts> buckets) {
     return buckets.stream()
         .map(bucket -> WindowSummary.of(bucket, TOP))
-        .reduce(WindowSummary.empty(0), (some, more) -> some.plus(more, TOP));
+        .reduce(WindowSummary.empty(window), (some, more) -> some.plus(more, TOP));
   }
 }

@@ -42,7 +42,7 @@ class TopicEnumeratorTest {
   }
 
   @Test
-  void aTopicThatIsMadeLaterIsDealtOutOnceAndEvenly() throws Throwable {
+  void aTopicThatIsMadeLaterIsAssignedOnceAndEvenly() throws Throwable {
     start(watch("--topic-pattern", ".*", "--count", "records"), EnumeratorState.EMPTY);
     cluster.addAll(List.of("rides", "_schemas", "hexskew-alerts"));
 
