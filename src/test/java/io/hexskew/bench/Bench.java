@@ -28,6 +28,7 @@ public final class Bench {
     KEYS,
     ENCODINGS,
     TOPICS,
+    CHURN,
     STARTUP,
     SCAN,
     SCAN_COST,
@@ -88,6 +89,7 @@ public final class Bench {
       case KEYS -> new KeysBench(servers).keys();
       case ENCODINGS -> new KeysBench(servers).encodings(folder);
       case TOPICS -> new TopicsBench(servers, folder.resolve("topics")).run();
+      case CHURN -> new ChurnBench(servers, folder.resolve("churn")).run();
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case SCAN -> new ScanBench(servers, folder.resolve("scan")).run();
       case SCAN_COST -> new ScanCostBench(broker, folder.resolve("scan-cost")).run();

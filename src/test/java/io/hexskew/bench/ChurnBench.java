@@ -1,0 +1,134 @@
+package io.hexskew.bench;
+
+import static io.hexskew.bench.Bench.say;
+import static org.awaitility.Awaitility.await;
+
+import io.hexskew.demo.Broker;
+import io.hexskew.testing.Kafka;
+import io.hexskew.testing.Launched;
+import io.hexskew.testing.Program;
+import io.hexskew.testing.Scrape;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** What a watch keeps of topics and groups that have come and gone. */
+record ChurnBench(String servers, Path folder) {
+  private static final int HEAP_MEGABYTES = 256;
+  private static final int ROUNDS = 10;
+  private static final int TOPICS = 100;
+  private static final int GROUPS_A_TOPIC = 10;
+
+  void run() throws IOException {
+    Files.createDirectories(folder);
+    int port = Broker.freePort();
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", servers));
+        Launched watch =
+            new Launched(
+                HEAP_MEGABYTES,
+                Launched.release(),
+                folder,
+                "watch",
+                "--bootstrap-servers",
+                servers,
+                "--topic-pattern",
+                "churn-.*",
+                "--consumer-group-pattern",
+                "churn-.*",
+                "--metrics-port",
+                port)) {
+      List<String> steady = create(admin, "churn-steady", 10);
+      awaitGroups(port, "churn-steady", 10);
+      awaitScrape(port, lines -> count(lines, ".*_stalled\\{.* 0.0") == steady.size());
+      long series = series(port);
+      long heap = liveBytes(watch, "start");
+      for (int round = 0; round < ROUNDS; round++) {
+        String stem = "churn-brief-" + round;
+        List<String> topics = create(admin, stem, TOPICS);
+        awaitGroups(port, stem, TOPICS);
+        delete(admin, topics);
+      }
+      // The readers let go of a deleted topic after a minute, and its tombstone lasts two more.
+      awaitScrape(port, lines -> count(lines, ".*churn-brief.*") == 0);
+      long heapAfter = liveBytes(watch, "end");
+      say(
+          "  after %,d groups and %,d topics, in %d MB: %,d series (%,d at the start), %.1f MB of heap (%.1f), %+.0f%%",
+          ROUNDS * TOPICS * GROUPS_A_TOPIC,
+          ROUNDS * TOPICS,
+          HEAP_MEGABYTES,
+          series(port),
+          series,
+          heapAfter / 1e6,
+          heap / 1e6,
+          100.0 * (heapAfter - heap) / heap);
+      delete(admin, steady);
+    }
+  }
+
+  private List<String> create(Admin admin, String stem, int count) {
+    List<String> topics = IntStream.range(0, count).mapToObj(i -> stem + "-" + i).toList();
+    Topic.create(servers, topics, 1, Map.of());
+    for (String topic : topics) {
+      Map<TopicPartition, OffsetAndMetadata> commit =
+          Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(0));
+      groupsOf(topic).stream()
+          .map(group -> admin.alterConsumerGroupOffsets(group, commit).all())
+          .toList()
+          .forEach(Kafka::done);
+    }
+    return topics;
+  }
+
+  private void delete(Admin admin, List<String> topics) {
+    Kafka.done(
+        admin
+            .deleteConsumerGroups(
+                topics.stream().flatMap(topic -> groupsOf(topic).stream()).toList())
+            .all());
+    Topic.delete(servers, topics);
+  }
+
+  private static List<String> groupsOf(String topic) {
+    return IntStream.range(0, GROUPS_A_TOPIC).mapToObj(i -> topic + "-reader-" + i).toList();
+  }
+
+  private static void awaitGroups(int port, String stem, int topics) {
+    awaitScrape(
+        port,
+        lines ->
+            count(lines, ".*_lag_records\\{.*" + stem + "-.*") == (long) topics * GROUPS_A_TOPIC);
+  }
+
+  private static void awaitScrape(int port, Predicate<List<String>> holds) {
+    await()
+        .atMost(Duration.ofMinutes(6))
+        .pollInterval(Duration.ofSeconds(3))
+        .until(() -> Scrape.lines(port), holds);
+  }
+
+  private static long series(int port) {
+    return count(Scrape.lines(port), "[^#].*");
+  }
+
+  private static long count(List<String> lines, String regex) {
+    return lines.stream().filter(Pattern.compile(regex).asMatchPredicate()).count();
+  }
+
+  /** The histogram collects garbage first. It is kept, to show what has grown. */
+  private static long liveBytes(Launched job, String when) throws IOException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    String histogram =
+        Program.run(jcmd, job.handle().pid(), "GC.class_histogram").ok().out().strip();
+    Files.writeString(Path.of("target", "churn-" + when + ".txt"), histogram);
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+}
