@@ -42,6 +42,9 @@ final class WholeReading implements Reading {
   /** The records that all partitions together may be read ahead of their clocks. */
   private static final int LOOK_AHEAD_BUDGET = 1 << 19;
 
+  /** A partition with no record for so many milliseconds is quiet. */
+  private static final long QUIET = 5_000;
+
   private static final int LEAST_LOOK_AHEAD = 256;
   private static final int MOST_LOOK_AHEAD = 4096;
 
@@ -73,6 +76,7 @@ final class WholeReading implements Reading {
     final RecordDecoder decoder;
     long limit;
     boolean paused;
+    long lastRecordAt;
 
     /** The schema that its next record waits for. */
     SchemaCache.@Nullable Pending awaited;
@@ -310,6 +314,7 @@ final class WholeReading implements Reading {
       return;
     }
     cursor.moveTo(next);
+    partition.lastRecordAt = now;
     partition.topic.decoded(records.size(), bytes);
     fetches.decoded(records.size() + bytes, partition.topic.isLimited());
     pace(partition);
@@ -321,6 +326,7 @@ final class WholeReading implements Reading {
     }
     boolean wait =
         partition.awaited != null
+            || awaitsProbe(partition)
             || (overLimit && partition.topic.isLimited())
             || partition.cursor.clock().oldestOpen() > partition.limit;
     if (wait && !partition.paused) {
@@ -329,6 +335,18 @@ final class WholeReading implements Reading {
       requireNonNull(consumer).resume(List.of(partition.cursor.partition()));
     }
     partition.paused = wait;
+  }
+
+  /**
+   * A quiet partition is not polled at its end, but read again once a probe shows more. So is any
+   * of a sampled topic, which takes its few records in one fetch.
+   */
+  private boolean awaitsProbe(Assigned partition) {
+    EndOffsets proof = partition.topic.proof();
+    return input.live()
+        && proof != null
+        && partition.cursor.offset() >= proof.end(partition.cursor.partition().partition())
+        && (partition.topic.isLimited() || proof.time() - partition.lastRecordAt > QUIET);
   }
 
   /** Retention has passed the cursor, or the log was cut back behind it. */

@@ -173,6 +173,17 @@ class CountingFetcherTest {
   }
 
   @Test
+  void quietPartitionsAreFetchedOnlyOnceTheirEndsMove() {
+    runAt(minute(0));
+    assertThat(consumer.paused()).hasSize(4);
+
+    write("a", 0, minute(0), 3);
+    runAt(minute(0) + 5_000);
+
+    assertThat(consumer.paused()).hasSize(3).doesNotContain(new TopicPartition("a", 0));
+  }
+
+  @Test
   void nothingIsKeptOfADroppedTopic() {
     runAt(minute(0));
     LogConsumer thatKnewIt = consumer;
