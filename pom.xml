@@ -25,7 +25,8 @@
     <commonmark.version>0.33.0</commonmark.version>
     <excludedGroups>long</excludedGroups>
     <test.jvm>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
-    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone>
+    <!-- The last two checks ask for syntax that the client library, on Java 11, cannot use. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:StatementSwitchToExpressionSwitch:OFF -Xep:PatternMatchingInstanceof:OFF</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -368,6 +369,42 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-storage-api</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-tools</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.kafka</groupId>
+      <artifactId>spring-kafka</artifactId>
+      <version>4.0.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>test</scope>
@@ -487,6 +524,24 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>client</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>client/target</directory>
+                  <includes>hexskew-partitioner.jar</includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -495,6 +550,30 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.9.0</version>
+        <executions>
+          <execution>
+            <id>older-clients</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/older-clients</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>3.9.1</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -578,44 +657,35 @@
               </transformers>
             </configuration>
           </execution>
+        </executions>
+      </plugin>
+      <!-- The client library is built by its own pom, for Java 11 and against kafka-clients alone. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.9.1</version>
+        <configuration>
+          <pom>client/pom.xml</pom>
+          <noLog>true</noLog>
+          <quiet>true</quiet>
+          <disableReports>true</disableReports>
+          <mergeUserSettings>true</mergeUserSettings>
+        </configuration>
+        <executions>
           <execution>
-            <id>partitioner</id>
+            <id>client</id>
+            <phase>prepare-package</phase>
             <goals>
-              <goal>shade</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+          <execution>
+            <id>install-client</id>
+            <phase>install</phase>
+            <goals>
+              <goal>run</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/hexskew-partitioner.jar</outputFile>
-              <artifactSet>
-                <includes>
-                  <include>com.fasterxml.jackson.core:jackson-core</include>
-                </includes>
-              </artifactSet>
-              <filters combine.children="append">
-                <filter>
-                  <artifact>io.hexskew:hexskew</artifact>
-                  <includes>
-                    <include>io/hexskew/routing/**</include>
-                    <include>io/hexskew/key/grid/Cells.class</include>
-                    <include>io/hexskew/key/grid/Grid.class</include>
-                    <include>io/hexskew/key/Key*.class</include>
-                    <include>io/hexskew/key/OpaqueKey.class</include>
-                    <include>io/hexskew/model/*Exception.class</include>
-                  </includes>
-                </filter>
-                <filter>
-                  <artifact>com.fasterxml.jackson.core:jackson-core</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>com.fasterxml.jackson</pattern>
-                  <shadedPattern>io.hexskew.shaded.jackson</shadedPattern>
-                </relocation>
-              </relocations>
+              <goals>install</goals>
             </configuration>
           </execution>
         </executions>

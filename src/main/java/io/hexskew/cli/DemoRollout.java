@@ -91,7 +91,7 @@ final class DemoRollout {
     command.addAll(List.of("--topic", TOPIC, "--consumer-group", Billing.GROUP));
     out.println("\n$ hexskew " + String.join(" ", command));
     command.addAll(List.of("--bootstrap-servers", servers, "--from", "5s", "--stages", "2"));
-    command.addAll(List.of("--settle", "100ms"));
+    command.addAll(List.of("--roll-call", "500ms"));
     command.addAll(WINDOWS);
     if (Main.run(out, out, command.toArray(String[]::new)) != expected) {
       throw new FailureException("The demo has stopped, since its rollout did.");

@@ -8,6 +8,7 @@ import io.hexskew.cli.options.LagOptions;
 import io.hexskew.cli.options.RolloutOptions;
 import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.DiffText;
+import io.hexskew.diff.Diff;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.spec.GroupSubscription;
@@ -27,10 +28,12 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,15 +43,21 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "rollout",
-    description = "Puts a routing table live in stages, and exits 3 if it had to roll back.",
+    description =
+        "Puts a routing table live in stages and in order, and exits 3 if it had to roll back.",
     modelTransformer = Flags.class)
 final class RolloutCommand implements Callable<Integer> {
+  /** Records of moved keys were found on their old partitions. */
+  private static final int MISROUTED = 5;
+
+  private static final Duration SHORTEST_ROLL_CALL = Duration.ofSeconds(10);
+
   @Spec private CommandSpec spec;
 
   @Parameters(
       arity = "0..1",
       paramLabel = "TABLE",
-      description = "The routing.json that plan wrote. Not needed with --revert.")
+      description = "The routing.json that plan wrote. Not needed with --revert or --release.")
   private @Nullable Path file;
 
   @Override
@@ -67,13 +76,30 @@ final class RolloutCommand implements Callable<Integer> {
             new RoutingTopic(admin, settings.get(RolloutOptions.ROUTING_TOPIC), name);
         ScratchBackfills backfills = new ScratchBackfills(admin, input, name, job.host())) {
       KafkaAdmin.requireLeaders(admin.describe(name));
-      if (!dryRun) {
+      if (!dryRun && !routing.wasDeleted()) {
         routing.lock();
       }
       RolloutConfig config = config(settings, groups(input.options().of(name).groups(), topic));
       BackfillComparisons comparisons = new BackfillComparisons(backfills, config.guardrail());
       Rollout rollout = new Rollout(routing, topic, comparisons, config, Pacer.SYSTEM, say);
-      return report(table == null ? rollout.revert(dryRun) : rollout.apply(table, dryRun));
+      return settings.get(RolloutOptions.RELEASE)
+          ? report(rollout.release(dryRun), dryRun)
+          : run(rollout, table, dryRun, say);
+    }
+  }
+
+  /** However it ends, even by Ctrl-C, it names the holds that it leaves open. */
+  private int run(
+      Rollout rollout, @Nullable RoutingTable table, boolean dryRun, Consumer<String> say)
+      throws InterruptedException {
+    Runnable nameHolds = () -> rollout.openHolds().forEach(say);
+    Thread onSignal = new Thread(nameHolds, "hexskew-open-holds");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    try {
+      return report(table == null ? rollout.revert(dryRun) : rollout.apply(table, dryRun), dryRun);
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+      nameHolds.run();
     }
   }
 
@@ -91,9 +117,12 @@ final class RolloutCommand implements Callable<Integer> {
     return topics.get(0);
   }
 
-  /** Null for a revert. */
+  /** Null for a revert or a release. */
   private @Nullable RoutingTable table(Settings settings) {
-    if (settings.get(RolloutOptions.REVERT)) {
+    if (settings.get(RolloutOptions.REVERT) && settings.get(RolloutOptions.RELEASE)) {
+      throw new InputException("Pass either --revert or --release.");
+    }
+    if (settings.get(RolloutOptions.REVERT) || settings.get(RolloutOptions.RELEASE)) {
       return null;
     }
     if (file == null) {
@@ -108,7 +137,7 @@ final class RolloutCommand implements Callable<Integer> {
   private static Set<String> groups(GroupSubscription wanted, LiveTopic topic) {
     Set<String> groups = new TreeSet<>(wanted.named());
     if (!wanted.patterns().isEmpty()) {
-      topic.readers().stream()
+      topic.readers().groups().stream()
           .map(LiveTopic.Reader::group)
           .filter(wanted::includes)
           .forEach(groups::add);
@@ -126,22 +155,40 @@ final class RolloutCommand implements Callable<Integer> {
         settings.find(CountOptions.FROM),
         groups,
         settings.get(LagOptions.LAG_THRESHOLD),
-        settings.get(RolloutOptions.SETTLE),
+        settings.get(RolloutOptions.ROUTING_TOPIC),
+        Objects.requireNonNullElse(
+            settings.find(RolloutOptions.ROLL_CALL), ObjectUtils.max(window, SHORTEST_ROLL_CALL)),
+        settings.get(RolloutOptions.MAX_HOLD),
+        settings.get(RolloutOptions.ALLOW_REORDER)
+            ? settings.get(RolloutOptions.SETTLE)
+            : Duration.ZERO,
         settings.get(RolloutOptions.PATIENCE),
         settings.get(RolloutOptions.ALLOW_REORDER));
   }
 
-  private int report(Outcome outcome) {
+  private static String forecast(Diff.Topic shadow) {
+    return shadow.skewed() == null
+        ? "The shadow check cannot tell whether the table would end the skew."
+        : "With the table, these records would "
+            + (shadow.skewed() ? "still" : "not")
+            + " be skewed.";
+  }
+
+  private int report(Outcome outcome, boolean dryRun) {
     PrintWriter results = spec.commandLine().getOut();
     if (outcome.comparison() != null) {
       DiffText.tables(outcome.comparison()).forEach(results::println);
       if (outcome.kind() == Outcome.Kind.PASSED) {
-        results.println(outcome.comparison().skew());
+        results.println(dryRun ? forecast(outcome.comparison()) : outcome.comparison().skew());
       }
     }
     (outcome.kind() == Outcome.Kind.NOT_JUDGED ? spec.commandLine().getErr() : results)
         .println(outcome.summary());
+    if (dryRun) {
+      results.println("This was a dry run: nothing changed.");
+    }
     return switch (outcome.kind()) {
+      case MISROUTED -> MISROUTED;
       case PASSED -> ExitCode.OK;
       case CROSSED -> DiffCommand.CROSSED;
       case NOT_JUDGED -> ExitCode.USAGE;

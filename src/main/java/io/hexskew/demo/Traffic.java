@@ -3,6 +3,7 @@ package io.hexskew.demo;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Json;
 import io.hexskew.routing.CellPartitioner;
+import io.hexskew.routing.RoutingInterceptor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,9 +47,16 @@ public final class Traffic implements AutoCloseable {
             DemoTopics.named(ROUTING_TOPIC, 1).configs(compacted)));
     Map<String, Object> following =
         Map.of(
-            ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, servers,
-            ProducerConfig.PARTITIONER_CLASS_CONFIG, CellPartitioner.class,
-            CellPartitioner.FOLLOW, ROUTING_TOPIC);
+            ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
+            servers,
+            ProducerConfig.PARTITIONER_CLASS_CONFIG,
+            CellPartitioner.class,
+            ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+            RoutingInterceptor.class.getName(),
+            ProducerConfig.CLIENT_ID_CONFIG,
+            "dispatch-" + topic,
+            CellPartitioner.FOLLOW,
+            ROUTING_TOPIC);
     producer = new KafkaProducer<>(following, new StringSerializer(), new StringSerializer());
   }
 

@@ -37,6 +37,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 public final class OutputTopics {
   private static final Duration RETRY = Duration.ofMillis(50);
 
+  private static final int REPLICAS = 3;
+
   private OutputTopics() {}
 
   /**
@@ -46,13 +48,8 @@ public final class OutputTopics {
    * @return a sentence for each doubt that is left
    */
   public static List<String> ensure(KafkaAdmin admin, String topic) {
-    return ensure(admin, topic, Map.of());
-  }
-
-  /** The same, with these settings for a topic that is created. */
-  public static List<String> ensure(KafkaAdmin admin, String topic, Map<String, String> settings) {
     String doing = "write to topic " + topic;
-    TopicDescription description = awaitLeaders(admin, topic, settings, doing);
+    TopicDescription description = awaitLeaders(admin, plain(topic), doing);
     List<String> doubts = new ArrayList<>();
     if (!isAllowed(AclOperation.WRITE, description, admin, doing)) {
       doubts.add(
@@ -76,12 +73,26 @@ public final class OutputTopics {
     return doubts;
   }
 
+  /**
+   * For a topic that applications depend on. One that is missing gets three replicas where the
+   * cluster has the brokers, since a cluster's default is often one.
+   *
+   * @param needed Read or Write
+   */
+  public static void ensureReplicated(
+      KafkaAdmin admin, String topic, Map<String, String> settings, AclOperation needed) {
+    int brokers = admin.get(admin.client().describeCluster().nodes(), "list the brokers").size();
+    NewTopic wanted = new NewTopic(topic, 1, (short) Math.min(REPLICAS, brokers)).configs(settings);
+    String doing = (needed == AclOperation.READ ? "read topic " : "write to topic ") + topic;
+    isAllowed(needed, awaitLeaders(admin, wanted, doing), admin, doing);
+  }
+
   /** Checks what publishing to the topics in transactions under this prefix needs besides. */
   public static void ensureTransactions(
       KafkaAdmin admin, Collection<String> topics, String prefix) {
     for (String topic : topics) {
       String doing = "find open transactions on topic " + topic;
-      isAllowed(AclOperation.READ, awaitLeaders(admin, topic, Map.of(), doing), admin, doing);
+      isAllowed(AclOperation.READ, awaitLeaders(admin, plain(topic), doing), admin, doing);
     }
     String doing = "use the transactional ids " + prefix + "*";
     requireListedTransactions(admin, doing);
@@ -118,8 +129,8 @@ public final class OutputTopics {
   }
 
   /** A new topic takes a moment to reach every broker. */
-  private static TopicDescription awaitLeaders(
-      KafkaAdmin admin, String topic, Map<String, String> settings, String doing) {
+  private static TopicDescription awaitLeaders(KafkaAdmin admin, NewTopic wanted, String doing) {
+    String topic = wanted.name();
     DescribeTopicsOptions withAcls = new DescribeTopicsOptions().includeAuthorizedOperations(true);
     long deadline = System.nanoTime() + admin.access().timeout().toNanos();
     for (boolean created = false; ; ) {
@@ -134,20 +145,23 @@ public final class OutputTopics {
         }
       }
       if (!created) {
-        create(admin, topic, settings);
+        create(admin, wanted);
         created = true;
       }
       LockSupport.parkNanos(RETRY.toNanos());
     }
   }
 
-  private static void create(KafkaAdmin admin, String topic, Map<String, String> settings) {
-    NewTopic wanted = new NewTopic(topic, Optional.of(1), Optional.empty()).configs(settings);
+  private static NewTopic plain(String topic) {
+    return new NewTopic(topic, Optional.of(1), Optional.empty());
+  }
+
+  private static void create(KafkaAdmin admin, NewTopic wanted) {
     try {
       KafkaAdmin.future(admin.client().createTopics(List.of(wanted)).all()).join();
     } catch (CompletionException e) {
       if (!(e.getCause() instanceof TopicExistsException)) {
-        throw KafkaErrors.explain(e, admin.access(), "create the missing topic " + topic);
+        throw KafkaErrors.explain(e, admin.access(), "create the missing topic " + wanted.name());
       }
     }
   }

@@ -5,7 +5,7 @@ import io.hexskew.routing.internal.RoutingTable;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Holds stretches of a topic's history against the guardrail. Empty means too little traffic. */
+/** Holds ranges of a topic's history against the guardrail. Empty means too little traffic. */
 public interface Comparisons {
   /** Whole windows. */
   record Range(Instant from, Instant to) {}

@@ -39,7 +39,7 @@ final class FinerKeys {
       }
     }
     return sample.share(entry -> true, entry -> split.contains(id(table, entry)))
-        > StageJudge.STRAYS;
+        > TrafficSample.NEGLIGIBLE;
   }
 
   private static boolean isFiner(long id, RoutingTable table) {

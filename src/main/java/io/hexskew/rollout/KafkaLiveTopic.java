@@ -10,8 +10,10 @@ import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.kafka.lag.GroupObserver;
 import io.hexskew.launch.spec.GroupSubscription;
+import io.hexskew.model.FailureException;
 import io.hexskew.model.GroupLag;
-import io.hexskew.routing.OrderedConsumer;
+import io.hexskew.model.GroupMembers;
+import io.hexskew.model.InputException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A topic on a real cluster. */
 public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
@@ -34,6 +38,7 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   private final Duration lagThreshold;
   private final Consumer<String> sayOnce;
   private final PartitionSampler sampler;
+  private final RangeScanner scanner;
   private final Map<Set<String>, GroupObserver> observers = new HashMap<>();
 
   public KafkaLiveTopic(
@@ -48,6 +53,7 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
             say.accept(text);
           }
         };
+    scanner = new RangeScanner(admin.access(), topic);
     sampler = new PartitionSampler(admin.access());
   }
 
@@ -88,32 +94,68 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   }
 
   @Override
-  public List<Reader> readers() {
+  public void scan(Map<Integer, Long> from, Map<Integer, Long> to, Consumer<Written> visitor) {
+    scanner.scan(from, to, visitor);
+  }
+
+  /** Some brokers, and some logins, show no settings. */
+  @Override
+  public boolean isCompacted() {
+    try {
+      return admin
+          .get(
+              requireNonNull(admin.retention(List.of(topic)).get(topic)),
+              "read the settings of topic " + topic)
+          .compacted();
+    } catch (InputException | FailureException e) {
+      sayOnce.accept("Make sure that " + topic + " is not compacted. " + e.getMessage());
+      return false;
+    }
+  }
+
+  /** Every group is described, since one that never commits shows only by its members. */
+  @Override
+  public Readers readers() {
     KafkaGroups groups = new KafkaGroups(admin);
-    List<String> reading =
-        groups.commits(groups.list().withOffsets()).all().entrySet().stream()
-            .filter(commits -> commits.getValue().containsKey(topic))
-            .map(Map.Entry::getKey)
-            .toList();
+    Set<String> all = groups.list().withOffsets();
+    KafkaGroups.Answers<Map<String, Map<Integer, Long>>> commits = groups.commits(all);
+    KafkaGroups.Answers<GroupMembers> described = groups.members(all);
     List<Reader> readers = new ArrayList<>();
-    groups
-        .members(reading)
-        .all()
+    described
+        .byGroup()
         .forEach(
-            (group, described) -> {
-              boolean running = !described.members().isEmpty();
-              boolean ordered =
-                  described.members().stream()
-                      .allMatch(m -> m.clientId().endsWith(OrderedConsumer.CLIENT_ID_SUFFIX));
-              readers.add(new Reader(group, running, running && ordered));
+            (group, members) -> {
+              Map<Integer, Long> offsets =
+                  commits.byGroup().getOrDefault(group, Map.of()).getOrDefault(topic, Map.of());
+              List<GroupMembers.Member> reading =
+                  members.members().stream()
+                      .filter(m -> m.partitions().isEmpty() || m.partitions().containsKey(topic))
+                      .toList();
+              if (!offsets.isEmpty() || reading.stream().anyMatch(m -> !m.partitions().isEmpty())) {
+                readers.add(new Reader(group, reading, offsets, isStreams(group, members)));
+              }
             });
-    return readers;
+    return new Readers(
+        readers,
+        Stream.concat(commits.problems().stream(), described.problems().stream()).toList());
+  }
+
+  /** One that is stopped shows by its internal topics. */
+  private boolean isStreams(String group, GroupMembers members) {
+    Pattern internal = Pattern.compile(Pattern.quote(group) + "-.+-(changelog|repartition)");
+    return members.isStreams()
+        || (members.members().isEmpty()
+            && admin.topics().stream().anyMatch(internal.asMatchPredicate()));
   }
 
   @Override
-  public Map<Integer, Long> commits(String group) {
-    return requireNonNull(new KafkaGroups(admin).commits(List.of(group)).all().get(group))
-        .getOrDefault(topic, Map.of());
+  public Map<String, Map<Integer, Long>> commits(Set<String> groups) {
+    Map<String, Map<Integer, Long>> commits = new HashMap<>();
+    new KafkaGroups(admin)
+        .commits(groups)
+        .all()
+        .forEach((group, byTopic) -> commits.put(group, byTopic.getOrDefault(topic, Map.of())));
+    return commits;
   }
 
   @Override
@@ -153,6 +195,7 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
   @Override
   public void close() {
     sampler.close();
+    scanner.close();
   }
 
   private List<Integer> partitions() {

@@ -12,7 +12,20 @@ public record Outcome(Kind kind, String summary, Diff.@Nullable Topic comparison
   public enum Kind {
     PASSED,
     CROSSED,
-    NOT_JUDGED
+    NOT_JUDGED,
+    /** Records of moved keys were found on their old partitions, past the fence. */
+    MISROUTED
+  }
+
+  static Outcome passed(String summary) {
+    return new Outcome(Kind.PASSED, summary, null);
+  }
+
+  static Outcome misrouted() {
+    return new Outcome(
+        Kind.MISROUTED,
+        "More keep coming, so some producer does not follow the routing topic.",
+        null);
   }
 
   static Outcome notJudged(String why) {

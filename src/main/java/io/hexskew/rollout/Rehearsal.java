@@ -66,13 +66,13 @@ final class Rehearsal {
   }
 
   void requirePlacedBy(TopicRoutes routes, TrafficSample sample, boolean published) {
-    if (sample.entries().stream().allMatch(entry -> entry.key() == null)) {
+    if (!sample.hasKeys()) {
       throw new InputException(
           "Topic %s has no recent record with a key, so a rollout could not be judged."
               .formatted(topic.name()));
     }
     double misplaced = sample.misplaced(routes);
-    if (misplaced > StageJudge.STRAYS) {
+    if (misplaced > TrafficSample.NEGLIGIBLE) {
       throw new InputException(
           "Of the recent records of %s, %s are not where %s puts them, so their keys could not be moved in order. %s"
               .formatted(
@@ -100,28 +100,23 @@ final class Rehearsal {
     return lags;
   }
 
-  void introduceReaders() {
-    List<LiveTopic.Reader> readers = topic.readers();
-    if (readers.isEmpty()) {
-      say.accept("No group that this login may describe has commits on " + topic.name() + ".");
+  /** No flag waives these: the harm is to state, and outlasts the rollout. */
+  void requireMovable() {
+    if (topic.isCompacted()) {
+      throw new InputException(
+          "Topic %s is compacted, so a moved key's last value would stay on its old partition for good. No key was moved."
+              .formatted(topic.name()));
     }
-    for (LiveTopic.Reader reader : readers) {
-      String how;
-      if (reader.ordered()) {
-        how = "keeps each key in order";
-      } else if (!ReorderGate.isExposed(reader, topic, config, pacer.now())) {
-        how =
-            "has no members and has read nothing of the last %s. It is not waited for unless --consumer-group names it"
-                .formatted(Words.span(ReorderGate.ABANDONED));
-      } else if (config.allowReorder()) {
-        how = "does not use OrderedConsumer, and will see moved keys out of order where it lags";
-      } else {
-        how =
-            "does not use OrderedConsumer: keys move only while it is caught up, and their last seconds may still be out of order";
-      }
-      say.accept("Group " + reader.group() + " " + how + ".");
+    List<String> streams =
+        topic.readers().groups().stream()
+            .filter(LiveTopic.Reader::streams)
+            .map(LiveTopic.Reader::group)
+            .toList();
+    if (!streams.isEmpty()) {
+      throw new InputException(
+          "The Kafka Streams application %s reads %s. Its state stores and joins need each key to stay on its partition. No key was moved."
+              .formatted(RolloutText.some(streams), topic.name()));
     }
-    say.accept("State that a consumer keeps for a key does not move with the key.");
   }
 
   private Instant sinceChange(Instant time) {

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from where the baseline starts; null for a recent time
  * @param groups whose lag is a guardrail
- * @param settle how long after a switch records sent the old way may still arrive
- * @param patience how long consumers may make no progress
+ * @param rollCall how long it reads the topic for producers that do not answer
+ * @param maxHold how long a group may hold a partition
+ * @param settle how long a fence waits for producers that do not acknowledge; zero where all must
+ * @param patience how long clients may make no progress
  */
 public record RolloutConfig(
     int stages,
@@ -23,6 +25,9 @@ public record RolloutConfig(
     @Nullable Instant from,
     Set<String> groups,
     Duration lagThreshold,
+    String routingTopic,
+    Duration rollCall,
+    Duration maxHold,
     Duration settle,
     Duration patience,
     boolean allowReorder) {

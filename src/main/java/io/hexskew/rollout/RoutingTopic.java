@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.KafkaErrors;
 import io.hexskew.kafka.OutputTopics;
+import io.hexskew.kafka.PublishedTables;
 import io.hexskew.kafka.Retention;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
+import io.hexskew.routing.internal.Answer;
 import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.SideClients;
 import io.hexskew.routing.internal.TopicRoutes;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -24,20 +27,18 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The routing topic as one topic's rollout uses it. It can only be read until it is locked. */
+/** The routing topic as one topic's rollout uses it. It is locked before it is written. */
 public final class RoutingTopic implements RoutingStore, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RoutingTopic.class);
   private static final int MOST_MEGABYTES = 8;
@@ -53,7 +54,8 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
   private final KafkaAdmin admin;
   private final String name;
   private final String topic;
-  private final Map<String, Object> configs = new HashMap<>();
+  private final Map<String, Object> configs;
+  private final AnswerLog answers;
   private final Lease lease;
   private final RoutingLog log;
   private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
@@ -63,19 +65,20 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
     this.admin = admin;
     this.name = name;
     this.topic = topic;
-    admin.access().producerProperties().forEach((key, value) -> configs.put(key.toString(), value));
+    configs = PublishedTables.settings(admin.access());
     lease =
         new Lease(
             UUID.randomUUID().toString(),
             note -> send(leaseKey(), Json.write(note).getBytes(UTF_8)),
-            this::catchUp);
+            this::requireTopic);
     log = new RoutingLog(configs, name, this::see);
+    answers = new AnswerLog(admin.access(), RoutingLog.answerTopic(name), topic);
   }
 
-  /** Creates the routing topic if need be, and refuses where another rollout is at work. */
+  /** Creates the two topics if need be, and refuses where another rollout is at work. */
   @SuppressWarnings("FutureReturnValueIgnored") // A renewal handles its own failures.
   public synchronized void lock() throws InterruptedException {
-    OutputTopics.ensure(admin, name, SETTINGS);
+    OutputTopics.ensureReplicated(admin, name, SETTINGS, AclOperation.WRITE);
     for (Instant limit = Instant.now().plus(admin.access().timeout());
         !catchUp() && Instant.now().isBefore(limit); ) {
       Thread.sleep(50);
@@ -85,7 +88,13 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
           "Retention would delete the tables in topic %s. Set its cleanup.policy to compact."
               .formatted(name));
     }
-    producer = connect();
+    OutputTopics.ensureReplicated(
+        admin, RoutingLog.answerTopic(name), AnswerLog.SETTINGS, AclOperation.READ);
+    Map<String, Object> tuning = new HashMap<>(SideClients.clientId(configs));
+    tuning.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+    tuning.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip");
+    tuning.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (MOST_MEGABYTES + 1) << 20);
+    producer = SideClients.producer(configs, admin.access().timeout(), tuning);
     lease.acquire(topic, Pacer.SYSTEM);
     long every = Lease.RENEW_EVERY.toMillis();
     renewals.scheduleWithFixedDelay(
@@ -99,17 +108,52 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
   }
 
   @Override
-  public synchronized void publish(TopicRoutes routes) {
-    byte[] record = RoutesFormat.write(routes);
-    if (record.length > MOST_MEGABYTES << 20) {
+  public synchronized boolean wasDeleted() {
+    return explained(() -> log.exists(RoutingLog.answerTopic(name), admin.access().timeout()))
+        && !catchUp();
+  }
+
+  @Override
+  public synchronized void publish(@Nullable TopicRoutes routes) {
+    byte[] record = routes == null ? null : RoutesFormat.write(routes);
+    if (record != null && record.length > MOST_MEGABYTES << 20) {
       throw new InputException(
           "The tables take over %d MB, which is too much for the routing topic."
               .formatted(MOST_MEGABYTES));
+    }
+    if (producer == null) {
+      lockUnchanged();
     }
     if (!lease.isHeld()) {
       throw new FailureException("Another rollout of " + topic + " has taken over.");
     }
     send(topic, record);
+  }
+
+  @Override
+  public List<Answer> answers() {
+    return answers.read();
+  }
+
+  /** A dry run takes the lock only for its roll call. */
+  @SuppressWarnings("ReferenceEquality") // A new record is a new object.
+  private void lockUnchanged() {
+    TopicRoutes known = log.routes(topic);
+    try {
+      lock();
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+    if (read() != known) {
+      throw new InputException("Another rollout of " + topic + " has run meanwhile. Try again.");
+    }
+  }
+
+  /** Writing to it once it is gone could make the broker create it, without its tables. */
+  private void requireTopic() {
+    if (!catchUp()) {
+      throw new FailureException(RolloutText.deleted(name));
+    }
   }
 
   @Override
@@ -122,6 +166,7 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
       producer = null;
     }
     log.close();
+    answers.close();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -141,19 +186,7 @@ public final class RoutingTopic implements RoutingStore, AutoCloseable {
     }
   }
 
-  private Producer<String, byte[]> connect() {
-    Map<String, Object> settings = new HashMap<>(configs);
-    int timeout = (int) admin.access().timeout().toMillis();
-    settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-    settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip");
-    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, (MOST_MEGABYTES + 1) << 20);
-    settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, timeout);
-    settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout / 2);
-    settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, timeout);
-    return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
-  }
-
-  private void send(String key, byte[] value) {
+  private void send(String key, byte @Nullable [] value) {
     admin.get(
         requireNonNull(producer).send(new ProducerRecord<>(name, RoutingLog.PARTITION, key, value)),
         "write to topic " + name);

@@ -1,5 +1,6 @@
 package io.hexskew.rollout;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.SortedSet;
 
 /**
@@ -10,4 +11,8 @@ import java.util.SortedSet;
  * @param ratio max/mean at its end
  */
 public record Stage(
-    int made, double share, double ratio, SortedSet<Integer> givers, SortedSet<Integer> takers) {}
+    int made,
+    double share,
+    double ratio,
+    @JsonProperty("givers") SortedSet<Integer> sources,
+    @JsonProperty("takers") SortedSet<Integer> targets) {}

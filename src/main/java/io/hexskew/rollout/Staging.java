@@ -1,6 +1,5 @@
 package io.hexskew.rollout;
 
-import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.Move;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
@@ -36,7 +35,7 @@ final class Staging {
   /** The sampled flows that the stage in hand has moved. */
   private final Map<Flow, Double> staged = new HashMap<>();
 
-  private record Flow(int giver, int taker) {}
+  private record Flow(int source, int target) {}
 
   Staging(RoutingTable from, RoutingTable to, TrafficSample sample, int wanted) {
     int partitions = sample.partitions();
@@ -46,9 +45,9 @@ final class Staging {
     TopicRoutes next = TopicRoutes.of(to);
     for (TrafficSample.Entry entry : sample.entries()) {
       Flow flow = new Flow(entry.placedBy(old, partitions), entry.placedBy(next, partitions));
-      before[flow.giver] += entry.weight();
-      after[flow.taker] += entry.weight();
-      if (flow.giver != flow.taker) {
+      before[flow.source] += entry.weight();
+      after[flow.target] += entry.weight();
+      if (flow.source != flow.target) {
         waiting.merge(flow, entry.weight(), Double::sum);
       }
     }
@@ -66,7 +65,7 @@ final class Staging {
     moves
         .subList(stages.isEmpty() ? 0 : stages.get(stages.size() - 1).made(), moves.size())
         .clear();
-    sweep(partitions, possibleTakers(from, to));
+    sweep(partitions, possibleTargets(from, to));
     endStage();
   }
 
@@ -98,55 +97,55 @@ final class Staging {
   private Move mostHelpful(double enough) {
     List<Flow> flows = new ArrayList<>(waiting.keySet());
     flows.sort(
-        Comparator.<Flow>comparingDouble(flow -> loads[flow.taker] - loads[flow.giver])
-            .thenComparingInt(Flow::giver)
-            .thenComparingInt(Flow::taker));
-    Set<Integer> givers = new HashSet<>();
-    Set<Integer> takers = new HashSet<>();
+        Comparator.<Flow>comparingDouble(flow -> loads[flow.target] - loads[flow.source])
+            .thenComparingInt(Flow::source)
+            .thenComparingInt(Flow::target));
+    Set<Integer> sources = new HashSet<>();
+    Set<Integer> targets = new HashSet<>();
     double carried = 0;
     for (Flow flow : flows) {
-      if (takers.contains(flow.giver) || givers.contains(flow.taker)) {
+      if (targets.contains(flow.source) || sources.contains(flow.target)) {
         continue;
       }
-      if (givers.add(flow.giver)) {
-        carried += takers.stream().mapToDouble(taker -> weight(flow.giver, taker)).sum();
+      if (sources.add(flow.source)) {
+        carried += targets.stream().mapToDouble(target -> weight(flow.source, target)).sum();
       }
-      if (takers.add(flow.taker)) {
-        carried += givers.stream().mapToDouble(giver -> weight(giver, flow.taker)).sum();
+      if (targets.add(flow.target)) {
+        carried += sources.stream().mapToDouble(source -> weight(source, flow.target)).sum();
       }
       if (carried >= enough) {
         break;
       }
     }
-    return new Move(givers, takers);
+    return new Move(sources, targets);
   }
 
   /**
-   * Covers every pair of partitions that is left, since a sample misses rare keys. Each taker gets
-   * a code with half of its bits set, and takes in the moves of those bits. No such code lies
-   * within another, so for any two partitions there is a move in which one takes and the other
-   * gives.
+   * Covers every pair of partitions that is left, since a sample misses rare keys. Each target gets
+   * a code with half of its bits set, and is a target in the moves of those bits. No such code lies
+   * within another, so for any two partitions there is a move in which one is a target and the
+   * other a source.
    */
-  private void sweep(int partitions, List<Integer> possibleTakers) {
+  private void sweep(int partitions, List<Integer> possibleTargets) {
     int bits = 1;
-    while (codes(bits).count() < possibleTakers.size()) {
+    while (codes(bits).count() < possibleTargets.size()) {
       bits++;
     }
     int[] codes = codes(bits).toArray();
     for (int bit = 0; bit < bits; bit++) {
-      Set<Integer> takers = new HashSet<>();
-      for (int i = 0; i < possibleTakers.size(); i++) {
+      Set<Integer> targets = new HashSet<>();
+      for (int i = 0; i < possibleTargets.size(); i++) {
         if ((codes[i] >> bit & 1) == 1) {
-          takers.add(possibleTakers.get(i));
+          targets.add(possibleTargets.get(i));
         }
       }
-      Set<Integer> givers =
+      Set<Integer> sources =
           IntStream.range(0, partitions)
-              .filter(giver -> !takers.contains(giver) && hasUncovered(giver, takers))
+              .filter(source -> !targets.contains(source) && hasUncovered(source, targets))
               .boxed()
               .collect(Collectors.toSet());
-      if (!givers.isEmpty()) {
-        make(new Move(givers, takers));
+      if (!sources.isEmpty()) {
+        make(new Move(sources, targets));
       }
     }
   }
@@ -155,18 +154,15 @@ final class Staging {
     return IntStream.range(0, 1 << bits).filter(code -> Integer.bitCount(code) == (bits + 1) / 2);
   }
 
-  private boolean hasUncovered(int giver, Set<Integer> takers) {
-    return takers.stream().anyMatch(t -> moves.stream().noneMatch(move -> move.covers(giver, t)));
+  private boolean hasUncovered(int source, Set<Integer> targets) {
+    return targets.stream().anyMatch(t -> moves.stream().noneMatch(move -> move.covers(source, t)));
   }
 
   /** Where a table only adds entries, keys can go nowhere but to the partitions that it lists. */
-  private static List<Integer> possibleTakers(RoutingTable from, RoutingTable to) {
+  private static List<Integer> possibleTargets(RoutingTable from, RoutingTable to) {
     RoutingTable unlisted = to.withEntries(Map.of());
-    boolean hashesAsStock =
-        (!to.routesDescendants() || to.resolution() == to.header().space().grid().maxResolution())
-            && to.header().fallback() == KnownPartitioner.MURMUR2;
     IntStream partitions =
-        from.equals(unlisted) || (hashesAsStock && from.equals(RoutingTable.stock(to.partitions())))
+        from.equals(unlisted) || (to.hashesAsStock() && from.isStock())
             ? to.entries().values().stream().flatMapToInt(Arrays::stream).distinct().sorted()
             : IntStream.range(0, to.partitions());
     return partitions.boxed().toList();
@@ -175,10 +171,10 @@ final class Staging {
   private void make(Move move) {
     moves.add(move);
     for (Flow flow : List.copyOf(waiting.keySet())) {
-      if (move.covers(flow.giver, flow.taker)) {
-        double weight = weight(flow.giver, flow.taker);
-        loads[flow.giver] -= weight;
-        loads[flow.taker] += weight;
+      if (move.covers(flow.source, flow.target)) {
+        double weight = weight(flow.source, flow.target);
+        loads[flow.source] -= weight;
+        loads[flow.target] += weight;
         staged.put(flow, weight);
         waiting.remove(flow);
       }
@@ -186,20 +182,20 @@ final class Staging {
   }
 
   private void endStage() {
-    SortedSet<Integer> givers = new TreeSet<>();
-    SortedSet<Integer> takers = new TreeSet<>();
+    SortedSet<Integer> sources = new TreeSet<>();
+    SortedSet<Integer> targets = new TreeSet<>();
     for (Flow flow : staged.keySet()) {
-      givers.add(flow.giver);
-      takers.add(flow.taker);
+      sources.add(flow.source);
+      targets.add(flow.target);
     }
     double share = traffic == 0 ? 0 : sum(staged) / traffic;
     double ratio = traffic == 0 ? 0 : peak(loads) * loads.length / traffic;
-    stages.add(new Stage(moves.size(), share, ratio, givers, takers));
+    stages.add(new Stage(moves.size(), share, ratio, sources, targets));
     staged.clear();
   }
 
-  private double weight(int giver, int taker) {
-    return waiting.getOrDefault(new Flow(giver, taker), 0.0);
+  private double weight(int source, int target) {
+    return waiting.getOrDefault(new Flow(source, target), 0.0);
   }
 
   private static double sum(Map<Flow, Double> flows) {

@@ -2,11 +2,15 @@ package io.hexskew.rollout;
 
 import io.hexskew.routing.internal.TopicRoutes;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a topic's records, each standing for {@code weight} on its partition. */
 public record TrafficSample(int partitions, List<Entry> entries) {
+  /** The share of records that may be elsewhere, as those are that name their own partition. */
+  static final double NEGLIGIBLE = 0.01;
+
   public record Entry(
       int partition, byte @Nullable [] key, byte @Nullable [] value, double weight) {
     /** No table moves a record without a key. */
@@ -21,12 +25,12 @@ public record TrafficSample(int partitions, List<Entry> entries) {
         entry -> entry.key != null, entry -> entry.placedBy(routes, partitions) != entry.partition);
   }
 
-  /** Of the records that a rollout has moved so far, the share that still go the old way. */
-  double unmoved(TopicRoutes routes) {
-    TopicRoutes old = TopicRoutes.of(routes.table());
-    return share(
-        entry -> entry.placedBy(routes, partitions) != entry.placedBy(old, partitions),
-        entry -> entry.partition == entry.placedBy(old, partitions));
+  boolean hasKeys() {
+    return entries.stream().anyMatch(entry -> entry.key != null);
+  }
+
+  List<byte[]> keys() {
+    return entries.stream().map(Entry::key).filter(Objects::nonNull).toList();
   }
 
   /** The share of the records {@code among} that are {@code which}; 0 where there are none. */

@@ -2,6 +2,7 @@ package io.hexskew.rollout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class LagGuardrailTest {
   private final LagGuardrail guardrail =
       new LagGuardrail(
-          RolloutTest.config(Set.of(SimulatedTopic.GROUP), false),
+          RolloutTest.config(Set.of(SimulatedTopic.GROUP), false, Duration.ZERO),
           Map.of(SimulatedTopic.GROUP, List.of(50.0, 1.0)),
           Set.of(0));
 

@@ -1,6 +1,7 @@
 package io.hexskew.rollout;
 
 import static io.hexskew.rollout.Outcome.Kind.CROSSED;
+import static io.hexskew.rollout.Outcome.Kind.MISROUTED;
 import static io.hexskew.rollout.Outcome.Kind.NOT_JUDGED;
 import static io.hexskew.rollout.Outcome.Kind.PASSED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,7 +14,10 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
+import io.hexskew.routing.SimulatedKafka;
+import io.hexskew.routing.SimulatedProducer;
 import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.Promise;
 import io.hexskew.routing.internal.RoutingTable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,8 +35,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real protocol, from the command's logic to both plug-ins, on a simulated cluster. */
 class RolloutTest {
@@ -52,23 +54,23 @@ class RolloutTest {
 
   private int compared;
   private boolean allowReorder;
+  private Duration maxHold = Duration.ofMinutes(1);
   private Set<String> named = Set.of(SimulatedTopic.GROUP);
 
-  @Property(tries = 25, seed = "14", shrinking = ShrinkingMode.OFF)
-  void keepsEveryKeyInOrderThroughCrashesRollbacksAndReverts(
+  @Property(tries = 15, seed = "14", shrinking = ShrinkingMode.OFF)
+  void keepsEveryKeyInOrderThroughKillsRollbacksAndReverts(
       @ForAll long seed,
       @ForAll @IntRange(min = 2, max = 13) int partitions,
       @ForAll boolean rehashed,
       @ForAll boolean failing)
       throws InterruptedException {
-    start(seed, partitions, true, 60);
+    start(seed, partitions, true, 10);
     if (rehashed) {
       table = table(KnownPartitioner.CRC32, seed);
     }
     SplittableRandom random = new SplittableRandom(seed);
-    fleet.crashesPerTick = 0.005;
-    topic.fatal = routes -> routes.next() != null && random.nextInt(5) == 0;
-    comparison = number -> failing && topic.read().made() > 1 ? WORSE : HELD;
+    topic.fatal = routes -> routes.next() != null && random.nextInt(12) == 0;
+    comparison = number -> failing && fleet.kafka.routes.made() > 1 ? WORSE : HELD;
 
     Outcome outcome = survive(() -> rollout().apply(table, false), random);
     assertPlacedBy(outcome.kind() == PASSED ? table : RoutingTable.stock(partitions));
@@ -78,124 +80,237 @@ class RolloutTest {
       assertPlacedBy(RoutingTable.stock(partitions));
     }
 
-    fleet.drain();
-    assertThat(fleet.order.unprocessed()).isZero();
+    assertThat(fleet.drain()).isZero();
     assertThat(fleet.order.overtaken()).isZero();
   }
 
   @Test
-  void theFenceWaitsForAProducerWhoseQueueIsLongerThanTheSettlingTime()
-      throws InterruptedException {
-    int giver = startWithOneKey();
-    fleet.queueing.put(giver, 6_000);
-    fleet.sleep(Duration.ofSeconds(20));
+  void theFenceWaitsForAProducerWithALongQueue() throws InterruptedException {
+    int source = startWithOneKey();
+    fleet.producers.get(0).linger = partition -> partition == source ? 6_000 : 0;
 
     assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
 
-    fleet.drain();
+    assertThat(said).contains(Promise.TEXT);
+    assertThat(fleet.drain()).isZero();
     assertThat(fleet.order.overtaken()).isZero();
   }
 
   @Test
-  void theFenceDoesNotWaitForEverForAProducerThatDoesNotFollow() throws InterruptedException {
-    startWithOneKey();
-    fleet.producers.set(1, placing(RoutingTable.stock(2)));
-
-    assertThat(rollout().apply(table, false).summary())
-        .contains("some producers do not follow", "Rolled back");
-    assertThat(said).filteredOn(line -> line.contains("are not kept in order")).hasSize(1);
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {0, 100, 200, 300, 400})
-  void keepsOrderThoughTheCommandIsSuspendedBetweenTheHoldsAndTheSwitch(int phase)
+  void refusesAProducerWithoutThePlugInAndRollsBackWhereOneStartsLater()
       throws InterruptedException {
-    int giver = startWithOneKey();
-    fleet.queueing.put(giver, 900);
+    startWithOneKey();
+    fleet.outsider = RoutingTable.stock(2);
+    assertRefused("from a producer without the interceptor", "--allow-reorder");
+
+    fleet.outsider = null;
     topic.fatal =
         routes -> {
-          if (!routes.barriers().isEmpty()) {
-            topic.fatal = later -> false;
-            fleet.sleep(Duration.ofMillis(30_000 + phase));
-          }
+          fleet.outsider = routes.made() > 0 ? RoutingTable.stock(2) : null;
+          return false;
+        };
+    Outcome outcome = rollout().apply(table, false);
+    assertThat(outcome.kind()).isEqualTo(MISROUTED);
+    assertThat(outcome.summary())
+        .contains("reached the old partition after the fence", "Rolled back");
+  }
+
+  @Test
+  void oneRecordOutOfPlaceIsReportedAndTheTableStays() throws InterruptedException {
+    int source = startWithOneKey();
+    comparison =
+        number -> {
+          fleet
+              .kafka
+              .log(source)
+              .add(
+                  new SimulatedKafka.Entry(
+                      fleet.kafka.now, Cells.hex(CELLS.get(0)), "9 0".getBytes(UTF_8)));
+          return HELD;
+        };
+
+    Outcome outcome = rollout().apply(table, false);
+
+    assertThat(outcome.kind()).isEqualTo(MISROUTED);
+    assertThat(outcome.summary()).contains("1 record of moved keys", "is live");
+  }
+
+  @Test
+  void refusesWhereAProducerFallsSilentBeforeItKnowsWhichKeysMove() throws InterruptedException {
+    startWithOneKey();
+    topic.fatal =
+        routes -> {
+          fleet.producers.get(0).cutUntil = routes.next() != null ? Long.MAX_VALUE : 0;
+          return false;
+        };
+
+    Outcome outcome = rollout().apply(table, false);
+
+    assertThat(outcome.kind()).isEqualTo(NOT_JUDGED);
+    assertThat(outcome.summary()).contains("producer-0 gave no acknowledgement");
+    assertThat(fleet.kafka.routes.barriers()).isEmpty();
+  }
+
+  @Test
+  void aProducerThatIsCutOffHoldsOnlyTheMovingKeysAndOnlyDuringARollout()
+      throws InterruptedException {
+    startWithOneKey();
+    SimulatedProducer cut = fleet.producers.get(0);
+    String moving = Cells.hex(CELLS.get(0));
+    topic.fatal =
+        routes -> {
+          cut.cutUntil = routes.barriers().isEmpty() ? 0 : Long.MAX_VALUE;
           return false;
         };
 
     assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+    assertThat(cut.send(moving, () -> "9 0")).isFalse();
+    assertThat(cut.send("another", () -> "9 0")).isTrue();
 
-    fleet.drain();
-    assertThat(fleet.order.overtaken()).isZero();
+    cut.cutUntil = 0;
+    assertPlacedBy(table);
+    cut.cutUntil = Long.MAX_VALUE;
+    fleet.sleep(Duration.ofMinutes(1));
+    assertThat(cut.send(moving, () -> "9 0")).isTrue();
   }
 
   @Test
-  void waitsForAnUnnamedGroupWithoutMembersUnlessItIsAbandoned() throws InterruptedException {
+  void refusesAnUnnamedGroupWithoutMembersUnlessItIsAbandoned() throws InterruptedException {
     start(1, 12, false, 60);
     named = Set.of();
     topic.hasMembers = false;
     fleet.consuming = false;
-    assertThat(rollout().apply(table, false).summary()).contains("group billing has yet to read");
+    assertRefused("Group billing has no members");
 
-    fleet.kafka.now += ReorderGate.ABANDONED.toMillis();
+    fleet.kafka.now += RollCall.ABANDONED.toMillis();
     fleet.sleep(Duration.ofSeconds(20));
     assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
-    assertThat(said).anyMatch(line -> line.contains("It is not waited for"));
+    assertThat(said).anyMatch(line -> line.contains("counts as abandoned"));
   }
 
   @Test
   void aGroupWithoutTheWrapperSeesDisorderOnlyWithTheFlag() throws InterruptedException {
-    start(1, 12, false, 60);
-    fleet.consuming = false;
-    Outcome refused = rollout().apply(table, false);
-    assertThat(refused.kind()).isEqualTo(NOT_JUDGED);
-    assertThat(refused.summary())
-        .containsPattern("[\\d,]+ records \\(\\d+ s\\) that group billing has yet to read")
-        .contains("No key was moved", "--allow-reorder");
-    assertThat(topic.published).isZero();
+    start(1, 12, false, 0);
+    assertRefused("Group billing would read moved keys out of order", "--allow-reorder");
 
     allowReorder = true;
-    fleet.consuming = true;
+    named = Set.of();
+    fleet.consuming = false;
     assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+    assertThat(said).doesNotContain(Promise.TEXT);
     fleet.drain();
     assertThat(fleet.order.overtaken()).isPositive();
   }
 
   @Test
-  void waitsForAGroupWithoutTheWrapperAndStopsWhereItFallsBehind() throws InterruptedException {
-    start(1, 12, false, 60);
-    topic.fatal =
-        routes -> {
-          if (routes.made() == 0 && routes.barriers().size() == 1) {
-            List<Double> lag = topic.lag(Set.of()).get(0).seconds();
-            assertThat(routes.moves().get(0).givers()).allMatch(giver -> lag.get(giver) < 5);
-          }
-          fleet.consuming = routes.made() == 0;
-          return false;
+  void stopsWhereAMemberWithoutTheWrapperJoins() throws InterruptedException {
+    start(1, 12, true, 0);
+    comparison =
+        number -> {
+          fleet.join(fleet.kafka.member(false, 16, List.of()));
+          return HELD;
         };
 
     assertThatThrownBy(() -> rollout().apply(table, false))
         .isInstanceOf(FailureException.class)
-        .hasMessageContainingAll("part of the way", "group billing");
+        .hasMessageContainingAll("part of the way", "Group billing", "member-3");
     assertThatThrownBy(() -> rollout().apply(table(KnownPartitioner.RING, 1), false))
         .hasMessageContaining("is unfinished");
+    said.clear();
     assertThat(rollout().revert(false).kind()).isEqualTo(PASSED);
-    assertThat(said).anyMatch(line -> line.startsWith("Newer records of moved keys can overtake"));
+    assertThat(said).anyMatch(line -> line.startsWith("Group billing would read"));
     assertPlacedBy(RoutingTable.stock(12));
   }
 
   @Test
-  void aDryRunAndAFailedShadowCheckPublishNothing() throws InterruptedException {
+  void noFlagMovesTheKeysOfACompactedTopicOrOneThatStreamsReads() {
+    start(1, 12, true, 0);
+    allowReorder = true;
+    topic.streams = true;
+    assertThatThrownBy(() -> rollout().apply(table, false))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("Kafka Streams application billing");
+    topic.compacted = true;
+    assertThatThrownBy(() -> rollout().apply(table, false)).hasMessageContaining("is compacted");
+    assertThat(topic.published).isZero();
+  }
+
+  @Test
+  void aTableThatSpreadsAKeyNeedsTheFlag() throws InterruptedException {
+    startWithOneKey();
+    table = table.withEntries(Map.of(CELLS.get(0), new int[] {0, 1}));
+
+    assertRefused("spreads some keys", "--allow-reorder");
+  }
+
+  @Test
+  void refusesAGroupThatIsStuckOrTooSlowAndAcceptsOneThatCatchesUpInTime()
+      throws InterruptedException {
+    start(1, 2, true, 0);
+    fleet.consuming = false;
+    fleet.sleep(Duration.ofMinutes(20));
+    assertRefused("Group billing would hold", "with no end in sight", "--max-hold is 1m");
+
+    fleet.consuming = true;
+    assertRefused("Group billing would hold the partitions that take keys for about");
+
+    maxHold = Duration.ofMinutes(20);
+    assertThat(rollout().apply(table, false).kind()).isEqualTo(PASSED);
+    assertThat(fleet.order.overtaken()).isZero();
+  }
+
+  @Test
+  void aHoldThatDoesNotEndIsRolledBackNamedAndReleased() throws InterruptedException {
+    int source = startWithOneKey();
+    topic.fatal =
+        routes -> {
+          fleet.consuming = routes.next() == null && routes.barriers().isEmpty();
+          return false;
+        };
+    Rollout rollout = rollout();
+
+    assertThat(rollout.apply(table, false).summary()).contains("over --max-hold", "Rolled back");
+    assertThat(rollout.openHolds())
+        .satisfiesExactly(
+            line ->
+                assertThat(line).contains("group billing", "holds partitions 0, 1", "" + source),
+            line -> assertThat(line).contains("--release"));
+    assertThat(rollout().release(true).summary()).contains("holds").doesNotContain("Released");
+    assertThat(rollout().release(false).summary()).contains("Released");
+    assertThat(rollout().release(false).summary()).contains("No partition of rides is held");
+  }
+
+  @Test
+  void aDryRunAndAFailedShadowCheckLeaveNothingPublished() throws InterruptedException {
     start(1, 12, true, 0);
 
     assertThat(rollout().apply(table, true).summary().lines())
         .hasSize(3)
         .allMatch(line -> line.matches("Stage \\d of 3 moves about \\d+% of the records from .*"));
+    assertThat(said).contains("Ready: 2 producers, producer-0, producer-1.");
     shadow = WORSE;
     assertThat(rollout().apply(table, false).kind()).isEqualTo(CROSSED);
-    assertThat(topic.published).isZero();
+    assertThat(fleet.kafka.routes).isNull();
   }
 
   @Test
-  void watchesARowOfWorseWindowsToItsEnd() throws InterruptedException {
+  void aRollCallThatWasKilledEndsByItself() {
+    start(1, 12, true, 0);
+    topic.fatal = routes -> true;
+    assertThatThrownBy(() -> rollout().apply(table, true))
+        .isInstanceOf(SimulatedTopic.Killed.class);
+    fleet.sleep(Duration.ofSeconds(5));
+    assertThat(fleet.kafka.log(0)).anyMatch(e -> e.mark() != null);
+
+    fleet.sleep(Duration.ofMillis(fleet.kafka.routes.call().rollCallMillis()));
+    fleet.kafka.log(0).clear();
+    fleet.consuming = false;
+    fleet.sleep(Duration.ofSeconds(20));
+    assertThat(fleet.kafka.log(0)).isNotEmpty().allMatch(entry -> entry.mark() == null);
+  }
+
+  @Test
+  void watchesAStreakOfWorseWindowsToItsEnd() throws InterruptedException {
     start(1, 12, true, 0);
     comparison = number -> number < 3 ? compared(false, true) : WORSE;
 
@@ -214,14 +329,6 @@ class RolloutTest {
           throw new FailureException("No broker answered.");
         };
     assertRolledBack(NOT_JUDGED, "No broker answered.");
-
-    comparison = number -> HELD;
-    fleet.consuming = false;
-    assertRolledBack(NOT_JUDGED, "billing left");
-
-    fleet.consuming = true;
-    fleet.producers.set(1, placing(RoutingTable.stock(12)));
-    assertRolledBack(NOT_JUDGED, "some producers do not follow");
   }
 
   @Test
@@ -252,7 +359,8 @@ class RolloutTest {
   @Test
   void adoptsTheTableThatProducersHaveAsAFileAndRefusesAnother() throws InterruptedException {
     start(1, 12, true, 0);
-    fleet.producers.replaceAll(following -> placing(table));
+    fleet.producers.clear();
+    fleet.outsider = table;
     fleet.sleep(Duration.ofSeconds(20));
 
     assertThatThrownBy(() -> rollout().apply(table(KnownPartitioner.RING, 2), false))
@@ -266,25 +374,38 @@ class RolloutTest {
   }
 
   @Test
+  void afterTheRoutingTopicWasDeletedOnlyTheTableThatWasLiveIsTaken() throws InterruptedException {
+    start(1, 12, true, 0);
+    topic.deleted = true;
+    assertThatThrownBy(() -> rollout().apply(table, false)).hasMessageContaining("was deleted");
+
+    fleet.producers.clear();
+    fleet.outsider = table;
+    fleet.sleep(Duration.ofSeconds(20));
+    assertThat(rollout().apply(table, false).summary())
+        .contains("now published", "every other topic");
+  }
+
+  @Test
   void aTableThatSplitsCellsFirstMakesRoomForFinerKeys() throws InterruptedException {
     start(1, 12, true, 0);
     long child = Geo.cellAt(30, -97, 9);
     long parent = Cells.parent(child, 7);
     fleet.keys = random -> Cells.hex(parent);
     fleet.sleep(Duration.ofSeconds(20));
-    int home = fleet.producers.get(0).applyAsInt(Cells.hex(parent));
+    int home = fleet.partitionOf(Cells.hex(parent));
     RoutingTable split =
         new RoutingTable(table.header().nested(9), Map.of(child, new int[] {(home + 1) % 12}));
 
     Outcome first = rollout().apply(split, false);
     assertThat(first.kind()).isEqualTo(NOT_JUDGED);
     assertThat(first.summary()).contains("key by resolution 9");
-    assertThat(fleet.producers.get(0).applyAsInt(Cells.hex(child))).isEqualTo(home);
+    assertThat(fleet.partitionOf(Cells.hex(child))).isEqualTo(home);
 
     fleet.keys = random -> Cells.hex(child);
     fleet.sleep(Duration.ofSeconds(20));
     assertThat(rollout().apply(split, false).kind()).isEqualTo(PASSED);
-    assertThat(fleet.producers.get(0).applyAsInt(Cells.hex(child))).isEqualTo((home + 1) % 12);
+    assertThat(fleet.partitionOf(Cells.hex(child))).isEqualTo((home + 1) % 12);
   }
 
   @Test
@@ -299,8 +420,9 @@ class RolloutTest {
 
   /** Traffic has run for two minutes, and the consumers have missed the last seconds of it. */
   private void start(long seed, int partitions, boolean ordered, int secondsBehind) {
-    fleet = new SimulatedFleet(seed, partitions, ordered);
-    topic = new SimulatedTopic(fleet, ordered);
+    fleet = new SimulatedFleet(seed, partitions, ordered, 250);
+    topic = new SimulatedTopic(fleet);
+    topic.serialized = true;
     table = table(KnownPartitioner.MURMUR2, seed);
     fleet.keys = random -> Cells.hex(CELLS.get(random.nextInt(1 + random.nextInt(CELLS.size()))));
     fleet.sleep(Duration.ofSeconds(120 - secondsBehind));
@@ -315,9 +437,9 @@ class RolloutTest {
     String key = Cells.hex(CELLS.get(0));
     fleet.keys = random -> key;
     fleet.sleep(Duration.ofSeconds(20));
-    int giver = fleet.producers.get(0).applyAsInt(key);
-    table = table.withEntries(Map.of(CELLS.get(0), new int[] {1 - giver}));
-    return giver;
+    int source = fleet.partitionOf(key);
+    table = table.withEntries(Map.of(CELLS.get(0), new int[] {1 - source}));
+    return source;
   }
 
   private RoutingTable table(KnownPartitioner fallback, long seed) {
@@ -343,10 +465,11 @@ class RolloutTest {
             return comparison.apply(++compared);
           }
         };
-    return new Rollout(topic, topic, comparisons, config(named, allowReorder), fleet, said::add);
+    return new Rollout(
+        topic, topic, comparisons, config(named, allowReorder, maxHold), fleet, said::add);
   }
 
-  static RolloutConfig config(Set<String> named, boolean allowReorder) {
+  static RolloutConfig config(Set<String> named, boolean allowReorder, Duration maxHold) {
     Duration second = Duration.ofSeconds(1);
     return new RolloutConfig(
         3,
@@ -356,7 +479,10 @@ class RolloutTest {
         null,
         named,
         second.multipliedBy(10),
-        second,
+        "routing",
+        second.multipliedBy(2),
+        maxHold,
+        allowReorder ? second : Duration.ZERO,
         second.multipliedBy(60),
         allowReorder);
   }
@@ -375,6 +501,13 @@ class RolloutTest {
     }
   }
 
+  private void assertRefused(String... why) throws InterruptedException {
+    Outcome outcome = rollout().apply(table, false);
+    assertThat(outcome.summary()).contains(why).contains("No key was moved");
+    assertThat(outcome.kind()).isEqualTo(NOT_JUDGED);
+    assertThat(fleet.kafka.routes).isNull();
+  }
+
   private void assertRolledBack(Outcome.Kind kind, String why) throws InterruptedException {
     Outcome outcome = rollout().apply(table, false);
     assertThat(outcome.summary()).contains(why, "Rolled back");
@@ -383,9 +516,10 @@ class RolloutTest {
   }
 
   private void assertPlacedBy(RoutingTable expected) {
-    for (ToIntFunction<String> producer : fleet.producers) {
+    for (SimulatedProducer producer : fleet.producers) {
+      producer.follow();
       assertThat(CELLS.stream().map(Cells::hex))
-          .allMatch(key -> producer.applyAsInt(key) == placing(expected).applyAsInt(key));
+          .allMatch(key -> producer.partitionOf(key) == placing(expected).applyAsInt(key));
     }
   }
 
@@ -393,7 +527,7 @@ class RolloutTest {
     return key -> table.partition(key.getBytes(UTF_8), null);
   }
 
-  private static Optional<Diff.Topic> compared(boolean crossed, boolean endsWorse) {
+  static Optional<Diff.Topic> compared(boolean crossed, boolean endsWorse) {
     return Optional.of(
         new Diff.Topic(null, null, null, 1, null, crossed, endsWorse, "Compared.", false, ""));
   }

@@ -2,57 +2,56 @@ package io.hexskew.rollout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.routing.SimulatedClient;
 import io.hexskew.routing.SimulatedKafka;
+import io.hexskew.routing.SimulatedProducer;
+import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.testing.KeyOrder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Two producers and a group of three consumers, which work while a rollout sleeps. */
+/** Producers and one group's members, which work, and fail, while a rollout sleeps. */
 final class SimulatedFleet implements Pacer {
-  private static final int TICK = 100;
-  private static final int MEMBERS = 3;
-
   final SimulatedKafka kafka;
   final KeyOrder order = new KeyOrder();
   final int partitions;
-  final List<ToIntFunction<String>> producers = new ArrayList<>();
+  final List<SimulatedProducer> producers = new ArrayList<>();
+  final List<SimulatedKafka.Member> members = new ArrayList<>();
 
   /** Null stops the producers. */
   Function<SplittableRandom, String> keys;
 
-  boolean consuming = true;
-  double crashesPerTick;
+  /** A further producer, without the plug-in, places keys by this table. */
+  RoutingTable outsider;
 
-  /** The first producer's records take this many milliseconds to reach each of these partitions. */
-  final Map<Integer, Integer> queueing = new HashMap<>();
+  boolean consuming = true;
+  double faultsPerTick;
 
   private final SplittableRandom random;
   private final boolean ordered;
-  private final List<Member> members = new ArrayList<>();
-  private final Map<List<Integer>, Queue<SimulatedKafka.Entry>> batches = new HashMap<>();
+  private final long tick;
+  private final Map<SimulatedKafka.Member, Map<Integer, Long>> uncommitted = new HashMap<>();
+  private final Map<SimulatedProducer, Integer> numbers = new HashMap<>();
+  private long lost;
 
-  private record Member(Consumer<String, byte[]> consumer, Map<Integer, Long> uncommitted) {}
-
-  SimulatedFleet(long seed, int partitions, boolean ordered) {
+  SimulatedFleet(long seed, int partitions, boolean ordered, long tick) {
     this.partitions = partitions;
     this.ordered = ordered;
+    this.tick = tick;
     random = new SplittableRandom(seed);
     kafka = new SimulatedKafka(partitions);
-    producers.add(kafka.partitioner(partitions, 0));
-    producers.add(kafka.partitioner(partitions, 200));
-    rebalance();
+    startProducer();
+    startProducer();
+    startMember();
+    startMember();
   }
 
   @Override
@@ -62,75 +61,134 @@ final class SimulatedFleet implements Pacer {
 
   @Override
   public void sleep(Duration span) {
-    for (long left = span.toMillis(); left > 0; left -= TICK) {
-      kafka.now += TICK;
-      produce();
-      if (random.nextDouble() < crashesPerTick) {
-        rebalance();
+    for (long left = span.toMillis(); left > 0; left -= tick) {
+      kafka.now += tick;
+      if (random.nextDouble() < faultsPerTick) {
+        fail();
       }
-      if (consuming) {
-        members.forEach(this::consume);
+      producers.forEach(this::produce);
+      if (outsider != null && keys != null) {
+        String key = keys.apply(random);
+        kafka
+            .log(outsider.partition(key.getBytes(UTF_8), null))
+            .add(new SimulatedKafka.Entry(kafka.now, key, order.next(-1, key).getBytes(UTF_8)));
       }
+      members.forEach(this::consume);
     }
   }
 
-  /** Stops the producers, and gives the consumers ten minutes. */
-  void drain() {
+  /** Ends the faults and the traffic. Returns how many written records stay unprocessed. */
+  long drain() {
     keys = null;
     consuming = true;
-    for (int second = 0; second < 600 && order.unprocessed() > 0; second++) {
+    faultsPerTick = 0;
+    for (int second = 0; second < 600 && unprocessed() > 0; second++) {
       sleep(Duration.ofSeconds(1));
     }
+    return unprocessed();
   }
 
-  /** Each producer's batch for each partition lingers for its own time, and a marker may follow. */
-  private void produce() {
-    for (int p = 0; p < producers.size() && keys != null; p++) {
-      for (int i = 0; i < 2; i++) {
-        String key = keys.apply(random);
-        batches
-            .computeIfAbsent(
-                List.of(p, producers.get(p).applyAsInt(key)), unused -> new ArrayDeque<>())
-            .add(new SimulatedKafka.Entry(kafka.now, key, order.next(p, key).getBytes(UTF_8)));
-      }
+  void join(SimulatedKafka.Member member) {
+    members.add(member);
+    rebalance();
+  }
+
+  int partitionOf(String key) {
+    producers.get(0).follow();
+    return producers.get(0).partitionOf(key);
+  }
+
+  private void startMember() {
+    join(kafka.member(ordered, 16, List.of()));
+  }
+
+  private long unprocessed() {
+    return order.unprocessed() - lost - producers.stream().mapToInt(p -> p.failed).sum();
+  }
+
+  private void startProducer() {
+    SimulatedProducer producer = new SimulatedProducer(kafka, "producer-" + numbers.size());
+    long[] lingers = random.longs(partitions, 0, 4 * tick).toArray();
+    producer.linger = partition -> lingers[partition];
+    numbers.put(producer, numbers.size());
+    producers.add(producer);
+  }
+
+  /** The application sends before the follower's thread has had its turn, as after a pause. */
+  private void produce(SimulatedProducer producer) {
+    if (producer.isPaused()) {
+      return;
     }
-    batches.forEach(
-        (route, batch) -> {
-          int delay = route.get(0) == 0 ? queueing.getOrDefault(route.get(1), 0) : 0;
-          while (delay > 0 && !batch.isEmpty() && kafka.now - batch.peek().time() >= delay) {
-            kafka.log(route.get(1)).add(batch.remove());
-          }
-          if (delay == 0
-              && !batch.isEmpty()
-              && kafka.now - batch.peek().time() >= random.nextInt(800)) {
-            kafka.log(route.get(1)).addAll(batch);
-            kafka.log(route.get(1)).add(new SimulatedKafka.Entry(kafka.now, null, null));
-            batch.clear();
-          }
-        });
+    for (int i = 0; i < 2 && keys != null; i++) {
+      String key = keys.apply(random);
+      producer.send(key, () -> order.next(numbers.get(producer), key));
+    }
+    producer.flush();
+    if (random.nextInt(4) > 0) {
+      producer.follow();
+    }
   }
 
-  /** It commits about every second, and only as far as its last record. */
-  private void consume(Member member) {
+  /** It commits now and then, and only as far as its last record. A cut spares its fetches. */
+  private void consume(SimulatedKafka.Member member) {
+    if (!consuming || member.isPaused()) {
+      member.follow();
+      return;
+    }
+    Map<Integer, Long> processed = uncommitted.get(member);
     for (ConsumerRecord<String, byte[]> record : member.consumer.poll(Duration.ZERO)) {
       order.process(record.key(), new String(record.value(), UTF_8));
-      member.uncommitted.put(record.partition(), record.offset() + 1);
+      processed.put(record.partition(), record.offset() + 1);
     }
-    if (random.nextInt(10) == 0) {
-      kafka.commits.putAll(member.uncommitted);
-      member.uncommitted.clear();
+    if (random.nextBoolean()) {
+      kafka.commits.putAll(processed);
+      processed.clear();
+    }
+    if (random.nextInt(4) > 0) {
+      member.follow();
     }
   }
 
-  /** All members die without committing, and new ones share the partitions in another way. */
+  private void fail() {
+    SimulatedProducer producer = producers.get(random.nextInt(producers.size()));
+    SimulatedKafka.Member member = members.get(random.nextInt(members.size()));
+    SimulatedClient client = random.nextBoolean() ? producer : member;
+    long until = kafka.now + random.nextLong(random.nextBoolean() ? 8_000 : 40_000);
+    switch (random.nextInt(6)) {
+      case 0, 1 -> client.cutUntil = client.isCovered() ? until : 0;
+      case 2 -> client.pausedUntil = client.isCovered() ? until : 0;
+      case 3 -> rebalance();
+      case 4 -> {
+        if (random.nextBoolean() || producers.size() == 1) {
+          startProducer();
+        } else {
+          producers.remove(producer);
+          lost += producer.queued() + producer.failed;
+          if (producer.queued() == 0 && !producer.isPaused()) {
+            producer.leave();
+          }
+        }
+      }
+      default -> {
+        members.remove(member);
+        startMember();
+      }
+    }
+  }
+
+  /** What was not committed comes again. */
   private void rebalance() {
-    int shift = random.nextInt(MEMBERS);
-    members.clear();
-    for (int m = 0; m < MEMBERS; m++) {
+    int shift = random.nextInt(members.size());
+    for (int m = 0; m < members.size(); m++) {
       int own = m;
-      List<Integer> assigned =
-          IntStream.range(0, partitions).filter(p -> (p + shift) % MEMBERS == own).boxed().toList();
-      members.add(new Member(kafka.member(ordered, 8, assigned), new HashMap<>()));
+      members
+          .get(m)
+          .assign(
+              IntStream.range(0, partitions)
+                  .filter(p -> (p + shift) % members.size() == own)
+                  .boxed()
+                  .toList());
+      uncommitted.put(members.get(m), new HashMap<>());
     }
   }
 }

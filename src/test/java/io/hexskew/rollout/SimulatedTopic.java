@@ -3,15 +3,17 @@ package io.hexskew.rollout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hexskew.model.GroupLag;
+import io.hexskew.model.GroupMembers;
 import io.hexskew.routing.SimulatedKafka;
-import io.hexskew.routing.internal.RoutingLog;
+import io.hexskew.routing.internal.Answer;
+import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.TopicRoutes;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -19,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** A {@link SimulatedFleet} as a rollout sees it. */
 final class SimulatedTopic implements LiveTopic, RoutingStore {
-  static final String GROUP = "billing";
+  static final String GROUP = SimulatedKafka.GROUP;
 
   /** The end of a process: nothing in the rollout catches it. */
   static final class Killed extends Error {}
@@ -29,32 +31,83 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
 
   int published;
   boolean hasMembers = true;
+  boolean streams;
+  boolean compacted;
+  boolean deleted;
+
+  /** Records pass through their JSON form. */
+  boolean serialized;
+
+  /** Every client seems to acknowledge every step at once, as if nothing waited for them. */
+  boolean forged;
 
   private final SimulatedFleet fleet;
   private final SimulatedKafka kafka;
-  private final RoutingLog log;
-  private final boolean ordered;
+  private int answersRead;
 
-  SimulatedTopic(SimulatedFleet fleet, boolean ordered) {
+  SimulatedTopic(SimulatedFleet fleet) {
     this.fleet = fleet;
-    this.ordered = ordered;
     kafka = fleet.kafka;
-    log = kafka.routingLog();
+  }
+
+  /** Each command reads this first, and then the answers from their beginning. */
+  @Override
+  public TopicRoutes read() {
+    answersRead = 0;
+    return kafka.routes;
   }
 
   @Override
-  public TopicRoutes read() {
-    log.catchUp(Duration.ofMinutes(1));
-    return log.routes(name());
+  public boolean wasDeleted() {
+    return deleted;
   }
 
   @Override
   public void publish(TopicRoutes routes) {
-    kafka.publish(routes);
+    kafka.routes =
+        serialized && routes != null ? RoutesFormat.read(RoutesFormat.write(routes)) : routes;
     published++;
-    if (fatal.test(routes)) {
+    if (routes != null && fatal.test(routes)) {
       throw new Killed();
     }
+  }
+
+  @Override
+  public List<Answer> answers() {
+    List<Answer> fresh = List.copyOf(kafka.answers.subList(answersRead, kafka.answers.size()));
+    answersRead = kafka.answers.size();
+    return fresh.stream().map(this::received).toList();
+  }
+
+  private Answer received(Answer answer) {
+    if (!forged && !serialized) {
+      return answer;
+    }
+    Answer copy = RoutesFormat.readAnswer(RoutesFormat.write(answer));
+    if (forged && copy.guarded) {
+      copy.epoch = Long.MAX_VALUE;
+      copy.drained = true;
+    }
+    return copy;
+  }
+
+  @Override
+  public boolean isCompacted() {
+    return compacted;
+  }
+
+  @Override
+  public void scan(Map<Integer, Long> from, Map<Integer, Long> to, Consumer<Written> visitor) {
+    from.forEach(
+        (p, first) -> {
+          for (long at = first; at < to.get(p); at++) {
+            SimulatedKafka.Entry entry = kafka.log(p).get((int) at);
+            if (entry.key() != null) {
+              visitor.accept(
+                  new Written(p, at, entry.key().getBytes(UTF_8), null, entry.mark(), false));
+            }
+          }
+        });
   }
 
   @Override
@@ -77,7 +130,7 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
     return each(p -> kafka.log(p).stream().takeWhile(e -> e.time() < time.toEpochMilli()).count());
   }
 
-  /** Of a long stretch it misses most records, and so the rare keys. */
+  /** Of a long range it misses most records, and so the rare keys. */
   @Override
   public TrafficSample sample(Map<Integer, Long> from) {
     List<TrafficSample.Entry> entries = new ArrayList<>();
@@ -95,13 +148,19 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
   }
 
   @Override
-  public List<Reader> readers() {
-    return List.of(new Reader(GROUP, hasMembers, ordered));
+  public Readers readers() {
+    List<GroupMembers.Member> members =
+        fleet.members.stream()
+            .filter(member -> hasMembers)
+            .map(member -> new GroupMembers.Member(member.id, member.id, null, "host", null))
+            .toList();
+    return new Readers(
+        List.of(new Reader(GROUP, members, Map.copyOf(kafka.commits), streams)), List.of());
   }
 
   @Override
-  public Map<Integer, Long> commits(String group) {
-    return kafka.commits;
+  public Map<String, Map<Integer, Long>> commits(Set<String> groups) {
+    return groups.isEmpty() ? Map.of() : Map.of(GROUP, kafka.commits);
   }
 
   @Override

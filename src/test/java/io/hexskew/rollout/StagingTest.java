@@ -24,7 +24,7 @@ class StagingTest {
 
   @Test
   void movesASmallShareFirst() {
-    IntStream.range(0, 7).forEach(taker -> key(0, taker, 10));
+    IntStream.range(0, 7).forEach(target -> key(0, target, 10));
 
     assertThat(staging(7, 3).stages())
         .extracting(stage -> Math.round(stage.share() * 7), stage -> Math.round(stage.ratio()))
@@ -52,8 +52,8 @@ class StagingTest {
     Staging staging = staging(partitions, 3);
 
     assertThat(staging.moves()).hasSize(switches);
-    for (int giver = 0; giver < partitions; giver++) {
-      int own = giver;
+    for (int source = 0; source < partitions; source++) {
+      int own = source;
       assertThat(IntStream.range(0, partitions))
           .allMatch(p -> p == own || staging.moves().stream().anyMatch(m -> m.covers(own, p)));
     }
@@ -66,14 +66,14 @@ class StagingTest {
 
     assertThat(new Staging(RoutingTable.stock(12), table, new TrafficSample(12, sample), 3).moves())
         .singleElement()
-        .satisfies(move -> assertThat(move.givers()).hasSize(11).doesNotContain(5));
+        .satisfies(move -> assertThat(move.sources()).hasSize(11).doesNotContain(5));
   }
 
-  private void key(int giver, int taker, double weight) {
+  private void key(int source, int target, double weight) {
     long cell = Geo.cellAt(30 + sample.size(), -97, 7);
-    from.put(cell, new int[] {giver});
-    to.put(cell, new int[] {taker});
-    sample.add(new TrafficSample.Entry(giver, Cells.hex(cell).getBytes(UTF_8), null, weight));
+    from.put(cell, new int[] {source});
+    to.put(cell, new int[] {target});
+    sample.add(new TrafficSample.Entry(source, Cells.hex(cell).getBytes(UTF_8), null, weight));
   }
 
   private Staging staging(int partitions, int stages) {
@@ -86,6 +86,6 @@ class StagingTest {
 
   private static RoutingTable table(int partitions, Map<Long, int[]> entries) {
     return new RoutingTable(
-        new RoutingTable.Header(7, partitions, KnownPartitioner.MURMUR2, "hex"), entries);
+        new RoutingTable.Header(15, partitions, KnownPartitioner.MURMUR2, "hex"), entries);
   }
 }

@@ -30,64 +30,68 @@ public final class Key {
   }
 
   public long cell() {
-    return place.cell();
+    return place.cell;
   }
 
   /** The form's name, as {@code inspect} and {@code routing.json} give it. */
   public String form() {
-    if (place.wrapper() != null) {
-      return place.wrapper();
+    if (place.wrapper != null) {
+      return place.wrapper;
     }
-    if (place.to() < place.textTo()) {
+    if (place.to < place.textTo) {
       return "salted";
     }
-    if (place.from() > place.textFrom()) {
+    if (place.from > place.textFrom) {
       return "prefixed";
     }
-    if (place.from() > 0) {
+    if (place.from > 0) {
       return "json-quoted";
     }
-    return switch (place.encoding()) {
-      case TEXT -> (Grid.of(cell()) == Grid.H3 ? "hex" : "text") + (upperCase() ? "-upper" : "");
-      case DECIMAL -> "decimal";
-      case LONG_BE -> "long-be";
-      case LONG_LE, VARINT, ZIGZAG -> "long-le";
-    };
+    switch (place.encoding) {
+      case TEXT:
+        return (Grid.of(cell()) == Grid.H3 ? "hex" : "text") + (upperCase() ? "-upper" : "");
+      case DECIMAL:
+        return "decimal";
+      case LONG_BE:
+        return "long-be";
+      default:
+        return "long-le";
+    }
   }
 
   /**
    * What follows the cell and its separator, as {@code 3} in {@code CELL#3}; null if nothing does.
    */
   public byte @Nullable [] suffix() {
-    return place.to() + 1 < place.textTo()
-        ? Arrays.copyOfRange(bytes, place.to() + 1, place.textTo())
+    return place.to + 1 < place.textTo
+        ? Arrays.copyOfRange(bytes, place.to + 1, place.textTo)
         : null;
   }
 
   /** The key that the same producer would give another cell of the grid, at any resolution. */
   public byte[] respell(long other) {
-    byte[] spelled = place.encoding().write(other);
+    byte[] spelled = place.encoding.write(other);
     if (upperCase()) {
       spelled = new String(spelled, US_ASCII).toUpperCase(Locale.ROOT).getBytes(US_ASCII);
     }
     // Every H3 cell is as long as any other, so a leading "0x" or zero stays.
-    int from = Grid.of(other) == Grid.H3 ? place.to() - spelled.length : place.from();
-    int growth = spelled.length - (place.to() - from);
+    int from = Grid.of(other) == Grid.H3 ? place.to - spelled.length : place.from;
+    int growth = spelled.length - (place.to - from);
     byte[] key =
         ByteBuffer.allocate(bytes.length + growth)
             .put(bytes, 0, from)
             .put(spelled)
-            .put(bytes, place.to(), bytes.length - place.to())
+            .put(bytes, place.to, bytes.length - place.to)
             .array();
-    if (place.lengthUnit() > 0) {
-      key[place.textFrom() - 1] += (byte) (growth * place.lengthUnit());
+    if (place.lengthUnit > 0) {
+      key[place.textFrom - 1] += (byte) (growth * place.lengthUnit);
     }
     return key;
   }
 
   private boolean upperCase() {
-    if (place.encoding() == KeyEncoding.TEXT) {
-      for (int i = place.from(); i < place.to(); i++) {
+    if (place.encoding == KeyEncoding.TEXT) {
+      for (int i = place.from; i < place.to; i++) {
         if (bytes[i] >= 'A' && bytes[i] <= 'Z' && bytes[i] != 'X') {
           return true;
         }

@@ -31,33 +31,45 @@ enum KeyEncoding {
     if (this == TEXT && grid != Grid.H3) {
       return to - from > grid.maxResolution() ? Cells.NONE : grid.parse(ascii(key, from, to));
     }
-    long number =
-        switch (this) {
-          case TEXT -> hex(key, from, to);
-          case DECIMAL -> decimal(key, from, to);
-          case LONG_BE -> to - from == Long.BYTES ? bigEndian(key, from) : Cells.NONE;
-          case LONG_LE ->
-              to - from == Long.BYTES ? Long.reverseBytes(bigEndian(key, from)) : Cells.NONE;
-          case VARINT -> varint(key, from, to);
-          case ZIGZAG -> {
-            long zigzag = varint(key, from, to);
-            yield (zigzag >>> 1) ^ -(zigzag & 1);
-          }
-        };
+    long number = number(key, from, to);
     boolean eightBytes = this == LONG_BE || this == LONG_LE;
     return grid.ofNumber(eightBytes && grid == Grid.H3 ? unlessAnId(number) : number);
   }
 
   byte[] write(long cell) {
     long number = Grid.of(cell).number(cell);
-    return switch (this) {
-      case TEXT -> Cells.text(cell).getBytes(US_ASCII);
-      case DECIMAL -> Long.toUnsignedString(number).getBytes(US_ASCII);
-      case LONG_BE -> ByteBuffer.allocate(Long.BYTES).putLong(number).array();
-      case LONG_LE -> ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(number)).array();
-      case VARINT -> varint(number);
-      case ZIGZAG -> varint((number << 1) ^ (number >> 63));
-    };
+    switch (this) {
+      case TEXT:
+        return Cells.text(cell).getBytes(US_ASCII);
+      case DECIMAL:
+        return Long.toUnsignedString(number).getBytes(US_ASCII);
+      case LONG_BE:
+        return ByteBuffer.allocate(Long.BYTES).putLong(number).array();
+      case LONG_LE:
+        return ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(number)).array();
+      case VARINT:
+        return varint(number);
+      default:
+        return varint((number << 1) ^ (number >> 63));
+    }
+  }
+
+  private long number(ByteBuffer key, int from, int to) {
+    switch (this) {
+      case TEXT:
+        return hex(key, from, to);
+      case DECIMAL:
+        return decimal(key, from, to);
+      case LONG_BE:
+        return to - from == Long.BYTES ? bigEndian(key, from) : Cells.NONE;
+      case LONG_LE:
+        return to - from == Long.BYTES ? Long.reverseBytes(bigEndian(key, from)) : Cells.NONE;
+      case VARINT:
+        return varint(key, from, to);
+      default:
+        long zigzag = varint(key, from, to);
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
   }
 
   /** Whether one of a long's bytes is this character. */
@@ -73,7 +85,9 @@ enum KeyEncoding {
 
   private static String ascii(ByteBuffer key, int from, int to) {
     byte[] text = new byte[to - from];
-    key.get(from, text);
+    for (int i = 0; i < text.length; i++) {
+      text[i] = key.get(from + i);
+    }
     return new String(text, US_ASCII);
   }
 

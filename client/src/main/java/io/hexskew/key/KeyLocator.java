@@ -5,6 +5,7 @@ import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,21 +28,40 @@ final class KeyLocator {
   private final ByteBuffer key;
   private final int end;
 
-  /**
-   * A cell in bytes [from, to), within the text [textFrom, textTo).
-   *
-   * @param wrapper the form of a key with a structure around that text
-   * @param lengthUnit what the byte before the text counts for each byte of it; 0 if it does not
-   */
-  record Place(
-      long cell,
-      KeyEncoding encoding,
-      int from,
-      int to,
-      int textFrom,
-      int textTo,
-      @Nullable String wrapper,
-      int lengthUnit) {
+  /** A cell in bytes [from, to), within the text [textFrom, textTo). */
+  static final class Place {
+    final long cell;
+    final KeyEncoding encoding;
+    final int from;
+    final int to;
+    final int textFrom;
+    final int textTo;
+
+    /** The form of a key with a structure around that text. */
+    final @Nullable String wrapper;
+
+    /** What the byte before the text counts for each byte of it; 0 if it does not. */
+    final int lengthUnit;
+
+    Place(
+        long cell,
+        KeyEncoding encoding,
+        int from,
+        int to,
+        int textFrom,
+        int textTo,
+        @Nullable String wrapper,
+        int lengthUnit) {
+      this.cell = cell;
+      this.encoding = encoding;
+      this.from = from;
+      this.to = to;
+      this.textFrom = textFrom;
+      this.textTo = textTo;
+      this.wrapper = wrapper;
+      this.lengthUnit = lengthUnit;
+    }
+
     Place in(String form, int unit) {
       return new Place(cell, encoding, from, to, textFrom, textTo, form, unit);
     }
@@ -60,7 +80,7 @@ final class KeyLocator {
       return KeyStructure.paths(key, body);
     }
     int cells = new KeyLocator(KeySpace.H3, key).h3Fields(body).size();
-    return IntStream.rangeClosed(1, cells).mapToObj(String::valueOf).toList();
+    return IntStream.rangeClosed(1, cells).mapToObj(String::valueOf).collect(Collectors.toList());
   }
 
   @Nullable Place locate() {

@@ -5,16 +5,34 @@ import io.hexskew.key.grid.Grid;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a topic's keys are read. Each has one id: the cell that it holds, or else that of an {@link
  * OpaqueKey}; a null or empty key has {@link Cells#NONE}. The producer plug-in runs this too.
- *
- * @param field which of a structured key's cells counts; null where keys hold only one
  */
-public record KeySpace(Grid grid, @Nullable String field) implements Serializable {
+public final class KeySpace implements Serializable {
   public static final KeySpace H3 = new KeySpace(Grid.H3, null);
+
+  private static final long serialVersionUID = 1L;
+
+  private final Grid grid;
+  private final @Nullable String field;
+
+  public KeySpace(Grid grid, @Nullable String field) {
+    this.grid = grid;
+    this.field = field;
+  }
+
+  public Grid grid() {
+    return grid;
+  }
+
+  /** Which of a structured key's cells counts; null where keys hold only one. */
+  public @Nullable String field() {
+    return field;
+  }
 
   /**
    * Whether so many records keyed by cells, beside so many with other keys, make a topic of cells.
@@ -41,7 +59,7 @@ public record KeySpace(Grid grid, @Nullable String field) implements Serializabl
       return plain;
     }
     KeyLocator.Place place = new KeyLocator(this, key).locate();
-    return place == null ? Cells.NONE : place.cell();
+    return place == null ? Cells.NONE : place.cell;
   }
 
   public long idOf(byte @Nullable [] key) {
@@ -57,5 +75,22 @@ public record KeySpace(Grid grid, @Nullable String field) implements Serializabl
     KeyLocator.Place place =
         key == null ? null : new KeyLocator(this, ByteBuffer.wrap(key)).locate();
     return key == null || place == null ? null : new Key(key, place);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeySpace
+        && grid == ((KeySpace) other).grid
+        && Objects.equals(field, ((KeySpace) other).field);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(grid, field);
+  }
+
+  @Override
+  public String toString() {
+    return field == null ? grid.label() : grid.label() + " in " + field;
   }
 }

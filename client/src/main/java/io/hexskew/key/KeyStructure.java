@@ -30,7 +30,7 @@ final class KeyStructure {
     boolean struct =
         key.get(from) == 'S'
             && key.limit() - from > STRUCT.limit()
-            && key.slice(from, STRUCT.limit()).equals(STRUCT);
+            && key.duplicate().limit(from + STRUCT.limit()).position(from).equals(STRUCT);
     return struct ? "connect-struct" : null;
   }
 
@@ -89,7 +89,7 @@ final class KeyStructure {
 
   private static String text(ByteBuffer key, int from, int to) {
     byte[] name = new byte[to - from];
-    key.get(from, name);
+    key.duplicate().position(from).get(name);
     return new String(name, UTF_8);
   }
 

@@ -1,7 +1,5 @@
 package io.hexskew.key;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.zip.CRC32;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +38,6 @@ public final class OpaqueKey {
     if (key.length > BUFFERED_BYTES) {
       name();
     }
-  }
-
-  public OpaqueKey(byte[] key, boolean masked) {
-    this(key, (id, bytes) -> masked ? "" : new String(bytes, UTF_8));
   }
 
   public static long idOf(byte[] key) {

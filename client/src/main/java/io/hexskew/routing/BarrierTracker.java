@@ -2,9 +2,6 @@ package io.hexskew.routing;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.hexskew.routing.internal.Barrier;
-import io.hexskew.routing.internal.RoutingLog;
-import io.hexskew.routing.internal.TopicRoutes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,259 +9,276 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Knows which barriers a consumer's group has passed, and so how far a partition may be read. */
+/**
+ * Keeps the {@link TopicHolds} of a consumer's topics up to date with its assignment, its seeks and
+ * its group's commits. It runs on the application's thread.
+ */
 final class BarrierTracker {
   private static final Logger LOG = LoggerFactory.getLogger(OrderedConsumer.class);
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
   private static final long REVIEW_EVERY = 200;
-  private static final long SELDOM = 5_000;
-  private static final long WARN_EVERY = 60_000;
+
+  /** While a rollout is open, commits are kept this fresh, since it estimates holds by them. */
+  private static final long COMMIT_EVERY = 1_000;
 
   private final Consumer<?, ?> consumer;
-  private final RoutingLog log;
-  private final Consumer<?, ?> side;
+  private final Follower<GroupMember> follower;
+  private final Supplier<Consumer<?, ?>> side;
+  private final String group;
+  private final boolean autoCommit;
   private final LongSupplier millis;
-  private final Map<String, Known> known = new HashMap<>();
+  private final Map<String, TopicHolds> topics = new HashMap<>();
   private final Map<TopicPartition, Long> lastDelivered = new HashMap<>();
-  private long refreshed;
-  private long refreshEvery = OrderedConsumer.REFRESH.toMillis();
+  private Set<TopicPartition> assignment = Set.of();
+  private Set<String> subscription = Set.of();
+  private String memberId = "";
+  private boolean repositioned;
+  private boolean sought;
   private long reviewed;
+  private long committedAll;
 
-  /** The barriers of one record of the routing topic. */
-  private record Known(TopicRoutes routes, List<Standing> standings) {}
-
-  /** What this consumer has found out about one barrier. */
-  private static final class Standing {
-    final Barrier barrier;
-    final long seen;
-    boolean passed;
-    @Nullable Map<Integer, Long> ownFence;
-    long logsChecked;
-    long warned;
-    final Set<Integer> nothingToRead = new HashSet<>();
-
-    Standing(Barrier barrier, long now) {
-      this.barrier = barrier;
-      seen = now;
-      warned = now;
-      logsChecked = now - SELDOM;
-    }
-  }
-
-  /**
-   * @param side looks up offsets. It sees open transactions, as {@code consumer} may not
-   * @param millis a time that never jumps. It is compared with no other machine's
-   */
+  /** {@code side} looks up offsets. It sees open transactions, as {@code consumer} may not. */
   BarrierTracker(
-      Consumer<?, ?> consumer, RoutingLog log, Consumer<?, ?> side, LongSupplier millis) {
+      Consumer<?, ?> consumer,
+      Follower<GroupMember> follower,
+      Supplier<Consumer<?, ?>> side,
+      String group,
+      boolean autoCommit,
+      LongSupplier millis) {
     this.consumer = consumer;
-    this.log = log;
+    this.follower = follower;
     this.side = side;
+    this.group = group;
+    this.autoCommit = autoCommit;
     this.millis = millis;
-    refreshed = millis.getAsLong() - SELDOM;
-    reviewed = refreshed;
+    reviewed = millis.getAsLong() - REVIEW_EVERY;
+    committedAll = millis.getAsLong() - COMMIT_EVERY;
   }
 
   /** The first offset that may not be handed out yet. */
   long limit(TopicPartition partition) {
-    long limit = Long.MAX_VALUE;
-    for (Standing standing : standings(partition.topic())) {
-      Long hold = standing.passed ? null : standing.barrier.holds().get(partition.partition());
-      if (hold != null && hold < limit) {
-        limit = hold;
-      }
-    }
-    return limit;
+    return holds(partition.topic()).limit(partition.partition());
   }
 
   void delivered(TopicPartition partition, long offset) {
     lastDelivered.put(partition, offset);
   }
 
-  /** Reads what is new on the routing topic. Losing that topic does not stop the application. */
-  void refresh() {
-    if (since(refreshed) < refreshEvery) {
+  /** The application has changed a position. */
+  void sought() {
+    repositioned = true;
+    sought = true;
+  }
+
+  /**
+   * After each poll and before its records are handed out. A rebalance's listener may have sought.
+   */
+  void polled(ConsumerRecords<?, ?> records) {
+    noteMembership();
+    if (!repositioned) {
       return;
     }
+    topics.values().forEach(holds -> holds.reopen(Map.of(), false));
     try {
-      long asked = millis.getAsLong();
-      log.catchUp(TIMEOUT);
-      refreshed = asked;
-      refreshEvery = OrderedConsumer.REFRESH.toMillis();
-    } catch (InterruptException e) {
-      throw e;
-    } catch (KafkaException e) {
-      LOG.warn("Cannot read {}, so a new switch would be missed: {}", log.topic(), e.getMessage());
-      refreshed = millis.getAsLong();
-      refreshEvery = SELDOM;
+      for (TopicHolds holds : topics.values()) {
+        if (holds.hasBarriers()) {
+          restart(holds, records);
+        }
+      }
+      repositioned = false;
+      sought = false;
+    } catch (TimeoutException | RebalanceInProgressException | CommitFailedException e) {
+      LOG.warn("Cannot read the group's progress, so held partitions stay: {}", e.getMessage());
     }
   }
 
-  /** Compares the group's commits with the barriers that concern this consumer's partitions. */
+  /** Before a poll, when every record that was fetched has been handed out or sought back to. */
   void review() {
-    if (since(reviewed) < REVIEW_EVERY) {
+    long now = millis.getAsLong();
+    if (repositioned || now - reviewed < REVIEW_EVERY) {
       return;
     }
-    reviewed = millis.getAsLong();
-    if (since(refreshed) >= SELDOM) {
-      refresh();
-    }
-    Set<TopicPartition> owned = consumer.assignment();
+    reviewed = now;
+    boolean commitAll = now - committedAll >= COMMIT_EVERY;
+    committedAll = commitAll ? now : committedAll;
     try {
-      for (String topic : owned.stream().map(TopicPartition::topic).collect(toSet())) {
-        review(topic, owned);
+      for (TopicHolds holds : topics.values()) {
+        review(holds, commitAll && holds.member.call() != null);
       }
     } catch (TimeoutException e) {
       LOG.warn("Cannot read the group's progress, so held partitions stay: {}", e.getMessage());
     }
   }
 
-  private void review(String topic, Set<TopicPartition> owned) {
-    List<Standing> open =
-        standings(topic).stream()
-            // Members' own fences differ, and another may still need this one's commit.
-            .filter(standing -> !standing.passed || standing.barrier.fence() == null)
-            .filter(standing -> owned.stream().anyMatch(p -> concerns(topic, standing.barrier, p)))
-            .toList();
-    if (open.isEmpty()) {
+  private void review(TopicHolds holds, boolean commitAll) {
+    Set<Integer> wanted = holds.awaited();
+    if (wanted.isEmpty() && !commitAll) {
       return;
     }
-    Set<TopicPartition> givers = new HashSet<>();
-    open.forEach(standing -> givers.addAll(partitions(topic, standing.barrier.givers())));
-    Map<TopicPartition, OffsetAndMetadata> commits = consumer.committed(givers, TIMEOUT);
-    givers.stream().filter(owned::contains).forEach(p -> commitIfIdle(p, commits.get(p)));
-    open.forEach(standing -> judge(topic, standing, commits));
-    refresh();
-  }
-
-  private void judge(
-      String topic, Standing standing, Map<TopicPartition, OffsetAndMetadata> commits) {
-    Map<Integer, Long> fence = fence(topic, standing);
-    if (fence == null || standing.passed) {
+    String topic = holds.member.topic;
+    Set<Integer> owned = numbers(topic, consumer.assignment());
+    if (owned.isEmpty()) {
       return;
     }
-    Map<Integer, Long> unreached = new TreeMap<>(fence);
-    unreached
-        .entrySet()
-        .removeIf(
-            end -> {
-              OffsetAndMetadata commit = commits.get(new TopicPartition(topic, end.getKey()));
-              return (commit == null ? 0 : commit.offset()) >= end.getValue();
-            });
-    if (!unreached.isEmpty() && since(standing.logsChecked) >= SELDOM) {
-      standing.nothingToRead.addAll(gone(topic, unreached));
-      standing.logsChecked = millis.getAsLong();
+    if (commitAll) {
+      wanted.addAll(owned);
     }
-    unreached.keySet().removeAll(standing.nothingToRead);
-    standing.passed = unreached.isEmpty();
-    if (!standing.passed && since(standing.warned) >= WARN_EVERY) {
-      standing.warned = millis.getAsLong();
-      LOG.warn(
-          "Partitions {} of {} took over keys, and are held until the group has committed {}",
-          standing.barrier.holds().keySet(),
-          topic,
-          unreached);
-    }
-  }
-
-  /** Where the rollout has died, any end offsets from after the switch make a fence. */
-  private @Nullable Map<Integer, Long> fence(String topic, Standing standing) {
-    Barrier barrier = standing.barrier;
-    if (barrier.fence() != null) {
-      return barrier.fence();
-    }
-    if (standing.ownFence == null && since(standing.seen) > barrier.fenceWithin()) {
-      Map<Integer, Long> ends = new HashMap<>();
-      side.endOffsets(partitions(topic, barrier.givers()), TIMEOUT)
-          .forEach((partition, end) -> ends.put(partition.partition(), end));
-      standing.ownFence = ends;
-    }
-    return standing.ownFence;
-  }
-
-  /** The partitions whose records up to the fence have expired, or whose log was made anew. */
-  private Set<Integer> gone(String topic, Map<Integer, Long> fence) {
-    int count = side.partitionsFor(topic, TIMEOUT).size();
-    Set<Integer> gone = new HashSet<>(fence.keySet());
-    List<TopicPartition> existing =
-        partitions(topic, fence.keySet().stream().filter(p -> p < count).toList());
-    Map<TopicPartition, Long> starts = side.beginningOffsets(existing, TIMEOUT);
-    side.endOffsets(existing, TIMEOUT)
-        .forEach(
-            (partition, end) -> {
-              long wanted = fence.getOrDefault(partition.partition(), 0L);
-              if (starts.getOrDefault(partition, 0L) < wanted && wanted <= end) {
-                gone.remove(partition.partition());
-              }
-            });
-    return gone;
+    Map<TopicPartition, OffsetAndMetadata> commits =
+        consumer.committed(partitions(topic, wanted), TIMEOUT);
+    owned.retainAll(wanted);
+    commitProcessed(partitions(topic, owned), commits);
+    holds.judge(offsets(commits));
   }
 
   /**
-   * An application that commits what it was handed never commits past transaction markers, nor on a
-   * partition that gave it nothing. Where it has no record left to commit, its position is.
+   * Commits the position where all before it is processed. With auto-commit it is by the next poll.
+   * Otherwise the application must have committed all that it was handed, but it never commits past
+   * transaction markers, nor on a partition that gave it nothing.
    */
-  private void commitIfIdle(TopicPartition partition, @Nullable OffsetAndMetadata commit) {
-    long committed = commit == null ? 0 : commit.offset();
-    if (committed > lastDelivered.getOrDefault(partition, -1L)) {
-      long position = consumer.position(partition, TIMEOUT);
-      if (position > committed) {
-        String metadata = commit == null ? "" : commit.metadata();
-        consumer.commitAsync(Map.of(partition, new OffsetAndMetadata(position, metadata)), null);
-      }
-    }
-  }
-
-  /** Each new record shows that the rollout lives, and so voids a fence of this consumer's own. */
-  @SuppressWarnings("ReferenceEquality") // Asked at every poll; a new record is a new object.
-  private List<Standing> standings(String topic) {
-    TopicRoutes routes = log.routes(topic);
-    if (routes == null) {
-      return List.of();
-    }
-    Known last = known.get(topic);
-    if (last == null || last.routes != routes) {
-      Map<Barrier, Standing> fenced = new HashMap<>();
-      for (Standing standing : last == null ? List.<Standing>of() : last.standings) {
-        if (standing.barrier.fence() != null) {
-          fenced.put(standing.barrier, standing);
+  private void commitProcessed(
+      Set<TopicPartition> partitions, Map<TopicPartition, OffsetAndMetadata> commits) {
+    Map<TopicPartition, OffsetAndMetadata> advanced = new HashMap<>();
+    for (TopicPartition partition : partitions) {
+      OffsetAndMetadata commit = commits.get(partition);
+      long committed = commit == null ? 0 : commit.offset();
+      if (autoCommit || committed > lastDelivered.getOrDefault(partition, -1L)) {
+        long position = consumer.position(partition, TIMEOUT);
+        if (position > committed) {
+          advanced.put(partition, at(position, commit));
         }
       }
-      long now = millis.getAsLong();
-      last =
-          new Known(
-              routes,
-              routes.barriers().stream()
-                  .map(barrier -> fenced.getOrDefault(barrier, new Standing(barrier, now)))
-                  .toList());
-      known.put(topic, last);
     }
-    return last.standings;
+    if (!advanced.isEmpty()) {
+      consumer.commitAsync(advanced, null);
+    }
   }
 
-  private long since(long time) {
-    return millis.getAsLong() - time;
+  /**
+   * A commit from before a replay would let the other members pass a barrier, so one that is past a
+   * fence is taken back to the position.
+   */
+  private void restart(TopicHolds holds, ConsumerRecords<?, ?> records) {
+    String topic = holds.member.topic;
+    Map<Integer, Long> positions = new HashMap<>();
+    for (TopicPartition partition : partitions(topic, numbers(topic, assignment))) {
+      List<? extends ConsumerRecord<?, ?>> fetched = records.records(partition);
+      positions.put(
+          partition.partition(),
+          fetched.isEmpty() ? consumer.position(partition, TIMEOUT) : fetched.get(0).offset());
+    }
+    if (positions.isEmpty()) {
+      return;
+    }
+    holds.reopen(positions, sought);
+    Map<TopicPartition, OffsetAndMetadata> commits =
+        new HashMap<>(consumer.committed(partitions(topic, holds.awaited()), TIMEOUT));
+    Map<TopicPartition, OffsetAndMetadata> rewound = new HashMap<>();
+    commits.forEach(
+        (partition, commit) -> {
+          Long position = positions.get(partition.partition());
+          if (commit != null
+              && position != null
+              && position < commit.offset()
+              && holds.isBeforeAFence(partition.partition(), position)) {
+            rewound.put(partition, at(position, commit));
+          }
+        });
+    if (!rewound.isEmpty()) {
+      consumer.commitSync(rewound, TIMEOUT);
+      commits.putAll(rewound);
+    }
+    holds.judge(offsets(commits));
   }
 
-  private static boolean concerns(String topic, Barrier barrier, TopicPartition partition) {
-    return partition.topic().equals(topic)
-        && (barrier.givers().contains(partition.partition())
-            || barrier.holds().containsKey(partition.partition()));
+  private void noteMembership() {
+    Set<TopicPartition> assigned = consumer.assignment();
+    Set<String> subscribed = consumer.subscription();
+    String id = consumer.groupMetadata().memberId();
+    if (assigned.equals(assignment) && subscribed.equals(subscription) && id.equals(memberId)) {
+      return;
+    }
+    repositioned |= !assignment.containsAll(assigned);
+    assignment = Set.copyOf(assigned);
+    subscription = Set.copyOf(subscribed);
+    memberId = id;
+    subscription.forEach(this::holds);
+    assignment.forEach(partition -> holds(partition.topic()));
+    // The new protocol gives a member id also to a consumer that never joins.
+    String joinedAs = subscription.isEmpty() ? "" : id;
+    topics.forEach((topic, holds) -> holds.member.assigned(joinedAs, numbers(topic, assignment)));
   }
 
-  private static List<TopicPartition> partitions(String topic, Collection<Integer> numbers) {
-    return numbers.stream().map(number -> new TopicPartition(topic, number)).toList();
+  private TopicHolds holds(String topic) {
+    return topics.computeIfAbsent(
+        topic, name -> new TopicHolds(follower.of(name), group, new SideLogs(name)));
+  }
+
+  private final class SideLogs implements TopicHolds.Logs {
+    private final String topic;
+
+    SideLogs(String topic) {
+      this.topic = topic;
+    }
+
+    @Override
+    public Map<Integer, Long> starts(Set<Integer> numbers) {
+      return byNumber(side.get().beginningOffsets(partitions(topic, numbers), TIMEOUT));
+    }
+
+    @Override
+    public Map<Integer, Long> ends(Set<Integer> numbers) {
+      Set<Integer> existing =
+          side.get().partitionsFor(topic, TIMEOUT).stream()
+              .map(PartitionInfo::partition)
+              .filter(numbers::contains)
+              .collect(toSet());
+      return byNumber(side.get().endOffsets(partitions(topic, existing), TIMEOUT));
+    }
+  }
+
+  private static OffsetAndMetadata at(long offset, @Nullable OffsetAndMetadata before) {
+    return new OffsetAndMetadata(offset, before == null ? "" : before.metadata());
+  }
+
+  private static Map<Integer, Long> offsets(Map<TopicPartition, OffsetAndMetadata> commits) {
+    Map<Integer, Long> offsets = new HashMap<>();
+    commits.forEach(
+        (p, commit) -> offsets.put(p.partition(), commit == null ? 0 : commit.offset()));
+    return offsets;
+  }
+
+  private static Map<Integer, Long> byNumber(Map<TopicPartition, Long> offsets) {
+    Map<Integer, Long> byNumber = new HashMap<>();
+    offsets.forEach((partition, offset) -> byNumber.put(partition.partition(), offset));
+    return byNumber;
+  }
+
+  private static Set<Integer> numbers(String topic, Set<TopicPartition> partitions) {
+    Set<Integer> numbers = new HashSet<>();
+    for (TopicPartition partition : partitions) {
+      if (partition.topic().equals(topic)) {
+        numbers.add(partition.partition());
+      }
+    }
+    return numbers;
+  }
+
+  private static Set<TopicPartition> partitions(String topic, Collection<Integer> numbers) {
+    return numbers.stream().map(number -> new TopicPartition(topic, number)).collect(toSet());
   }
 }

@@ -5,10 +5,11 @@ import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.apache.kafka.clients.producer.Partitioner;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -31,29 +32,59 @@ public final class CellPartitioner implements Partitioner {
 
   private static final Logger LOG = LoggerFactory.getLogger(CellPartitioner.class);
 
+  /** A producer configures its partitioner and then its interceptors, on one thread. */
+  private static final ThreadLocal<CellPartitioner> CONFIGURED = new ThreadLocal<>();
+
   private final Map<String, PlacementCache> placements = new ConcurrentHashMap<>();
-  private Function<String, @Nullable TopicRoutes> source = topic -> null;
-  private @Nullable RoutingFollower follower;
+  private @Nullable TopicRoutes fromFile;
+  private @Nullable KafkaLink link;
+  private @Nullable SendTracker tracker;
+  private @Nullable Object clientId;
   private Set<String> topics = Set.of();
   private StockPartitioner stock = new StockPartitioner(Map.of());
 
-  @Override
-  public void configure(Map<String, ?> configs) {
-    PluginConfig config = PluginConfig.of(configs);
-    topics = config.topics();
-    stock = new StockPartitioner(configs);
-    if (config.follow() != null && config.file() == null) {
-      follower = new RoutingFollower(configs, config.follow(), config.timeout());
-      source = follower::routes;
-    } else if (config.file() != null && config.follow() == null) {
-      TopicRoutes fixed = TopicRoutes.of(load(config.file()));
-      source = topic -> fixed;
-    } else {
-      throw new ConfigException("Set either " + FOLLOW + " or " + FILE + ".");
-    }
+  public CellPartitioner() {}
+
+  CellPartitioner(SendTracker tracker) {
+    this.tracker = tracker;
   }
 
   @Override
+  public void configure(Map<String, ?> configs) {
+    PluginConfig config = new PluginConfig(configs);
+    topics = config.topics;
+    stock = new StockPartitioner(configs);
+    clientId = configs.get(ProducerConfig.CLIENT_ID_CONFIG);
+    if (config.follow != null && config.file == null) {
+      link = new KafkaLink(configs, config.follow);
+      link.open(config.timeout, true);
+      tracker = new SendTracker(configs, link, KafkaLink.MILLIS);
+      link.drive(tracker.topics);
+    } else if (config.file != null && config.follow == null) {
+      fromFile = TopicRoutes.of(load(config.file));
+    } else {
+      throw new ConfigException("Set either " + FOLLOW + " or " + FILE + ".");
+    }
+    if (String.valueOf(configs.get(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG))
+        .contains(RoutingInterceptor.class.getName())) {
+      CONFIGURED.set(this);
+    }
+  }
+
+  /** The tracker of the producer that is being created; null where it reads a file. */
+  static @Nullable SendTracker justConfigured(Map<String, ?> configs) {
+    CellPartitioner partitioner = CONFIGURED.get();
+    CONFIGURED.remove();
+    if (partitioner == null
+        || !Objects.equals(partitioner.clientId, configs.get(ProducerConfig.CLIENT_ID_CONFIG))) {
+      throw new ConfigException(
+          "RoutingInterceptor needs partitioner.class=" + CellPartitioner.class.getName() + ".");
+    }
+    return partitioner.tracker;
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Asked for every record; new routes are a new object.
   public int partition(
       String topic,
       @Nullable Object key,
@@ -61,12 +92,57 @@ public final class CellPartitioner implements Partitioner {
       @Nullable Object value,
       byte @Nullable [] valueBytes,
       Cluster cluster) {
-    TopicRoutes routes =
-        keyBytes != null && (topics.isEmpty() || topics.contains(topic))
-            ? source.apply(topic)
-            : null;
-    if (keyBytes == null || routes == null) {
-      return stock.partition(topic, keyBytes, valueBytes, cluster);
+    if (tracker == null) {
+      return place(topic, fromFile, keyBytes, valueBytes, cluster);
+    }
+    TopicSender sender = tracker.topics.of(topic);
+    if (!tracker.isIntercepted()) {
+      return place(topic, sender.routes(), keyBytes, valueBytes, cluster);
+    }
+    SendTracker.Send send = tracker.current();
+    while (true) {
+      TopicRoutes routes = sender.routes();
+      if (routes != null
+          && routes.next() != null
+          && keyBytes != null
+          && sender.holds(routes, keyBytes, valueBytes, cluster.partitionsForTopic(topic).size())) {
+        sender.awaitLease();
+        continue;
+      }
+      int partition = place(topic, routes, keyBytes, valueBytes, cluster);
+      send.count(sender.pending.add(partition), true);
+      // Counted first, so that a switch either waits for this record or is seen here.
+      if (sender.routes() == routes) {
+        return partition;
+      }
+      send.withdraw();
+    }
+  }
+
+  /** Called by kafka-clients 3, which then asks about the record in hand a second time. */
+  public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
+    // A record that names its partition is not asked about, and stays counted.
+    if (tracker != null && tracker.current().partitioned) {
+      tracker.current().withdraw();
+    }
+    stock.askedAgain(previousPartition);
+  }
+
+  @Override
+  public void close() {
+    if (link != null) {
+      link.close();
+    }
+  }
+
+  private int place(
+      String topic,
+      @Nullable TopicRoutes routes,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      Cluster cluster) {
+    if (key == null || routes == null || !(topics.isEmpty() || topics.contains(topic))) {
+      return stock.partition(topic, key, value, cluster);
     }
     int partitions = cluster.partitionsForTopic(topic).size();
     PlacementCache placement = placements.get(topic);
@@ -77,14 +153,7 @@ public final class CellPartitioner implements Partitioner {
       placement = new PlacementCache(routes, partitions);
       placements.put(topic, placement);
     }
-    return placement.partition(keyBytes, valueBytes);
-  }
-
-  @Override
-  public void close() {
-    if (follower != null) {
-      follower.close();
-    }
+    return placement.partition(key, value);
   }
 
   private static void log(String topic, TopicRoutes routes, int partitions) {

@@ -1,21 +1,17 @@
 package io.hexskew.routing;
 
-import io.hexskew.routing.internal.RoutingLog;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import io.hexskew.routing.internal.SideClients;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +22,6 @@ import org.jspecify.annotations.Nullable;
  * CellPartitioner#FOLLOW} among the settings. The group must commit to Kafka what it has processed.
  */
 public final class OrderedConsumer {
-  /** Ends the {@code client.id}, which is how a rollout knows that a member keeps order. */
-  public static final String CLIENT_ID_SUFFIX = "-hexskew-ordered";
-
-  /** A consumer learns of a barrier within this time, so keys may move only after it. */
-  public static final Duration REFRESH = Duration.ofMillis(500);
-
-  private static final AtomicInteger UNNAMED = new AtomicInteger();
-
   private OrderedConsumer() {}
 
   public static <K, V> Consumer<K, V> create(Properties properties) {
@@ -46,72 +34,87 @@ public final class OrderedConsumer {
   /** A deserializer that is null is taken from the settings. */
   public static <K, V> Consumer<K, V> create(
       Map<String, ?> configs, @Nullable Deserializer<K> keys, @Nullable Deserializer<V> values) {
-    PluginConfig config = PluginConfig.of(configs);
-    Object group = configs.get(ConsumerConfig.GROUP_ID_CONFIG);
-    if (config.follow() == null || group == null) {
+    PluginConfig config = new PluginConfig(configs);
+    if (config.follow == null || configs.get(ConsumerConfig.GROUP_ID_CONFIG) == null) {
       throw new ConfigException(
           "An OrderedConsumer needs " + CellPartitioner.FOLLOW + " and a group.id.");
     }
-    Map<String, Object> marked = new HashMap<>(configs);
-    String named = Objects.toString(configs.get(ConsumerConfig.CLIENT_ID_CONFIG), "");
-    String id = named.isEmpty() ? "consumer-" + group + "-" + UNNAMED.incrementAndGet() : named;
-    marked.put(
-        ConsumerConfig.CLIENT_ID_CONFIG,
-        id.endsWith(CLIENT_ID_SUFFIX) ? id : id + CLIENT_ID_SUFFIX);
-    // No fetch may linger: the look-ups that follow it on the connection would wait too.
-    Consumer<String, byte[]> side = RoutingLog.consumerLike(configs, Duration.ZERO);
-    RoutingLog log = new RoutingLog(side, config.follow(), (key, note) -> {});
-    log.start(config.timeout());
+    Map<String, Object> settings = new HashMap<>(configs);
+    KafkaLink link = new KafkaLink(settings, config.follow);
+    link.open(config.timeout, false);
+    Consumer<K, V> consumer;
     try {
-      return wrap(
-          new KafkaConsumer<>(marked, keys, values),
-          log,
-          side,
-          () -> System.nanoTime() / 1_000_000);
+      consumer = new KafkaConsumer<>(settings, keys, values);
     } catch (RuntimeException e) {
-      log.close();
+      link.close();
       throw e;
     }
+    Follower<GroupMember> follower = follower(settings, link, KafkaLink.MILLIS);
+    link.drive(follower);
+    OffsetClient side = new OffsetClient(settings);
+    Runnable close =
+        () -> {
+          try (link) {
+            side.close();
+          }
+        };
+    return wrap(consumer, settings, follower, side, close, KafkaLink.MILLIS);
+  }
+
+  static Follower<GroupMember> follower(
+      Map<String, ?> configs, Follower.Link link, LongSupplier millis) {
+    String group = group(configs);
+    String id = Objects.toString(configs.get(ConsumerConfig.CLIENT_ID_CONFIG), "consumer-" + group);
+    return new Follower<>(
+        link, millis, (topic, routes) -> new GroupMember(topic, id, group, routes, millis));
   }
 
   /** A proxy, because every release of kafka-clients has other methods in this interface. */
   @SuppressWarnings("unchecked")
   static <K, V> Consumer<K, V> wrap(
-      Consumer<K, V> consumer, RoutingLog log, Consumer<?, ?> side, LongSupplier millis) {
-    HoldingPoller<K, V> poller =
-        new HoldingPoller<>(consumer, new BarrierTracker(consumer, log, side, millis));
+      Consumer<K, V> consumer,
+      Map<String, ?> configs,
+      Follower<GroupMember> follower,
+      Supplier<Consumer<?, ?>> side,
+      Runnable close,
+      LongSupplier millis) {
+    boolean autoCommit =
+        Boolean.parseBoolean(
+            Objects.toString(configs.get(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG), "true").trim());
+    BarrierTracker barriers =
+        new BarrierTracker(consumer, follower, side, group(configs), autoCommit, millis);
     return (Consumer<K, V>)
         Proxy.newProxyInstance(
             Consumer.class.getClassLoader(),
             new Class<?>[] {Consumer.class},
-            (proxy, method, args) ->
-                switch (method.getName()) {
-                  case "poll" ->
-                      poller.poll(
-                          args[0] instanceof Long timeout
-                              ? Duration.ofMillis(timeout)
-                              : (Duration) args[0]);
-                  case "paused" -> poller.pausedByApplication();
-                  case "pause", "resume" -> {
-                    poller.handOver((Collection<TopicPartition>) args[0]);
-                    yield call(consumer, method, args);
-                  }
-                  case "close" -> {
-                    try (log) {
-                      yield call(consumer, method, args);
-                    }
-                  }
-                  case "equals" -> proxy == args[0];
-                  default -> call(consumer, method, args);
-                });
+            new HoldingPoller<>(consumer, barriers, close));
   }
 
-  private static @Nullable Object call(Object target, Method method, Object[] args)
-      throws Throwable {
-    try {
-      return method.invoke(target, args);
-    } catch (InvocationTargetException e) {
-      throw Objects.requireNonNullElse(e.getCause(), e);
+  private static String group(Map<String, ?> configs) {
+    return String.valueOf(configs.get(ConsumerConfig.GROUP_ID_CONFIG)).trim();
+  }
+
+  /** Connects when it is first needed, which for most consumers is never. */
+  private static final class OffsetClient implements Supplier<Consumer<?, ?>> {
+    private final Map<String, ?> configs;
+    private @Nullable Consumer<?, ?> consumer;
+
+    OffsetClient(Map<String, ?> configs) {
+      this.configs = configs;
+    }
+
+    @Override
+    public Consumer<?, ?> get() {
+      if (consumer == null) {
+        consumer = SideClients.consumer(configs, Duration.ZERO);
+      }
+      return consumer;
+    }
+
+    void close() {
+      if (consumer != null) {
+        consumer.close();
+      }
     }
   }
 }

@@ -21,7 +21,17 @@ final class PlacementCache {
   private final int partitions;
   private final @Nullable Entry[] entries = new Entry[SLOTS];
 
-  private record Entry(int hash, byte[] key, int partition) {}
+  private static final class Entry {
+    final int hash;
+    final byte[] key;
+    final int partition;
+
+    Entry(int hash, byte[] key, int partition) {
+      this.hash = hash;
+      this.key = key;
+      this.partition = partition;
+    }
+  }
 
   PlacementCache(TopicRoutes routes, int partitions) {
     this.routes = routes;

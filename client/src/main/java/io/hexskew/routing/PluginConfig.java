@@ -12,9 +12,7 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code hexskew.routing.*} settings of a producer or consumer. */
-record PluginConfig(
-    @Nullable String file, @Nullable String follow, Set<String> topics, Duration timeout) {
-
+final class PluginConfig {
   private static final ConfigDef SETTINGS =
       new ConfigDef()
           .define(
@@ -40,13 +38,18 @@ record PluginConfig(
               Importance.LOW,
               "How long reading the routing topic may take at the start.");
 
-  static PluginConfig of(Map<String, ?> configs) {
+  final @Nullable String file;
+  final @Nullable String follow;
+  final Set<String> topics;
+  final Duration timeout;
+
+  PluginConfig(Map<String, ?> configs) {
     Map<String, Object> settings = SETTINGS.parse(configs);
-    return new PluginConfig(
-        (String) settings.get(CellPartitioner.FILE),
-        (String) settings.get(CellPartitioner.FOLLOW),
+    file = (String) settings.get(CellPartitioner.FILE);
+    follow = (String) settings.get(CellPartitioner.FOLLOW);
+    topics =
         ((List<?>) requireNonNull(settings.get(CellPartitioner.TOPICS)))
-            .stream().map(String::valueOf).collect(Collectors.toUnmodifiableSet()),
-        Duration.ofMillis((int) requireNonNull(settings.get(CellPartitioner.TIMEOUT))));
+            .stream().map(String::valueOf).collect(Collectors.toUnmodifiableSet());
+    timeout = Duration.ofMillis((int) requireNonNull(settings.get(CellPartitioner.TIMEOUT)));
   }
 }

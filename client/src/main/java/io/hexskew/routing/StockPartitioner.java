@@ -31,8 +31,19 @@ final class StockPartitioner {
           .defineInternal(IGNORE_KEYS, ConfigDef.Type.BOOLEAN, false, ConfigDef.Importance.LOW);
 
   private final Map<String, AtomicLong> stickyBytes = new ConcurrentHashMap<>();
+
+  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers.
+  private final ThreadLocal<Choice> choices = ThreadLocal.withInitial(Choice::new);
+
   private final int batchSize;
   private final boolean ignoreKeys;
+
+  /** Where a thread's last record without a key went. */
+  private static final class Choice {
+    String topic = "";
+    int partition;
+    boolean askedAgain;
+  }
 
   StockPartitioner(Map<String, ?> producerConfigs) {
     Map<String, Object> settings = SETTINGS.parse(producerConfigs);
@@ -42,6 +53,15 @@ final class StockPartitioner {
 
   static int ofKey(byte[] key, int partitions) {
     return KnownPartitioner.MURMUR2.partition(key, Cells.NONE, partitions);
+  }
+
+  /**
+   * The thread's last record comes again. Counted twice, large ones would skip every other
+   * partition.
+   */
+  void askedAgain(int partition) {
+    Choice last = choices.get();
+    last.askedAgain = last.partition == partition;
   }
 
   int partition(String topic, byte @Nullable [] key, byte @Nullable [] value, Cluster cluster) {
@@ -56,12 +76,19 @@ final class StockPartitioner {
     List<PartitionInfo> available = cluster.availablePartitionsForTopic(topic);
     List<PartitionInfo> choice =
         available.isEmpty() ? cluster.partitionsForTopic(topic) : available;
-    // A large record counts as one batch. Skipping several could miss the same partitions for ever.
-    long sent =
-        stickyBytes
-            .computeIfAbsent(topic, unused -> randomStart())
-            .getAndAdd(Math.min(size, batchSize));
-    return choice.get((int) (sent / batchSize % choice.size())).partition();
+    Choice last = choices.get();
+    if (!last.askedAgain || !last.topic.equals(topic)) {
+      // A large record counts as one batch. Skipping several could miss the same partitions for
+      // ever.
+      long sent =
+          stickyBytes
+              .computeIfAbsent(topic, unused -> randomStart())
+              .getAndAdd(Math.min(size, batchSize));
+      last.topic = topic;
+      last.partition = choice.get((int) (sent / batchSize % choice.size())).partition();
+    }
+    last.askedAgain = false;
+    return last.partition;
   }
 
   /** Keeps many short-lived producers from all filling the first partition. */

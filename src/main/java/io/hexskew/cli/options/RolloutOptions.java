@@ -4,6 +4,7 @@ import static io.hexskew.cli.options.Verb.DIFF;
 import static io.hexskew.cli.options.Verb.ROLLOUT;
 
 import io.hexskew.diff.Guardrail;
+import io.hexskew.kafka.PublishedTables;
 import java.time.Duration;
 
 /** How a table goes live, and when a change has made skew worse. */
@@ -42,9 +43,10 @@ public final class RolloutOptions {
   public static final Option<String> ROUTING_TOPIC =
       GROUP.add(
           Option.of("routing-topic", "NAME", Parsers::text)
-              .orElse("hexskew-routing")
+              .orElse(PublishedTables.DEFAULT_TOPIC)
               .takenBy(ROLLOUT)
-              .describedAs("The compacted topic that producers follow. Created if it is missing."));
+              .describedAs(
+                  "The compacted topic that clients follow. They answer on the topic of that name with `-acks` appended. Both are created if they are missing."));
   public static final Option<Integer> STAGES =
       GROUP.add(
           Option.of("stages", "N", Parsers.whole(1, 100))
@@ -56,7 +58,8 @@ public final class RolloutOptions {
           Option.toggle("dry-run")
               .orElse("false")
               .takenBy(ROLLOUT)
-              .describedAs("Run the shadow check, print the stages, and publish nothing."));
+              .describedAs(
+                  "Run the shadow check and the roll call, print the stages, and move no key."));
   public static final Option<Boolean> REVERT =
       GROUP.add(
           Option.toggle("revert")
@@ -68,20 +71,40 @@ public final class RolloutOptions {
           Option.toggle("allow-reorder")
               .orElse("false")
               .takenBy(ROLLOUT)
-              .describedAs("Move keys even while a group without `OrderedConsumer` lags on them."));
+              .describedAs("Move keys even where some producer or group cannot keep their order."));
+  public static final Option<Duration> ROLL_CALL =
+      GROUP.add(
+          Option.of("roll-call", "SPAN", Parsers.spanOfAtLeast(Duration.ofMillis(100)))
+              .takenBy(ROLLOUT)
+              .describedAs(
+                  "How long to read the topic for producers that do not answer. Without it, one `--window` and at least 10 s."));
+  public static final Option<Duration> MAX_HOLD =
+      GROUP.add(
+          Option.of("max-hold", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
+              .orElse("1m")
+              .takenBy(ROLLOUT)
+              .describedAs(
+                  "How long a group may hold a partition that takes keys. A longer estimate refuses the rollout, and a longer hold rolls it back."));
+  public static final Option<Boolean> RELEASE =
+      GROUP.add(
+          Option.toggle("release")
+              .orElse("false")
+              .takenBy(ROLLOUT)
+              .describedAs(
+                  "End the open holds of the named groups, or of all, and give up the order of the held keys."));
   public static final Option<Duration> PATIENCE =
       GROUP.add(
           Option.of("patience", "SPAN", Parsers.spanOfAtLeast(Duration.ofSeconds(1)))
               .orElse("2m")
               .takenBy(ROLLOUT)
-              .describedAs("How long a stage waits for consumers that make no progress."));
+              .describedAs("How long to wait for clients that make no progress."));
   public static final Option<Duration> SETTLE =
       GROUP.add(
           Option.of("settle", "SPAN", Parsers.spanOfAtLeast(Duration.ofMillis(100)))
               .orElse("3s")
               .takenBy(ROLLOUT)
               .describedAs(
-                  "How long a switch waits for records that were sent the old way; up to ten times as long while they keep coming. Keep it over twice the producers' `linger.ms`."));
+                  "With `--allow-reorder`, how long a switch waits for the records of producers that cannot acknowledge it."));
 
   private RolloutOptions() {}
 }

@@ -88,7 +88,7 @@ public enum Grid {
       return Long.toHexString(cell);
     }
     if (this == S2) {
-      return "%016x".formatted(s2Id(cell)).replaceFirst("0+$", "");
+      return String.format("%016x", s2Id(cell)).replaceFirst("0+$", "");
     }
     char[] text = new char[resolution(cell)];
     for (int i = 0; i < text.length; i++) {
@@ -102,7 +102,7 @@ public enum Grid {
   public long parse(CharSequence text) {
     boolean hex = this == H3 || this == S2;
     String alphabet = hex ? S2.digits : digits;
-    if (text.isEmpty() || text.length() > (hex ? 16 : maxResolution)) {
+    if (text.length() == 0 || text.length() > (hex ? 16 : maxResolution)) {
       return Cells.NONE;
     }
     long value = 0;

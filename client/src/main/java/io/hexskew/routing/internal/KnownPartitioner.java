@@ -52,35 +52,40 @@ public enum KnownPartitioner {
    */
   public int partition(byte[] key, long cell, int partitions) {
     long number = cell > Cells.NONE ? Grid.of(cell).number(cell) : Cells.NONE;
-    long hash =
-        switch (this) {
-          case MURMUR2, RING -> murmur2(key);
-          case CRC32 -> crc32(key);
-          case FNV1A, FNV1A_REFERENCE -> OpaqueKey.fnv1a(key);
-          case MODULO -> number == Cells.NONE ? murmur2(key) : number;
-          case LONG_HASHCODE -> number == Cells.NONE ? murmur2(key) : Long.hashCode(number);
-        };
-    return place(hash, partitions);
+    switch (this) {
+      case CRC32:
+        return place(crc32(key), partitions);
+      case FNV1A:
+      case FNV1A_REFERENCE:
+        return place(OpaqueKey.fnv1a(key), partitions);
+      case MODULO:
+        return place(number == Cells.NONE ? murmur2(key) : number, partitions);
+      case LONG_HASHCODE:
+        return place(number == Cells.NONE ? murmur2(key) : Long.hashCode(number), partitions);
+      default:
+        return place(murmur2(key), partitions);
+    }
   }
 
   /** The same for an {@link OpaqueKey}, without its text. */
   public int partition(long id, int fnv1a, int partitions) {
-    long hash =
-        switch (this) {
-          case CRC32 -> OpaqueKey.crc32(id);
-          case FNV1A, FNV1A_REFERENCE -> fnv1a;
-          case MURMUR2, RING, MODULO, LONG_HASHCODE -> OpaqueKey.murmur2(id);
-        };
-    return place(hash, partitions);
+    if (this == FNV1A || this == FNV1A_REFERENCE) {
+      return place(fnv1a, partitions);
+    }
+    return place(this == CRC32 ? OpaqueKey.crc32(id) : OpaqueKey.murmur2(id), partitions);
   }
 
   private int place(long hash, int partitions) {
-    return switch (this) {
-      case MURMUR2, CRC32, MODULO, LONG_HASHCODE -> Math.floorMod(hash, partitions);
-      case FNV1A -> Math.abs((int) hash % partitions);
-      case FNV1A_REFERENCE -> ((int) hash & Integer.MAX_VALUE) % partitions;
-      case RING -> Ring.partition((int) hash, partitions);
-    };
+    switch (this) {
+      case FNV1A:
+        return Math.abs((int) hash % partitions);
+      case FNV1A_REFERENCE:
+        return ((int) hash & Integer.MAX_VALUE) % partitions;
+      case RING:
+        return Ring.partition((int) hash, partitions);
+      default:
+        return Math.floorMod(hash, partitions);
+    }
   }
 
   /** Kafka's hash, without its sign bit. */

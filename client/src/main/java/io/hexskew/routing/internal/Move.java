@@ -1,27 +1,43 @@
 package io.hexskew.routing.internal;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Collections;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
- * The keys that the old table places on one of {@code givers} and the new table on one of {@code
- * takers}. A partition that did both could wait for another that waits for it.
+ * The keys that the old table places on one of {@code sources} and the new table on one of {@code
+ * targets}. A partition that was both could wait for another that waits for it.
  */
-public record Move(Set<Integer> givers, Set<Integer> takers) {
-  public Move {
-    if (!Collections.disjoint(givers, takers)) {
-      throw new IllegalArgumentException("a partition both gives and takes in one move");
+public final class Move {
+  @JsonProperty("givers")
+  private final Set<Integer> sources;
+
+  @JsonProperty("takers")
+  private final Set<Integer> targets;
+
+  public Move(
+      @JsonProperty(value = "givers", required = true) Set<Integer> sources,
+      @JsonProperty(value = "takers", required = true) Set<Integer> targets) {
+    if (!Collections.disjoint(sources, targets)) {
+      throw new IllegalArgumentException("a partition is both source and target of one move");
     }
-    givers = Collections.unmodifiableSet(new TreeSet<>(givers));
-    takers = Collections.unmodifiableSet(new TreeSet<>(takers));
+    this.sources = PartitionNumbers.sorted(sources);
+    this.targets = PartitionNumbers.sorted(targets);
   }
 
-  public boolean covers(int giver, int taker) {
-    return givers.contains(giver) && takers.contains(taker);
+  public Set<Integer> sources() {
+    return sources;
+  }
+
+  public Set<Integer> targets() {
+    return targets;
+  }
+
+  public boolean covers(int source, int target) {
+    return sources.contains(source) && targets.contains(target);
   }
 
   public Move reversed() {
-    return new Move(takers, givers);
+    return new Move(targets, sources);
   }
 }

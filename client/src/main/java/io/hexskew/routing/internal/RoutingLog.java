@@ -1,23 +1,16 @@
 package io.hexskew.routing.internal;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +41,7 @@ public final class RoutingLog implements AutoCloseable {
 
   /** Connects as a client with these settings would. {@code notes} hears of each note. */
   public RoutingLog(Map<String, ?> configs, String topic, BiConsumer<String, byte[]> notes) {
-    this(consumerLike(configs, Duration.ZERO), topic, notes);
+    this(SideClients.consumer(configs, Duration.ZERO, SideClients.clientId(configs)), topic, notes);
   }
 
   /** Takes over the consumer, which must start at the earliest offset. */
@@ -59,36 +52,17 @@ public final class RoutingLog implements AutoCloseable {
     this.notes = notes;
   }
 
-  /** A consumer that connects and logs in as the application's own client does, in no group. */
-  public static Consumer<String, byte[]> consumerLike(
-      Map<String, ?> application, Duration fetchWait) {
-    Map<String, Object> config = new HashMap<>(application);
-    config
-        .keySet()
-        .removeIf(
-            key ->
-                (ProducerConfig.configNames().contains(key)
-                        || ConsumerConfig.configNames().contains(key))
-                    && !AdminClientConfig.configNames().contains(key));
-    config.remove(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG);
-    config.remove(CommonClientConfigs.CLIENT_ID_CONFIG);
-    config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
-    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-    config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) fetchWait.toMillis());
-    return new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+  /** The topic on which clients answer a rollout. They may write to it, as they may not to this. */
+  public static String answerTopic(String routingTopic) {
+    return routingTopic + "-acks";
   }
 
-  /** Reads all that has been published, or closes and throws: a client does not start blind. */
-  public void start(Duration timeout) {
+  /** Whether the brokers know of a topic that this login may describe. */
+  public boolean exists(String topic, Duration timeout) {
     try {
-      if (!catchUp(timeout)) {
-        LOG.warn("The routing topic {} does not exist yet, so no table is in force", topic());
-      }
-    } catch (RuntimeException e) {
-      close();
-      throw new KafkaException(
-          "Cannot read the routing topic " + topic() + ": " + e.getMessage(), e);
+      return hasPartitions(topic, timeout);
+    } catch (TopicAuthorizationException e) {
+      return false;
     }
   }
 
@@ -113,10 +87,10 @@ public final class RoutingLog implements AutoCloseable {
   }
 
   /** Waits for new records. Returns false at once where there is no such topic. */
-  public boolean poll(Duration timeout) {
+  public boolean poll(Duration wait, Duration timeout) {
     boolean exists = assign(timeout);
     if (exists) {
-      consumer.poll(timeout).forEach(this::apply);
+      consumer.poll(wait).forEach(this::apply);
     }
     return exists;
   }
@@ -126,10 +100,16 @@ public final class RoutingLog implements AutoCloseable {
     TopicRoutes found = routes.get(topic);
     if (found == null && lost.containsKey(topic)) {
       throw new KafkaException(
-          "The record for topic %s in %s is damaged (%s), and compaction has left no earlier one."
-              .formatted(topic, topic(), lost.get(topic)));
+          String.format(
+              "The record for topic %s in %s is damaged (%s), and compaction has left no earlier one.",
+              topic, topic(), lost.get(topic)));
     }
     return found;
+  }
+
+  /** Whether the topic existed when it was last read. */
+  public boolean isAssigned() {
+    return !consumer.assignment().isEmpty();
   }
 
   public String topic() {
@@ -143,14 +123,22 @@ public final class RoutingLog implements AutoCloseable {
   }
 
   private boolean assign(Duration timeout) {
+    // A consumer that stayed assigned to a deleted topic would log a warning for every fetch.
+    if (!hasPartitions(topic(), timeout)) {
+      consumer.unsubscribe();
+      recordsRead = 0;
+      return false;
+    }
     if (consumer.assignment().isEmpty()) {
-      List<?> partitions = consumer.partitionsFor(topic(), timeout);
-      if (partitions == null || partitions.isEmpty()) {
-        return false;
-      }
       consumer.assign(List.of(partition));
     }
     return true;
+  }
+
+  /** Answered from the consumer's metadata while it has the topic. */
+  private boolean hasPartitions(String topic, Duration timeout) {
+    List<?> partitions = consumer.partitionsFor(topic, timeout);
+    return partitions != null && !partitions.isEmpty();
   }
 
   private void apply(ConsumerRecord<String, byte[]> record) {

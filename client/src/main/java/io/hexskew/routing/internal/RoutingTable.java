@@ -12,6 +12,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The content of a {@code routing.json}, and the rule that applies it. Immutable. */
 public final class RoutingTable implements Serializable {
-  private static final long serialVersionUID = 2L;
+  /** The one that is written. */
+  public static final int SCHEMA = 2;
+
+  public static final int MAX_PARTITIONS = 100_000;
+
+  private static final long serialVersionUID = 3L;
   private static final byte[] NOTHING = {};
 
   private final Header header;
@@ -38,49 +44,116 @@ public final class RoutingTable implements Serializable {
   private final boolean listsKeys;
 
   /**
-   * All of a table but its entries and version.
-   *
-   * @param schema under 1 an entry routes only its own cell; under 2 also the cell's descendants
-   * @param space how a key is read; under schema 1, for any H3 cell in it
-   * @param resolution under schema 2, an unlisted key that is finer is hashed as its ancestor at
-   *     this resolution. Under 1 it routes nothing
-   * @param keyResolution that of the keys that the table was planned for. Like {@code keyForm} it
-   *     informs, and routes nothing
-   * @param fallback places every key that is not listed
+   * The JSON of a table that was read in schema 1. It is passed on as it is, since the same entries
+   * in schema 2 would move keys that are finer than they are.
    */
-  public record Header(
-      int schema,
-      KeySpace space,
-      int resolution,
-      int keyResolution,
-      int partitions,
-      KnownPartitioner fallback,
-      String keyForm)
-      implements Serializable {
+  private final byte @Nullable [] original;
 
-    /** A header of schema 1. */
+  /** All of a table but its entries and version. */
+  public static final class Header implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final int schema;
+    private final KeySpace space;
+    private final int resolution;
+    private final int keyResolution;
+    private final int partitions;
+    private final KnownPartitioner fallback;
+    private final String keyForm;
+
+    public Header(
+        int schema,
+        KeySpace space,
+        int resolution,
+        int keyResolution,
+        int partitions,
+        KnownPartitioner fallback,
+        String keyForm) {
+      this.schema = schema;
+      this.space = space;
+      this.resolution = resolution;
+      this.keyResolution = keyResolution;
+      this.partitions = partitions;
+      this.fallback = fallback;
+      this.keyForm = keyForm;
+    }
+
+    /** For keys that are H3 cells of this resolution. */
     public Header(int resolution, int partitions, KnownPartitioner fallback, String keyForm) {
-      this(1, KeySpace.H3, resolution, resolution, partitions, fallback, keyForm);
+      this(SCHEMA, KeySpace.H3, resolution, resolution, partitions, fallback, keyForm);
+    }
+
+    /** Under 1 an entry routes only its own cell; under 2 also the cell's descendants. */
+    public int schema() {
+      return schema;
+    }
+
+    /** How a key is read. */
+    public KeySpace space() {
+      return space;
+    }
+
+    /** Under schema 2, an unlisted key that is finer is hashed as its ancestor at this one. */
+    public int resolution() {
+      return resolution;
+    }
+
+    /** That of the keys that the table was planned for. It routes nothing. */
+    public int keyResolution() {
+      return keyResolution;
+    }
+
+    public int partitions() {
+      return partitions;
+    }
+
+    /** Places every key that is not listed. */
+    public KnownPartitioner fallback() {
+      return fallback;
+    }
+
+    /** It informs, and routes nothing. */
+    public String keyForm() {
+      return keyForm;
     }
 
     /** The same under schema 2, for keys of this resolution. */
     public Header nested(int forKeysAt) {
-      return new Header(2, space, resolution, forKeysAt, partitions, fallback, keyForm);
+      return new Header(SCHEMA, space, resolution, forKeysAt, partitions, fallback, keyForm);
     }
 
     /** The same for another partition count. */
     public Header on(int count) {
       return new Header(schema, space, resolution, keyResolution, count, fallback, keyForm);
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Header && fields().equals(((Header) other).fields());
+    }
+
+    @Override
+    public int hashCode() {
+      return fields().hashCode();
+    }
+
+    private List<Object> fields() {
+      return List.of(schema, space, resolution, keyResolution, partitions, fallback, keyForm);
+    }
   }
 
-  /** A table whose version is the hash of its content. */
+  /** A table of schema 2, whose version is the hash of its content. */
   public RoutingTable(Header header, Map<Long, int[]> entries) {
-    this(header, entries, null);
+    this(header.nested(header.keyResolution()), entries, null, null);
   }
 
-  RoutingTable(Header header, Map<Long, int[]> entries, @Nullable String version) {
+  RoutingTable(
+      Header header,
+      Map<Long, int[]> entries,
+      @Nullable String version,
+      byte @Nullable [] original) {
     this.header = header;
+    this.original = original;
     size = entries.size();
     ids = new long[Integer.highestOneBit(size + 1) * 4];
     lists = new int[ids.length][];
@@ -99,7 +172,19 @@ public final class RoutingTable implements Serializable {
 
   /** A table that puts every key where the Java client does. */
   public static RoutingTable stock(int partitions) {
-    return new RoutingTable(new Header(0, partitions, KnownPartitioner.MURMUR2, "hex"), Map.of());
+    return new RoutingTable(
+        new Header(Cells.MAX_RESOLUTION, partitions, KnownPartitioner.MURMUR2, "hex"), Map.of());
+  }
+
+  /** Whether every key that is not listed goes where the Java client puts it. */
+  public boolean hashesAsStock() {
+    return header.fallback() == KnownPartitioner.MURMUR2
+        && (!routesDescendants() || resolution() == header.space().grid().maxResolution());
+  }
+
+  /** Whether every key does. */
+  public boolean isStock() {
+    return size == 0 && hashesAsStock();
   }
 
   /** Reads a table, refusing one that is damaged with an {@link InputException}. */
@@ -130,6 +215,11 @@ public final class RoutingTable implements Serializable {
   public boolean spreads(byte[] key) {
     int[] list = list(idOf(key));
     return list != null && list.length > 1;
+  }
+
+  /** Whether records with this very key go to several partitions. A suffix keeps them together. */
+  public boolean spreadsByValue(byte[] key) {
+    return spreads(key) && (OpaqueKey.isId(idOf(key)) || parsed(key).suffix() == null);
   }
 
   /** Where a record goes on a topic to which the entries do not apply. */
@@ -206,7 +296,9 @@ public final class RoutingTable implements Serializable {
 
   /** The table as {@code routing.json}. */
   public String toJson() {
-    return TableWriter.json(header, entries(), version);
+    return original != null
+        ? new String(original, UTF_8)
+        : TableWriter.json(header, entries(), version);
   }
 
   public byte[] toBytes() {
@@ -216,8 +308,11 @@ public final class RoutingTable implements Serializable {
   /** By content, whatever the two versions are called. */
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RoutingTable table
-        && header.equals(table.header)
+    if (!(other instanceof RoutingTable)) {
+      return false;
+    }
+    RoutingTable table = (RoutingTable) other;
+    return header.equals(table.header)
         && size == table.size
         && entries().entrySet().stream()
             .allMatch(

@@ -1,12 +1,10 @@
 package io.hexskew.routing.internal;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
@@ -16,36 +14,49 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code routing.json}, and refuses anything that might route a record wrongly. */
 final class TableReader {
-  private static final int NEWEST_SCHEMA = 2;
+  private static final String NEEDS_A_LIST = " needs a list of one or more partition numbers";
+  private static final List<String> NUMBERS =
+      List.of("schema", "resolution", "key_resolution", "partitions");
   private static final int MAX_MEGABYTES = 64;
-  private static final int MAX_DEPTH = 32;
-  private static final int MAX_PARTITIONS = 100_000;
   private static final Pattern FINGERPRINT = Pattern.compile("#[89a-fA-F]\\p{XDigit}{15}");
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
-          .build();
 
   private final String source;
-  private final JsonParser json;
-  private final Map<String, Integer> numbers = new HashMap<>();
-  private final Map<String, String> texts = new HashMap<>();
-  private final Map<String, Map<String, int[]>> lists = new HashMap<>();
 
-  private TableReader(String source, JsonParser json) {
+  /** A table as it is written. */
+  static final class Form {
+    public @Nullable Integer schema;
+    public @Nullable String version;
+    public String grid = Grid.H3.label();
+
+    @JsonProperty("key_field")
+    public @Nullable String keyField;
+
+    public @Nullable Integer resolution;
+
+    @JsonProperty("key_resolution")
+    public @Nullable Integer keyResolution;
+
+    public @Nullable Integer partitions;
+    public @Nullable String fallback;
+
+    @JsonProperty("key_form")
+    public String keyForm = "hex";
+
+    public @Nullable Map<String, int[]> keys;
+    public @Nullable Map<String, int[]> cells;
+  }
+
+  private TableReader(String source) {
     this.source = source;
-    this.json = json;
   }
 
   static RoutingTable read(Path file) {
@@ -64,118 +75,105 @@ final class TableReader {
     if (bytes.length > MAX_MEGABYTES << 20) {
       throw refusal(source, "it is over " + MAX_MEGABYTES + " MB");
     }
-    try (JsonParser json = JSON.createParser(bytes)) {
-      TableReader reader = new TableReader(source, json);
-      reader.readFields();
-      return reader.table();
+    TableReader reader = new TableReader(source);
+    return reader.table(reader.form(bytes), bytes);
+  }
+
+  private Form form(byte[] bytes) {
+    JsonNode json;
+    try {
+      json = StrictJson.MAPPER.readTree(bytes);
     } catch (StreamConstraintsException e) {
-      throw refusal(source, "it is over " + MAX_DEPTH + " levels deep, or has an overlong value");
+      throw refusal(
+          source, "it is over " + StrictJson.MAX_DEPTH + " levels deep, or has an overlong value");
+    } catch (JsonMappingException e) {
+      throw refusal(source, "something follows the table");
     } catch (JsonProcessingException e) {
       String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
       throw refusal(source, "its JSON breaks off, is malformed or repeats a name" + line);
     } catch (IOException e) {
       throw unreadable(source, e);
     }
-  }
-
-  private void readFields() throws IOException {
-    check(json.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
-    while (json.nextToken() == JsonToken.FIELD_NAME) {
-      String name = json.currentName();
-      JsonToken value = json.nextToken();
-      switch (name) {
-        case "schema", "resolution", "key_resolution", "partitions" -> {
-          check(isInt(), "'" + name + "' is not a whole number");
-          numbers.put(name, json.getIntValue());
-        }
-        case "version", "fallback", "key_form", "grid", "key_field" -> {
-          check(value == JsonToken.VALUE_STRING, "'" + name + "' is not a string");
-          texts.put(name, json.getText());
-        }
-        case "cells", "keys" -> lists.put(name, readLists(name));
-        default -> json.skipChildren();
-      }
-      int schema = numbers.getOrDefault("schema", 1);
-      check(
-          schema >= 1 && schema <= NEWEST_SCHEMA,
-          "it has schema " + schema + ", and this release reads 1 and " + NEWEST_SCHEMA);
-    }
-    check(json.nextToken() == null, "something follows the table");
-  }
-
-  private Map<String, int[]> readLists(String field) throws IOException {
-    check(json.hasToken(JsonToken.START_OBJECT), "'" + field + "' is not an object");
-    Map<String, int[]> listed = new LinkedHashMap<>();
-    while (json.nextToken() == JsonToken.FIELD_NAME) {
-      String name = json.currentName();
-      listed.put(name, readList(field.equals("keys") ? "each key" : name));
-    }
-    return listed;
-  }
-
-  private int[] readList(String cell) throws IOException {
-    String fault = cell + " needs a list of one or more partition numbers";
-    check(json.nextToken() == JsonToken.START_ARRAY, fault);
-    IntStream.Builder entries = IntStream.builder();
-    while (json.nextToken() != JsonToken.END_ARRAY) {
-      check(isInt(), fault);
-      entries.add(json.getIntValue());
-    }
-    int[] list = entries.build().toArray();
-    check(list.length > 0, fault);
-    return list;
-  }
-
-  private RoutingTable table() {
-    RoutingTable.Header header = header();
-    Map<String, int[]> keys = lists.get("keys");
-    check(header.schema() > 1 || keys == null, "'keys' needs schema 2");
-    Map<Long, int[]> listed = new HashMap<>();
-    if (keys != null) {
-      keys.forEach((name, list) -> add(listed, name, keyId(name), list, header));
-    }
-    required(lists.getOrDefault("cells", keys == null ? null : Map.of()), "cells")
-        .forEach((name, list) -> add(listed, name, cellId(name, header), list, header));
-    String version = texts.get("version");
-    if (version != null && !version.startsWith(TableWriter.HASHED)) {
-      return new RoutingTable(header, listed, version);
-    }
-    RoutingTable table = new RoutingTable(header, listed);
+    check(json.isObject(), "it is not a JSON object");
+    // A later schema may give any other field another type.
+    int schema = json.path("schema").asInt(1);
     check(
-        version == null || version.equals(table.version()),
+        schema >= 1 && schema <= RoutingTable.SCHEMA,
+        "it has schema " + schema + ", and this release reads 1 and " + RoutingTable.SCHEMA);
+    try {
+      return StrictJson.MAPPER.treeToValue(json, Form.class);
+    } catch (JsonMappingException e) {
+      throw refusal(source, mistyped(e.getPath()));
+    } catch (JsonProcessingException e) {
+      throw unreadable(source, e);
+    }
+  }
+
+  /** Jackson's own message could repeat a name in 'keys', which may be a key's own text. */
+  private static String mistyped(List<JsonMappingException.Reference> path) {
+    String field = path.get(0).getFieldName();
+    if (path.size() > 1) {
+      return (field.equals("keys") ? "each key" : path.get(1).getFieldName()) + NEEDS_A_LIST;
+    }
+    if (field.equals("keys") || field.equals("cells")) {
+      return "'" + field + "' is not an object";
+    }
+    return "'" + field + "' is not " + (NUMBERS.contains(field) ? "a whole number" : "a string");
+  }
+
+  private RoutingTable table(Form form, byte[] bytes) {
+    RoutingTable.Header header = header(form);
+    check(header.schema() > 1 || form.keys == null, "'keys' needs schema 2");
+    Map<Long, int[]> listed = new HashMap<>();
+    if (form.keys != null) {
+      form.keys.forEach((name, list) -> add(listed, name, keyId(name), list, header));
+    }
+    if (form.keys == null || form.cells != null) {
+      required(form.cells, "cells")
+          .forEach((name, list) -> add(listed, name, cellId(name, header), list, header));
+    }
+    boolean named = form.version != null && !form.version.startsWith(TableWriter.HASHED);
+    RoutingTable table =
+        new RoutingTable(
+            header,
+            listed,
+            named ? form.version : null,
+            header.schema() < RoutingTable.SCHEMA ? bytes.clone() : null);
+    check(
+        form.version == null || form.version.equals(table.version()),
         "its content no longer matches its version. If you edited it on purpose, remove 'version'"
             + " or give it a name of your own");
     return table;
   }
 
-  private RoutingTable.Header header() {
-    int schema = required(numbers.get("schema"), "schema");
-    Grid grid = named("grid", texts.getOrDefault("grid", Grid.H3.label()), Grid::named);
-    KeySpace space = new KeySpace(grid, texts.get("key_field"));
+  private RoutingTable.Header header(Form form) {
+    int schema = required(form.schema, "schema");
+    Grid grid = named("grid", required(form.grid, "grid"), Grid::named);
+    KeySpace space = new KeySpace(grid, form.keyField);
     check(schema > 1 || space.equals(KeySpace.H3), "'grid' and 'key_field' need schema 2");
     int finest = grid.maxResolution();
     int resolution =
-        required(numbers.getOrDefault("resolution", schema > 1 ? finest : null), "resolution");
+        schema > 1 && form.resolution == null ? finest : required(form.resolution, "resolution");
     check(
         resolution >= grid.minResolution() && resolution <= finest,
         "'resolution' is not " + grid.minResolution() + " to " + finest);
     int keyResolution =
-        schema == 1 ? resolution : numbers.getOrDefault("key_resolution", resolution);
+        schema == 1 ? resolution : Objects.requireNonNullElse(form.keyResolution, resolution);
     check(
         keyResolution >= resolution && keyResolution <= finest,
         "'key_resolution' is not from 'resolution' to " + finest);
-    int partitions = required(numbers.get("partitions"), "partitions");
+    int partitions = required(form.partitions, "partitions");
     check(
-        partitions > 0 && partitions <= MAX_PARTITIONS,
-        "'partitions' is not 1 to " + MAX_PARTITIONS);
+        partitions > 0 && partitions <= RoutingTable.MAX_PARTITIONS,
+        "'partitions' is not 1 to " + RoutingTable.MAX_PARTITIONS);
     return new RoutingTable.Header(
         schema,
         space,
         resolution,
         keyResolution,
         partitions,
-        named("fallback", required(texts.get("fallback"), "fallback"), KnownPartitioner::named),
-        texts.getOrDefault("key_form", "hex"));
+        named("fallback", required(form.fallback, "fallback"), KnownPartitioner::named),
+        required(form.keyForm, "key_form"));
   }
 
   private <T> T named(String field, String name, Function<String, T> lookUp) {
@@ -204,6 +202,7 @@ final class TableReader {
 
   private void add(
       Map<Long, int[]> listed, String name, long id, int[] list, RoutingTable.Header header) {
+    check(list != null && list.length > 0, name + NEEDS_A_LIST);
     check(listed.put(id, list) == null, name + " is listed twice");
     int last = header.partitions() - 1;
     for (int partition : list) {
@@ -211,11 +210,6 @@ final class TableReader {
         throw refusal(source, name + " goes to partition " + partition + ", outside 0 to " + last);
       }
     }
-  }
-
-  private boolean isInt() throws IOException {
-    return json.hasToken(JsonToken.VALUE_NUMBER_INT)
-        && json.getNumberType() == JsonParser.NumberType.INT;
   }
 
   private <T> T required(@Nullable T value, String name) {

@@ -7,10 +7,10 @@ import io.hexskew.key.KeySpace;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.StringJoiner;
@@ -34,7 +34,7 @@ final class TableWriter {
     if (space.field() != null) {
       fields.add("\"key_field\": " + quoted(space.field()));
     }
-    if (header.schema() == 1 || header.resolution() < space.grid().maxResolution()) {
+    if (header.resolution() < space.grid().maxResolution()) {
       fields.add("\"resolution\": " + header.resolution());
     }
     if (header.keyResolution() != header.resolution()) {
@@ -71,7 +71,7 @@ final class TableWriter {
     entries.forEach((id, list) -> content.add(name(id) + " " + Arrays.toString(list)));
     try {
       byte[] sum = MessageDigest.getInstance("SHA-256").digest(content.toString().getBytes(UTF_8));
-      return HASHED + HexFormat.of().formatHex(sum, 0, Long.BYTES);
+      return HASHED + String.format("%016x", ByteBuffer.wrap(sum).getLong());
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256", e);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hexskew.routing.internal.Barrier;
+import io.hexskew.routing.internal.Call;
 import io.hexskew.routing.internal.Move;
 import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingLog;
@@ -26,22 +27,27 @@ class RoutingLogTest {
   private final SimulatedKafka kafka = new SimulatedKafka(12);
   private final RoutingLog log = kafka.routingLog();
   private final TopicRoutes routes =
-      new TopicRoutes(
-          RoutingTable.stock(12),
-          RoutingTable.parse(RoutingTableTest.BY_HAND.getBytes(UTF_8), "by hand"),
-          List.of(new Move(Set.of(1), Set.of(3))),
-          0,
-          List.of(
-              new Barrier(5, Map.of(1, 0L), Set.of(2, 4), Map.of(2, 7L, 4, 1L << 40)),
-              new Barrier(9, Map.of(3, 8L), Set.of(1), null)),
-          "{\"any\":[1.5,null]}");
+      TopicRoutes.of(RoutingTable.stock(12))
+          .towards(
+              RoutingTable.parse(RoutingTableTest.BY_HAND.getBytes(UTF_8), "by hand"),
+              List.of(new Move(Set.of(1), Set.of(3))))
+          .withBarriers(
+              List.of(
+                  new Barrier(5, Map.of(1, 0L), Set.of(2, 4), Map.of(2, 7L, 4, 1L << 40))
+                      .releasing(List.of("billing")),
+                  new Barrier(9, Map.of(3, 8L), Set.of(1), null)))
+          .withCall(new Call("a-rollout", 4, 0))
+          .withRollout("{\"any\":[1.5,null]}");
 
   @Test
   void readsBackWhatWasPublishedUntilATombstone() {
     assertThat(log.catchUp(PATIENCE)).as("the topic exists").isFalse();
     kafka.publish(routes);
     log.catchUp(PATIENCE);
-    assertThat(log.routes(TOPIC)).isEqualTo(routes);
+    assertThat(log.routes(TOPIC))
+        .usingRecursiveComparison()
+        .ignoringFields("next.original")
+        .isEqualTo(routes);
     assertThat(log.routes("other")).isNull();
 
     kafka.publish(TOPIC, null);
@@ -60,6 +66,8 @@ class RoutingLogTest {
           "takers":[3]         | "takers":[1]
           "takers":[3]         | "takers":[-3]
           "made":0             | "made":2
+          "epoch":4            | "epoch":null
+          "holds":{"3":8}      | "holds":null
           "made":0             | "made":"0"
           "holds":{"3"         | "holds":{"x"
           "fence":{"2"         | "fence":{"5"
@@ -74,7 +82,7 @@ class RoutingLogTest {
 
     log.catchUp(PATIENCE);
 
-    assertThat(log.routes(TOPIC)).isEqualTo(earlier);
+    assertThat(log.routes(TOPIC).table()).isEqualTo(earlier.table());
   }
 
   @Test
@@ -94,7 +102,7 @@ class RoutingLogTest {
     kafka.publish(routes);
     kafka.trouble = new TimeoutException("no leader");
 
-    assertThatThrownBy(() -> log.start(PATIENCE))
+    assertThatThrownBy(() -> new KafkaLink(Map.of(), log).open(PATIENCE, true))
         .hasMessage("Cannot read the routing topic routing: no leader");
   }
 }

@@ -1,7 +1,6 @@
 package io.hexskew.routing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.hexskew.routing.internal.Answer;
 import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingLog;
 import io.hexskew.routing.internal.TopicRoutes;
@@ -14,26 +13,40 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetCommitCallback;
+import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 
 /** Logs, one group's commits and a clock, in memory, under the real plug-ins. */
 public final class SimulatedKafka {
   public static final String TOPIC = "rides";
+  public static final String GROUP = "billing";
   static final String ROUTING = "routing";
 
   /** An offset that holds no record, as a transaction's marker, has a null key. */
-  public record Entry(long time, String key, byte[] value) {}
+  public record Entry(long time, String key, byte[] value, String mark) {
+    public Entry(long time, String key, byte[] value) {
+      this(time, key, value, null);
+    }
+  }
+
+  /** What clients find in the routing topic. */
+  public TopicRoutes routes;
+
+  public final List<Answer> answers = new ArrayList<>();
+  final Cluster cluster;
+  private int joined;
 
   public final Map<Integer, Long> commits = new HashMap<>();
   public long now = 1_700_000_000_000L;
@@ -45,17 +58,21 @@ public final class SimulatedKafka {
   private final Map<TopicPartition, List<Entry>> logs = new HashMap<>();
 
   public SimulatedKafka(int partitions) {
+    List<PartitionInfo> all = new ArrayList<>();
     for (int p = 0; p < partitions; p++) {
       logs.put(new TopicPartition(TOPIC, p), new ArrayList<>());
+      all.add(new PartitionInfo(TOPIC, p, null, null, null));
     }
+    cluster = new Cluster("", List.of(), all, Set.of(), Set.of());
   }
 
   public List<Entry> log(int partition) {
     return logs.get(new TopicPartition(TOPIC, partition));
   }
 
-  public void publish(TopicRoutes routes) {
-    publish(TOPIC, RoutesFormat.write(routes));
+  /** For a {@link #routingLog}. */
+  void publish(TopicRoutes record) {
+    publish(TOPIC, RoutesFormat.write(record));
   }
 
   void publish(String key, byte[] value) {
@@ -63,39 +80,57 @@ public final class SimulatedKafka {
         .add(new Entry(now, key, value));
   }
 
-  public RoutingLog routingLog() {
+  RoutingLog routingLog() {
     return new RoutingLog(new Client(), ROUTING, (key, note) -> {});
   }
 
-  /** Where a producer that reads the routing topic only every so many milliseconds puts a key. */
-  public ToIntFunction<String> partitioner(int partitions, long readsEvery) {
-    RoutingLog log = routingLog();
-    long[] read = {0};
-    return key -> {
-      if (now - read[0] >= readsEvery) {
-        read[0] = now;
-        log.poll(Duration.ZERO);
-      }
-      TopicRoutes routes = log.routes(TOPIC);
-      return routes == null
-          ? StockPartitioner.ofKey(key.getBytes(UTF_8), partitions)
-          : routes.partition(key.getBytes(UTF_8), null, partitions);
-    };
+  /** A member of the group, which starts at its commits and gets so many records a poll. */
+  public Member member(boolean ordered, int batch, List<Integer> partitions) {
+    return new Member(ordered, batch, partitions, false);
   }
 
-  /** A member of the group, which starts at its commits and gets so many records a poll. */
-  public Consumer<String, byte[]> member(boolean ordered, int batch, List<Integer> partitions) {
-    Client client = new Client();
-    client.batch = batch;
-    client.assign(partitions.stream().map(p -> new TopicPartition(TOPIC, p)).toList());
-    client.positions.replaceAll((p, zero) -> commits.getOrDefault(p.partition(), 0L));
-    if (!ordered) {
-      return client;
+  /** The real wrapper, or none, around a consumer of these logs. */
+  public final class Member extends SimulatedClient {
+    public final String id = "member-" + ++joined;
+    public final Consumer<String, byte[]> consumer;
+
+    private final Client client = new Client();
+    private final Follower<GroupMember> follower;
+
+    Member(boolean ordered, int batch, List<Integer> partitions, boolean autoCommit) {
+      super(SimulatedKafka.this);
+      client.batch = batch;
+      client.metadata = metadata(id);
+      assign(partitions);
+      Map<String, Object> settings = Map.of("group.id", GROUP, "enable.auto.commit", autoCommit);
+      follower = OrderedConsumer.follower(settings, this, () -> now);
+      consumer =
+          ordered
+              ? OrderedConsumer.wrap(client, settings, follower, () -> client, () -> {}, () -> now)
+              : client;
     }
-    Client side = new Client();
-    RoutingLog log = new RoutingLog(side, ROUTING, (key, note) -> {});
-    log.start(Duration.ofSeconds(30));
-    return OrderedConsumer.wrap(client, log, side, () -> now);
+
+    /** As an eager rebalance does. */
+    public void assign(List<Integer> partitions) {
+      client.assign(partitions.stream().map(p -> new TopicPartition(TOPIC, p)).toList());
+      client.positions.replaceAll((p, zero) -> commits.getOrDefault(p.partition(), 0L));
+    }
+
+    /** After a turn of the follower's thread. */
+    public ConsumerRecords<String, byte[]> poll() {
+      follow();
+      return consumer.poll(Duration.ZERO);
+    }
+
+    @Override
+    Follower<?> follower() {
+      return follower;
+    }
+  }
+
+  @SuppressWarnings({"deprecation", "removal"}) // Only Kafka is meant to make one.
+  private static ConsumerGroupMetadata metadata(String member) {
+    return new ConsumerGroupMetadata(GROUP, 1, member, Optional.empty());
   }
 
   /** Kafka's own mock forgets records once polled, and the commits of others' partitions. */
@@ -105,6 +140,7 @@ public final class SimulatedKafka {
     private final Set<TopicPartition> paused = new HashSet<>();
     private int batch = 500;
     private int turn;
+    private ConsumerGroupMetadata metadata;
 
     Client() {
       super("earliest");
@@ -112,7 +148,29 @@ public final class SimulatedKafka {
 
     @Override
     public void assign(Collection<TopicPartition> partitions) {
+      positions.clear();
+      paused.clear();
       partitions.forEach(partition -> positions.put(partition, 0L));
+    }
+
+    @Override
+    public Set<String> subscription() {
+      return Set.of(TOPIC);
+    }
+
+    @Override
+    public ConsumerGroupMetadata groupMetadata() {
+      return metadata;
+    }
+
+    @Override
+    public void seekToBeginning(Collection<TopicPartition> partitions) {
+      partitions.forEach(partition -> positions.put(partition, 0L));
+    }
+
+    @Override
+    public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
+      commitAsync(offsets, null);
     }
 
     @Override

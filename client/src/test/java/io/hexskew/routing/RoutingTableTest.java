@@ -55,7 +55,7 @@ class RoutingTableTest {
   }
 
   @Test
-  void dealsASpreadCellByWeightAndKeepsEachSuffixTogether() throws IOException {
+  void assignsASpreadCellByWeightAndKeepsEachSuffixTogether() throws IOException {
     RoutingTable table = load(BY_HAND);
     long[] counts = new long[12];
     for (int i = 0; i < 20_000; i++) {
@@ -145,8 +145,24 @@ class RoutingTableTest {
       assertThat(nested.partition(key, null)).isEqualTo(resolution < 9 ? 1 : 2);
     }
     byte[] key = bytes(Cells.hex(leaf));
-    assertThat(new RoutingTable(flat, entries).partition(key, null))
-        .isEqualTo(RoutingTable.stock(12).partition(key, null));
+    RoutingTable first =
+        load(
+            nested
+                .toJson()
+                .replace("\"schema\": 2", "\"schema\": 1")
+                .replace("\"version\"", "\"was\""));
+    assertThat(first.partition(key, null)).isEqualTo(RoutingTable.stock(12).partition(key, null));
+  }
+
+  @Test
+  void aTableOfSchemaOneIsPassedOnAsItIsAndEveryNewOneHasSchemaTwo() throws IOException {
+    RoutingTable first = load(BY_HAND);
+
+    assertThat(first.toJson()).isEqualTo(BY_HAND);
+    assertThat(
+            List.of(
+                first.withEntries(Map.of()), table(KnownPartitioner.RING), RoutingTable.stock(3)))
+        .allSatisfy(table -> assertThat(table.toJson()).contains("\"schema\": 2"));
   }
 
   @Property(seed = "1", tries = 200)
@@ -162,7 +178,7 @@ class RoutingTableTest {
 
   @Test
   void travelsAsBytesAndEqualsByContent() throws IOException {
-    RoutingTable named = load(BY_HAND);
+    RoutingTable named = load(BY_HAND.replace("\"schema\":1", "\"schema\":2"));
     RoutingTable hashed = named.withEntries(named.entries());
 
     assertThat(RoutingTable.parse(named.toBytes(), "a record")).isEqualTo(named).isEqualTo(hashed);

@@ -11,7 +11,6 @@ import io.hexskew.routing.internal.TopicRoutes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -92,13 +91,13 @@ class RoutingDocTest {
     for (List<String> row :
         rows(page, "| partition | committed on partition 1 | first offset held |")) {
       SimulatedKafka kafka = new SimulatedKafka(12);
-      kafka.publish(SimulatedKafka.TOPIC, record);
+      kafka.routes = routes.withCall(null);
       kafka.commits.put(1, Long.parseLong(row.get(1)));
       int partition = Integer.parseInt(row.get(0));
       for (int p : new HashSet<>(List.of(1, partition))) {
         kafka.log(p).addAll(Collections.nCopies(9_000, new SimulatedKafka.Entry(0, "key", null)));
       }
-      assertThat(kafka.member(true, 9_000, List.of(partition)).poll(Duration.ZERO).count())
+      assertThat(kafka.member(true, 9_000, List.of(partition)).poll().count())
           .hasToString(row.get(2).replace("none", "9000"));
     }
   }

@@ -1,0 +1,130 @@
+package io.hexskew.routing;
+
+import io.hexskew.routing.internal.RoutingTable;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts one topic's sends and the brokers' answers, to tell when all that was sent up to some
+ * moment is in the log. An interceptor is not told which record was answered, but a partition's
+ * records are answered in order, so counting by partition is enough.
+ */
+final class PendingSends {
+  /** One partition's counts. */
+  static final class Count {
+    private final AtomicLong sent = new AtomicLong();
+    private final AtomicLong answered = new AtomicLong();
+    private final AtomicLong failed = new AtomicLong();
+    private final AtomicLong end = new AtomicLong();
+
+    /** The record never reached the producer's queue. */
+    void withdraw() {
+      sent.decrementAndGet();
+    }
+  }
+
+  /** The sends that were pending when it was made. One thread asks it. */
+  final class Drain {
+    private final Count[] watched = counts;
+    private final long[] wanted = new long[watched.length];
+    private final long[] failures = new long[watched.length];
+    private final int[] roundsLeft = new int[watched.length];
+
+    private Drain(int rounds) {
+      Arrays.fill(roundsLeft, rounds);
+      for (int p = 0; p < watched.length; p++) {
+        beginRound(p);
+      }
+    }
+
+    boolean isOver() {
+      boolean over = true;
+      for (int p = 0; p < watched.length; p++) {
+        if (roundsLeft[p] > 0) {
+          advance(p);
+        }
+        over &= roundsLeft[p] == 0;
+      }
+      return over;
+    }
+
+    private void advance(int p) {
+      long answered = watched[p].answered.get();
+      if (answered >= watched[p].sent.get()) {
+        roundsLeft[p] = 0;
+      } else if (watched[p].failed.get() != failures[p]) {
+        // A record can fail while older ones are still being retried, so the count proves nothing.
+        beginRound(p);
+      } else if (answered >= wanted[p]) {
+        roundsLeft[p]--;
+        beginRound(p);
+      }
+    }
+
+    private void beginRound(int p) {
+      failures[p] = watched[p].failed.get();
+      wanted[p] = watched[p].sent.get();
+    }
+  }
+
+  private volatile Count[] counts = {};
+
+  /** Null for a partition that no table can name. */
+  @Nullable Count add(int partition) {
+    if (partition >= RoutingTable.MAX_PARTITIONS) {
+      return null;
+    }
+    Count[] known = counts;
+    Count count = (partition < known.length ? known : grow(partition + 1))[partition];
+    count.sent.incrementAndGet();
+    return count;
+  }
+
+  /** {@code offset} is negative where the send failed. */
+  void answered(int partition, long offset) {
+    Count[] known = counts;
+    if (partition < known.length) {
+      Count count = known[partition];
+      if (offset < 0) {
+        count.failed.incrementAndGet();
+      } else {
+        count.end.lazySet(offset + 1);
+      }
+      // A send that fails just after it was queued is reported twice.
+      if (count.answered.incrementAndGet() > count.sent.get()) {
+        count.answered.decrementAndGet();
+      }
+    }
+  }
+
+  /**
+   * @param shared several threads send. One of them may have been counted and not yet have queued
+   *     its record, which another's then overtakes, so a second round of sends is waited for
+   */
+  Drain drain(boolean shared) {
+    return new Drain(shared ? 2 : 1);
+  }
+
+  /** By partition, the offset after the last record that was written. */
+  Map<Integer, Long> ends() {
+    Count[] known = counts;
+    Map<Integer, Long> ends = new HashMap<>();
+    for (int p = 0; p < known.length; p++) {
+      if (known[p].end.get() > 0) {
+        ends.put(p, known[p].end.get());
+      }
+    }
+    return ends;
+  }
+
+  private synchronized Count[] grow(int partitions) {
+    Count[] old = counts;
+    Count[] grown = new Count[Math.max(partitions, old.length)];
+    Arrays.setAll(grown, p -> p < old.length ? old[p] : new Count());
+    counts = grown;
+    return grown;
+  }
+}

@@ -1,0 +1,74 @@
+package io.hexskew.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hexskew.routing.internal.Call;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerInterceptor;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a producer with the {@link CellPartitioner} take part in rollouts. Name it in {@code
+ * interceptor.classes}, after any interceptor that changes a record's topic or partition.
+ */
+public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V> {
+  /** Null where the partitioner reads a file. */
+  private @Nullable SendTracker tracker;
+
+  public RoutingInterceptor() {}
+
+  RoutingInterceptor(SendTracker tracker) {
+    this.tracker = tracker;
+    tracker.intercept();
+  }
+
+  @Override
+  public void configure(Map<String, ?> configs) {
+    tracker = CellPartitioner.justConfigured(configs);
+    if (tracker != null) {
+      tracker.intercept();
+    }
+  }
+
+  @Override
+  public ProducerRecord<K, V> onSend(ProducerRecord<K, V> record) {
+    if (tracker == null) {
+      return record;
+    }
+    TopicSender sender = tracker.topics.of(record.topic());
+    Integer pinned = record.partition();
+    tracker.current().count(pinned == null ? null : sender.pending.add(pinned), false);
+    Call call = sender.call();
+    if (call == null || (pinned == null && !sender.isRollCall(call))) {
+      return record;
+    }
+    // The application may send the same record again, so its headers are not touched.
+    RecordHeaders headers = new RecordHeaders(record.headers().toArray());
+    headers.add(Call.MARK, (sender.name + (pinned == null ? "" : Call.PINNED)).getBytes(UTF_8));
+    return new ProducerRecord<>(
+        record.topic(), pinned, record.timestamp(), record.key(), record.value(), headers);
+  }
+
+  @Override
+  public void onAcknowledgement(@Nullable RecordMetadata metadata, @Nullable Exception exception) {
+    if (tracker == null || metadata == null) {
+      return;
+    }
+    if (metadata.partition() < 0) {
+      // It failed before it was queued, and so on the thread that sent it.
+      tracker.current().withdraw();
+      return;
+    }
+    TopicSender sender = tracker.topics.find(metadata.topic());
+    if (sender != null) {
+      // A duplicate that the broker has long since taken has no offset either, which does no harm.
+      sender.pending.answered(metadata.partition(), exception == null ? metadata.offset() : -1);
+    }
+  }
+
+  @Override
+  public void close() {}
+}
