@@ -4,6 +4,7 @@ import static io.hexskew.model.Plan.Score.isWorthwhile;
 import static java.util.Objects.requireNonNull;
 
 import io.hexskew.finding.Limits;
+import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Plan;
 import io.hexskew.model.Rule;
 import io.hexskew.plan.fix.Candidate;
@@ -30,12 +31,15 @@ final class OptionRanking {
   private final List<Candidate> options;
   private final Map<Candidate, Plan.Score> scores;
   private final Rule rule;
+  private final Basis basis;
 
   /** Ranks options that come cheapest first, starting with no change. */
-  OptionRanking(List<Candidate> options, Map<Candidate, Plan.Score> scores, Rule rule) {
+  OptionRanking(
+      List<Candidate> options, Map<Candidate, Plan.Score> scores, Rule rule, Basis basis) {
     this.options = options;
     this.scores = scores;
     this.rule = rule;
+    this.basis = basis;
   }
 
   Candidate none() {
@@ -83,8 +87,8 @@ final class OptionRanking {
     Candidate taken = toBeat(recommended);
     if (find(option) == null
         || option == recommended
-        || Math.round(10 * score(option).worseRatio())
-            >= Math.round(10 * score(taken).worseRatio())) {
+        || Math.round(10 * score(option).ratioOf(basis))
+            >= Math.round(10 * score(taken).ratioOf(basis))) {
       return null;
     }
     if (option.objection() != null) {

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,17 +91,17 @@ public final class Planner {
    */
   public static Proposal plan(RunFolder run, @Nullable String topic, PlanOptions options) {
     Scope scope = run.scope(topic);
-    Finding finding = Finding.of(run, scope.topic());
-
-    try (TopicTraffic traffic = new TopicTraffic(run, scope, finding.basis())) {
-      return new Planner(run, traffic, finding, options).propose();
+    // Each reads the whole run, so they go side by side.
+    ForkJoinTask<Finding> finding = ForkJoinTask.adapt(() -> Finding.of(run, scope.topic())).fork();
+    try (TopicTraffic traffic = new TopicTraffic(run, scope, () -> finding.join().basis())) {
+      return new Planner(run, traffic, finding.join(), options).propose();
     }
   }
 
   private Proposal propose() {
     List<Candidate> candidates = Fixes.propose(input);
     Map<Candidate, Plan.Score> scores = Prediction.scoreAll(traffic, census, candidates);
-    OptionRanking ranking = new OptionRanking(candidates, scores, traffic.rule());
+    OptionRanking ranking = new OptionRanking(candidates, scores, traffic.rule(), traffic.basis());
     CapacitySearch capacity =
         rate == null ? null : new CapacitySearch(traffic, census, producer, rate);
     Advice advice =

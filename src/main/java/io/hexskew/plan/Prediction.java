@@ -76,12 +76,14 @@ final class Prediction {
         timeline.before(timeline.split(), traffic.rule().lastingSpan()),
         timeline.split(),
         census,
-        window -> predictions.values().forEach(prediction -> prediction.warmUp(window)));
+        window ->
+            predictions.values().parallelStream().forEach(prediction -> prediction.warmUp(window)));
     traffic.forEach(
         timeline.split(),
         timeline.size(),
         census,
-        window -> predictions.values().forEach(prediction -> prediction.add(window)));
+        window ->
+            predictions.values().parallelStream().forEach(prediction -> prediction.add(window)));
     return predictions.keySet().stream()
         .collect(
             Collectors.toMap(

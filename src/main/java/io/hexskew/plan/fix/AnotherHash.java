@@ -26,7 +26,10 @@ final class AnotherHash implements Fix {
               .option(ID, "Hash the key in place of the " + producer.noun())
               .costing(Plan.Order.PER_KEY, false)
               .as(Candidate.Role.CHOICE, null)
-              .noting("the run did not count the keys. With them, " + producer.lostByHashingKeys())
+              .noting(
+                  producer.hasCells()
+                      ? "locality is lost, and the run did not count the keys"
+                      : "order by that value is lost, and the run did not count the keys")
               .step(STEP, null));
     }
     if (!producer.knowsKeys()) {

@@ -3,6 +3,7 @@ package io.hexskew.plan.fix;
 import io.hexskew.key.Shown;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Words;
+import io.hexskew.routing.CellPartitioner;
 import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ public final class Commands {
   public static final String BROKERS = "\"$BROKERS\"";
 
   private final Origin origin;
+  private final String name;
   private final String topic;
   private final Path out;
 
@@ -28,13 +30,20 @@ public final class Commands {
             .with("from", scope.from().toString())
             .with("to", String.valueOf(scope.to()))
             .with("window", Words.span(window).replace(" ", ""));
-    topic = " --topic " + Shown.shellWord(scope.topic());
+    name = scope.topic();
+    topic = " --topic " + Shown.shellWord(name);
     this.out = out.toAbsolutePath().normalize();
   }
 
   /** {@code file} lies within the plan's folder. */
   public String rollout(String file) {
     return "hexskew rollout " + path(file) + topic + brokers();
+  }
+
+  /** A producer's settings for a table that it reads from a file. */
+  public String fileSettings(String file) {
+    return "partitioner.class=%s\n%s=%s\nhexskew.routing.topics=%s"
+        .formatted(CellPartitioner.class.getName(), CellPartitioner.FILE, out.resolve(file), name);
   }
 
   public String scan() {

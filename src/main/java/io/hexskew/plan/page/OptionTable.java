@@ -83,7 +83,7 @@ public final class OptionTable {
                 "%s gives %s, but %s."
                     .formatted(
                         option.change(),
-                        Words.times(plan.score(option.id()).worseRatio()),
+                        Words.times(plan.score(option.id()).ratioOf(plan.basis())),
                         option.passedOver()))
         .toList();
   }

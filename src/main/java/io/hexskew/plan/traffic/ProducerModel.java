@@ -132,11 +132,6 @@ public final class ProducerModel {
     return placing.replacesKey() ? placing.placedBy() : null;
   }
 
-  /** As a clause, where something else places the records. */
-  public String lostByHashingKeys() {
-    return (hasCells() ? "locality" : "order within each " + noun()) + " is lost";
-  }
-
   public boolean knowsKeys() {
     return keys != Keys.UNKNOWN;
   }

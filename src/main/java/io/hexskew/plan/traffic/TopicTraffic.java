@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,11 @@ public final class TopicTraffic implements AutoCloseable {
   private RecordsAndBytes totals = RecordsAndBytes.none(0);
   private int skipped;
 
-  /** {@code basis} is what to even out. */
-  public TopicTraffic(RunFolder run, Scope scope, Basis basis) {
+  /** {@code basis} says what to even out. It is asked once the run has been read. */
+  public TopicTraffic(RunFolder run, Scope scope, Supplier<Basis> basis) {
     this.scope = scope;
     rule = run.manifest().optionsOf(scope.topic()).rule();
-    this.basis = basis;
+
     try {
       run.forEachWindow(scope.topic(), this::add);
       timeline = PlanTimeline.of(entries, totals.partitions(), skipped);
@@ -54,6 +55,7 @@ public final class TopicTraffic implements AutoCloseable {
         }
       }
       rows = new RunRows(run, scope, positions, totals, spill);
+      this.basis = basis.get();
     } catch (RuntimeException e) {
       spill.close();
       throw e;

@@ -6,7 +6,7 @@ import io.hexskew.model.Alert.Basis;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One window's counts, read once for all scenarios. */
+/** One window's counts, read once for all scenarios, which look at them in parallel. */
 public final class WindowTraffic {
   private final int position;
   private final PlanTimeline.Entry entry;
@@ -81,7 +81,7 @@ public final class WindowTraffic {
   }
 
   /** The census's number for each of the {@link #rows}. */
-  public int[] numbers() {
+  public synchronized int[] numbers() {
     if (numbers == null) {
       numbers = Arrays.stream(rows.ids()).mapToInt(requireNonNull(census)::number).toArray();
     }
@@ -89,7 +89,7 @@ public final class WindowTraffic {
   }
 
   /** The same records as {@link #rows}, or a sample of them, by their finest known cells. */
-  public KeyRows finer() {
+  public synchronized KeyRows finer() {
     if (finer == null) {
       KeyRows read = run.finer(position);
       for (int i = 0; i < read.size(); i++) {
