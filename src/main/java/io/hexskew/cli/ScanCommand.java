@@ -10,7 +10,6 @@ import io.hexskew.cli.options.Settings;
 import io.hexskew.cli.text.CountingBar;
 import io.hexskew.cli.text.ScanLine;
 import io.hexskew.cli.text.ScanText;
-import io.hexskew.finding.Finding;
 import io.hexskew.finding.Ranking;
 import io.hexskew.finding.RankingTable;
 import io.hexskew.kafka.KafkaAdmin;
@@ -19,7 +18,6 @@ import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.OutFolder;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicOverride;
-import io.hexskew.model.ClusterView;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
@@ -34,9 +32,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
@@ -45,7 +41,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "scan",
-    description = "Ranks a cluster's topics by their skew in the last hour.",
+    description =
+        "Ranks a cluster's topics by their consumers' lag, and by their skew in the last hour.",
     modelTransformer = Flags.class)
 final class ScanCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -105,37 +102,21 @@ final class ScanCommand implements Callable<Integer> {
       throw new InputException("scan takes a folder on this machine's disk as --out.");
     }
     KafkaInput input = JobSpecs.backfill(settings).input().trimmingRange();
-    try (KafkaAdmin admin = KafkaAdmin.connect(input.access())) {
+    try (KafkaAdmin admin = KafkaAdmin.connect(input.access());
+        ClusterSurvey survey = new ClusterSurvey(admin, input.options(), Clock.systemUTC())) {
       Backfill backfill = Backfill.ofTopics(admin, input);
-      TopicOverride.unused(
-              settings.overrides(),
-              backfill.manifest().topics().stream().map(Scope::topic).toList())
-          .forEach(err()::println);
+      List<String> topics = backfill.manifest().topics().stream().map(Scope::topic).toList();
+      TopicOverride.unused(settings.overrides(), topics).forEach(err()::println);
       long events = backfill.manifest().topics().stream().mapToLong(Scope::expectedEvents).sum();
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
       }
       Ranking ranking = Ranking.of(RunFolder.openWithoutCells(folder));
       new RunStore(out).add(WithoutHistory.look(admin, input, ranking, Clock.systemUTC()));
-      new RunStore(out).add(survey(admin, input, ranking));
+      new RunStore(out).add(survey.finish(topics));
       new RunStore(out).add(Origins.of(spec));
       return folder;
     }
-  }
-
-  private static ClusterView survey(KafkaAdmin admin, KafkaInput input, Ranking ranking) {
-    Map<String, Integer> hot = new HashMap<>();
-    for (Finding topic : ranking.topics()) {
-      if (topic.hot() != null) {
-        hot.put(topic.topic(), topic.hot().partition());
-      }
-    }
-    List<String> read =
-        ranking.topics().stream()
-            .filter(topic -> topic.problem() == null)
-            .map(Finding::topic)
-            .toList();
-    return new ClusterSurvey(admin, input.options(), Clock.systemUTC()).of(read, hot);
   }
 
   private void print(Ranking ranking, Settings settings) {

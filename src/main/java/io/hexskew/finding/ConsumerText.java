@@ -8,7 +8,6 @@ import io.hexskew.model.ClusterView;
 import io.hexskew.model.GroupFinding;
 import io.hexskew.model.Words;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -104,13 +103,8 @@ public record ConsumerText(@Nullable Consumers consumers) {
                     .stripTrailing());
   }
 
-  /** Look-ups date an offset to a few percent, so the finer units would be noise. */
   static String behind(ClusterView.Consumption group) {
-    Duration age = Duration.ofSeconds(Math.round(requireNonNullElse(group.seconds(), 0.0)));
-    ChronoUnit unit =
-        age.toDays() > 0
-            ? ChronoUnit.HOURS
-            : age.toMinutes() >= 5 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
-    return Words.span(age.truncatedTo(unit));
+    return Words.roughSpan(
+        Duration.ofMillis(Math.round(1000 * requireNonNullElse(group.seconds(), 0.0))));
   }
 }

@@ -1,6 +1,7 @@
 package io.hexskew.model;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,15 @@ public final class Words {
       }
     }
     return text.toString();
+  }
+
+  /** A lag, rounded. Look-ups date an offset to a few percent, so finer units would be noise. */
+  public static String roughSpan(Duration span) {
+    ChronoUnit unit =
+        span.toDays() > 0
+            ? ChronoUnit.HOURS
+            : span.toMinutes() >= 5 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
+    return span(span.plus(unit.getDuration().dividedBy(2)).truncatedTo(unit));
   }
 
   /** An enum constant as it stands in JSON. */

@@ -315,7 +315,8 @@ class ClusterFindingsTest {
   }
 
   private static String text(Ranking ranking) {
-    return String.join("\n", ScanText.lines(RankingTable.of(ranking, topic -> false)));
+    return String.join("\n", ScanText.lines(RankingTable.of(ranking, topic -> false)))
+        .replace("\n  ", " ");
   }
 
   private static JsonNode json(Ranking ranking, String topic) {

@@ -8,7 +8,9 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
+import io.hexskew.model.ClusterView;
 import io.hexskew.model.Json;
+import io.hexskew.run.RunFolder;
 import io.hexskew.testing.Browser;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +59,7 @@ class ScanIT {
   private static Kafka kafka;
   private static Instant now;
   private static KafkaConsumer<String, String> billing;
+  private static KafkaConsumer<String, String> mailer;
   private static final Map<String, JsonNode> LINES = new LinkedHashMap<>();
 
   @BeforeAll
@@ -70,19 +74,14 @@ class ScanIT {
     commit("billing", 100);
     commit("search", Long.MAX_VALUE);
     done(kafka.admin().alterConsumerGroupOffsets("abandoned", offsets(p -> 0)).all());
-    billing =
-        kafka.consumer(
-            Map.of(
-                ConsumerConfig.GROUP_ID_CONFIG,
-                "billing",
-                ConsumerConfig.CLIENT_ID_CONFIG,
-                "billing-1",
-                ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
-                3_600_000,
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-                false));
-    billing.subscribe(List.of("orders", "single"));
-    await().atMost(Kafka.PATIENCE).until(() -> !billing.poll(Duration.ofMillis(50)).isEmpty());
+    billing = member("billing", "orders", "single");
+    done(
+        kafka
+            .admin()
+            .alterConsumerGroupOffsets(
+                "mailer", Map.of(new TopicPartition("push", 4), new OffsetAndMetadata(190)))
+            .all());
+    mailer = member("mailer", "push");
 
     scan("--json", "--out", folder.resolve("run"))
         .lines()
@@ -93,21 +92,42 @@ class ScanIT {
   @AfterAll
   static void stop() {
     billing.close();
+    mailer.close();
     kafka.close();
   }
 
   @Test
-  void skewedTopicsComeFirstAndCalmOnesLast() {
+  void lagComesFirstThenSkewAndCalmTopicsLast() {
     assertThat(LINES.keySet())
-        .startsWith("uploads", "orders", "rides", "mild", "earlier", "small-hot")
-        .hasSize(14)
+        .startsWith("orders", "push", "uploads", "mild", "rides", "small-hot", "earlier")
+        .hasSize(15)
         .doesNotContain("__consumer_offsets");
-    assertThat(List.copyOf(LINES.keySet()).subList(12, 14))
+    assertThat(List.copyOf(LINES.keySet()).subList(13, 15))
         .containsExactlyInAnyOrder("calm", "trimmed");
     assertThat(LINES.values().stream().map(line -> line.get("skewed").asText()))
         .containsExactly(
-            "true", "true", "true", "true", "true", "null", "null", "null", "null", "null", "null",
-            "null", "false", "false");
+            "true", "false", "true", "true", "true", "true", "true", "null", "null", "null", "null",
+            "null", "null", "false", "false");
+  }
+
+  @Test
+  void lagOnOnePartitionOfAnEvenTopicIsShownWithItsFinding() {
+    JsonNode group = LINES.get("push").at("/groups/0");
+    assertThat(group.get("group").asText()).isEqualTo("mailer");
+    assertThat(group.get("partition").asInt()).isEqualTo(4);
+    assertThat(group.get("seconds").asDouble()).isBetween(1_800.0, 3_300.0);
+    assertThat(group.get("finding").asText()).isIn("stuck", "unknown");
+    assertThat(group.get("summary").asText()).contains("push partition 4");
+    assertThat(LINES.get("calm").get("groups_at").isNull()).isFalse();
+  }
+
+  @Test
+  void theRunKeepsEachRunningGroupsSizeAndAssignment() {
+    assertThat(RunFolder.open(folder.resolve("run")).cluster().memberships("orders"))
+        .singleElement()
+        .returns("billing", ClusterView.Membership::group)
+        .returns(1, ClusterView.Membership::members)
+        .returns(Collections.nCopies(PARTITIONS, "billing-1"), ClusterView.Membership::assignment);
   }
 
   @Test
@@ -153,9 +173,8 @@ class ScanIT {
             Map.of(
                 "idle", "empty",
                 "small", "thin",
-                "small-hot", "thin",
                 "single", "few_partitions",
-                "changelog", "unread",
+                "changelog", "empty",
                 "secret-a", "unread"));
     assertThat(LINES.get("small").get("hot_partition").isNull()).isTrue();
     assertThat(LINES.get("trimmed").get("notes").toString()).contains("The range starts at");
@@ -186,9 +205,10 @@ class ScanIT {
 
       assertThat(browser.texts("nav > .scroll tbody th"))
           .containsExactlyElementsOf(
-              LINES.keySet().stream().filter(t -> !t.matches("secret-.|changelog")).toList());
-      assertThat(browser.text("nav")).contains("<b>whale", "billing-1", "Not read (2)");
+              LINES.keySet().stream().filter(t -> !t.matches("secret-.")).toList());
+      assertThat(browser.text("nav")).contains("<b>whale", "billing is ", "Not read (2)");
       assertThat(browser.text(".brokers")).contains(kafka.servers());
+      assertThat(browser.text("#topic-push .groups")).contains("measured at", "mailer is");
       browser.openOnPhone(report);
       browser.screenshot("scan-phone");
       assertThat(browser.errors()).isEmpty();
@@ -201,13 +221,17 @@ class ScanIT {
     String text = scan();
 
     assertThat(text)
-        .startsWith("14 topics: 5 skewed, 7 with no verdict, 2 with no alert")
-        .containsPattern("orders +Skewed +6\\.\\d× +\\S+ +\\d+ of 12 +hot_key +.*whale.*billing 1h")
+        .startsWith(
+            "15 topics: 6 skewed, 1 lagging without skew, 6 with no verdict, 2 with no alert")
+        .contains("Consumer group billing is 1h")
+        .containsPattern("push +Lagging, not skewed .* mailer \\d\\dm")
+        .containsPattern("uploads .* no group")
+        .containsPattern(
+            "orders +Skewed +6\\.\\d× +\\S+ +#\\d+ of 12 +hot_key +.*whale.*billing 1h")
         .containsPattern("Not read \\(2\\): secret-a, secret-b\\. Cannot read the topic .*ACL")
         .containsPattern("No alert \\(2\\): \\w+, \\w+\\.")
         .containsPattern("1 at " + kafka.servers() + " .* 1\\.0× .* uploads \\d+, ")
-        .contains("Its consumer billing-1 on 127.0.0.1 holds the partition", "; single 0.")
-        .doesNotContain("\u001b");
+        .doesNotContain("\u001b", "single 0");
   }
 
   @Test
@@ -228,6 +252,41 @@ class ScanIT {
   }
 
   @Test
+  @Tag("long")
+  void fiveMinutesOfAQuietTopicGetAVerdict() {
+    Instant end = Instant.now();
+    write(
+        "hexskew-quiet",
+        PARTITIONS,
+        new Tenants("hexskew-quiet", end.minusSeconds(600), end, 600).with("now", 0.42, 50));
+
+    JsonNode line =
+        Json.read(scan("--topic", "hexskew-quiet", "--from", "5m", "--json"), JsonNode.class);
+
+    assertThat(line.get("skewed").asBoolean()).as(line.toString()).isTrue();
+    assertThat(line.get("top_key").asText()).isEqualTo("now");
+  }
+
+  @Test
+  @Tag("long")
+  void theCommandOfANoVerdictGetsOne() {
+    Instant end = Instant.now();
+    write(
+        "hexskew-slow",
+        3,
+        new Tenants("hexskew-slow", end.minus(Duration.ofDays(3)), end, 1_400).calm());
+    JsonNode first = Json.read(scan("--topic", "hexskew-slow", "--json"), JsonNode.class);
+    assertThat(first.get("no_verdict").asText()).isEqualTo("thin");
+
+    List<String> words = List.of(first.get("command").asText().split(" "));
+    String again = Cli.run(words.subList(1, words.size()), "--json").ok().out();
+
+    assertThat(Json.read(again, JsonNode.class).get("skewed").asText())
+        .as(again)
+        .isEqualTo("false");
+  }
+
+  @Test
   void mistakesAreNamed() {
     List<String> scan = Cli.words("scan", "--bootstrap-servers", kafka.servers());
 
@@ -241,7 +300,26 @@ class ScanIT {
     return Cli.run("scan", "--bootstrap-servers", kafka.servers(), Cli.words(flags)).ok().out();
   }
 
+  /** It has joined and holds its partitions, and commits nothing. */
+  private static KafkaConsumer<String, String> member(String group, String... topics) {
+    KafkaConsumer<String, String> member =
+        kafka.consumer(
+            Map.of(
+                ConsumerConfig.GROUP_ID_CONFIG,
+                group,
+                ConsumerConfig.CLIENT_ID_CONFIG,
+                group + "-1",
+                ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG,
+                3_600_000,
+                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                false));
+    member.subscribe(List.of(topics));
+    await().atMost(Kafka.PATIENCE).until(() -> !member.poll(Duration.ofMillis(50)).isEmpty());
+    return member;
+  }
+
   private static void writeTopics() {
+    write("push", PARTITIONS, traffic("push", 6_000).calm());
     write("orders", PARTITIONS, traffic("orders", 6_000).with(WHALE, 0.5, 50));
     write("mild", PARTITIONS, traffic("mild", 6_000).with("mild", 0.2, 50));
     write("uploads", PARTITIONS, traffic("uploads", 6_000).with("videos", 0.04, 5_000));

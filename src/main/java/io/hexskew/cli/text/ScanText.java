@@ -25,10 +25,10 @@ public final class ScanText {
     if (!ranking.rows().isEmpty()) {
       lines.add("");
       lines.addAll(topics(ranking));
-      lines.add(
-          ("Records and bytes are the busiest partition's, in multiples of its fair share. "
-                  + ranking.measured())
-              .strip());
+      lines.add("Records and bytes are the busiest partition's, in multiples of its fair share.");
+      if (!ranking.measured().isEmpty()) {
+        lines.add(ranking.measured());
+      }
     }
     if (!ranking.folds().isEmpty()) {
       lines.add("");
@@ -44,14 +44,15 @@ public final class ScanText {
         lines.add("");
         lines.add(
             row.topic() + (row.partition().isEmpty() ? "" : ", partition " + row.partition()));
+        row.consumers().forEach(sentences -> lines.addAll(Paragraph.lines(sentences)));
         if (place < EXPLAINED) {
-          lines.add("  " + row.summary());
+          lines.addAll(Paragraph.lines(row.summary()));
           NoVerdict reason = row.noVerdict();
           if (reason != null && reason.command() != null) {
-            lines.add("  " + reason.advice() + " " + reason.command());
+            lines.addAll(Paragraph.lines(reason.advice()));
+            lines.add(Paragraph.INDENT.repeat(2) + reason.command());
           }
         }
-        row.consumers().forEach(sentence -> lines.add("  " + sentence));
       }
     }
     if (!ranking.problems().isEmpty()) {

@@ -14,8 +14,6 @@ import java.util.stream.Collectors;
  * What {@code why} prints: a paragraph for each group that needs attention, and the rest by name.
  */
 public final class WhyText {
-  private static final int WIDTH = 100;
-  private static final String INDENT = "  ";
 
   private WhyText() {}
 
@@ -64,19 +62,10 @@ public final class WhyText {
     return Shown.text(first)
         + "\n"
         + (stop < 0 ? "" : wrapped(Shown.text(summary.substring(stop + 2))))
-        + (answer.command() == null ? "" : INDENT + INDENT + answer.command() + "\n");
+        + (answer.command() == null ? "" : Paragraph.INDENT.repeat(2) + answer.command() + "\n");
   }
 
   private static String wrapped(String text) {
-    StringBuilder lines = new StringBuilder();
-    StringBuilder line = new StringBuilder(INDENT);
-    for (String word : text.split(" ", -1)) {
-      if (line.length() > INDENT.length() && line.length() + word.length() > WIDTH) {
-        lines.append(line.toString().stripTrailing()).append('\n');
-        line = new StringBuilder(INDENT);
-      }
-      line.append(word).append(' ');
-    }
-    return lines.append(line.toString().stripTrailing()).append('\n').toString();
+    return String.join("\n", Paragraph.lines(text)) + "\n";
   }
 }
