@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -197,11 +196,6 @@ public final class KafkaAdmin implements AutoCloseable {
         .values()
         .forEach((topic, config) -> answers.put(topic.name(), future(config)));
     return answers;
-  }
-
-  /** The groups with offsets that may be described. */
-  public Set<String> groups() {
-    return new KafkaGroups(this).list().withOffsets();
   }
 
   @Override

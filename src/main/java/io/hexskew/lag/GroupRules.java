@@ -45,6 +45,9 @@ record GroupRules(GroupHistory history, GroupLoad load) {
         && worst.worst().isOverdue()) {
       return at(GroupFinding.REBALANCING, worst);
     }
+    if (worst != null && isOlderThanRetention()) {
+      return at(GroupFinding.ABANDONED, worst);
+    }
     if (worst != null && history.members().allLeft() && worst.worst().isOverdue()) {
       return stopped(worst);
     }
@@ -82,16 +85,20 @@ record GroupRules(GroupHistory history, GroupLoad load) {
   }
 
   private GroupEvidence stopped(Member worst) {
-    boolean expired =
-        load.partitions()
-            .filter(PartitionLag::isOverdue)
-            .allMatch(partition -> partition.committed() < partition.log().start());
-    // Retention may also overtake a group that was running a moment ago.
-    boolean abandoned =
-        history.idleFor() > ABANDONED_AFTER
-            || (expired
-                && load.partitions().allMatch(partition -> partition.sinceCommit() == null));
-    return at(abandoned ? GroupFinding.ABANDONED : GroupFinding.STOPPED, worst);
+    return at(
+        history.idleFor() > ABANDONED_AFTER ? GroupFinding.ABANDONED : GroupFinding.STOPPED, worst);
+  }
+
+  /** No member, no commit, and retention has overtaken it on every partition that has records. */
+  private boolean isOlderThanRetention() {
+    GroupMembers group = history.members().latest();
+    List<PartitionLag> unread = load.partitions().filter(p -> p.waited() > 0).toList();
+    return group != null
+        && group.members().isEmpty()
+        && load.partitions().allMatch(p -> p.sinceCommit() == null)
+        && !unread.isEmpty()
+        && unread.stream().allMatch(PartitionLag::lostRecords)
+        && load.partitions().noneMatch(p -> p.committed() > p.log().start());
   }
 
   /** Whether the whole group has gone without a commit for longer than it usually does. */

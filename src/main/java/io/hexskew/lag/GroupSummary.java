@@ -185,7 +185,7 @@ record GroupSummary(
             Words.name(evidence.finding()),
             span(partition().knownAge()),
             place(),
-            partition().committed() < partition().log().start()
+            partition().lostRecords()
                 ? " Retention has deleted records that it had not read."
                 : "");
   }

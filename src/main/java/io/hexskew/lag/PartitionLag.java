@@ -53,6 +53,11 @@ record PartitionLag(
     return behind || knownAge() > rule.threshold();
   }
 
+  /** The first offset after a commit may be a marker, whose loss is none. */
+  boolean lostRecords() {
+    return committed + 1 < log.start();
+  }
+
   boolean missedCommits() {
     return waited > patience;
   }

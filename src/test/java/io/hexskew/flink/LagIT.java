@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Lag through the whole live job, with a real consumer. */
-@Tag("long")
 class LagIT {
   private final Kafka kafka = Kafka.shared();
   private final Shop shop = new Shop(kafka);
@@ -47,6 +46,7 @@ class LagIT {
       assertThat(alert.groups()).extracting(Alert.LaggingGroup::group).containsExactly(shop.group);
       GroupLag lag = alert.window().lag().get(shop.group);
       assertThat(lag.seconds().get(HOT)).isGreaterThan(2);
+      assertThat(lag.member()).startsWith("consumer-" + shop.group);
       assertThat(lag.lagSkew()).isGreaterThan(10);
       watch.eventually(
           () -> {
@@ -60,6 +60,7 @@ class LagIT {
   }
 
   @Test
+  @Tag("long")
   void aConsumerThatKeepsUpAbsorbsTheSkewEvenWhenOnlyOffsetsAreCounted() {
     try (Watch watch = judging("--count", "offsets")) {
       shop.skew();
@@ -69,6 +70,7 @@ class LagIT {
   }
 
   @Test
+  @Tag("long")
   void requireLagHoldsBackWhatIsAbsorbedUntilItHurts() {
     try (Watch watch = judging("--require-lag", "--lag-threshold", "8s")) {
       shop.skew();
@@ -86,6 +88,7 @@ class LagIT {
   }
 
   @Test
+  @Tag("long")
   void aGroupThatDoesNotExistIsNamedAtStartAndHoldsNothingBack() {
     try (Watch watch = judging("--require-lag", "--consumer-group", "mistyped")) {
       shop.skew();
@@ -99,6 +102,7 @@ class LagIT {
   }
 
   @Test
+  @Tag("long")
   void aStoppedConsumerIsNotSkewAndADeletedGroupLeavesNoValue() {
     try (Watch watch = judging("--lag-threshold", "2s")) {
       shop.stopConsumer();
@@ -122,6 +126,7 @@ class LagIT {
   }
 
   @Test
+  @Tag("long")
   void theHalfLifeMatchesTheDrainRateAndSurvivesARestore() {
     double halfLife;
     try (Watch watch = judging()) {
