@@ -10,6 +10,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.KeyLoads;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
@@ -61,6 +62,8 @@ public final class RangeLoad {
   /** Records in windows whose keys are no cells, less those in windows whose keys are. */
   private long opaque;
 
+  private boolean keysPlaceNothing;
+
   /** {@code includes} is asked with a window's start. */
   public RangeLoad(Rule rule, Basis basis, Predicate<Instant> includes) {
     this.basis = basis;
@@ -71,6 +74,8 @@ public final class RangeLoad {
 
   /** Fills any number of loads in one pass over the run. */
   public static void fill(TopicRun run, List<RangeLoad> loads) {
+    loads.forEach(
+        load -> load.keysPlaceNothing = run.scope().placing().kind() == Placing.Kind.NOTHING);
     run.lines().windows().accept(window -> loads.forEach(load -> load.add(window)));
     run.lines().cells().accept(line -> loads.forEach(load -> load.add(line)));
     for (RangeLoad load : loads) {
@@ -147,7 +152,7 @@ public final class RangeLoad {
   }
 
   private @Nullable KeyShare blamed(Finding.Hot hot) {
-    if (NO_KEYS_FAULT.contains(hot.cause())) {
+    if (keysPlaceNothing || NO_KEYS_FAULT.contains(hot.cause())) {
       return null;
     }
     KeyShare key = busiestOn(hot.partition());

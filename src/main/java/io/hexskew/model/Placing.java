@@ -1,6 +1,7 @@
 package io.hexskew.model;
 
 import java.io.Serializable;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param hotPartition where the key lies that {@code splitBy} splits
  * @param position where the values say where a record is, if that placed it or refines its key
  * @param table the published routing table that placed the records, as JSON
+ * @param since when a live job began to count by this in place of something else
  */
 public record Placing(
     Kind kind,
@@ -22,7 +24,8 @@ public record Placing(
     @Nullable SplitBy splitBy,
     int hotPartition,
     @Nullable Position position,
-    @Nullable String table)
+    @Nullable String table,
+    @Nullable Instant since)
     implements Serializable {
 
   public static final Placing UNKNOWN = of(Kind.UNKNOWN);
@@ -46,39 +49,45 @@ public record Placing(
       implements Serializable {}
 
   public static Placing of(Kind kind) {
-    return new Placing(kind, null, null, null, null, 0, null, null);
+    return new Placing(kind, null, null, null, null, 0, null, null, null);
   }
 
   public static Placing byKey(@Nullable String partitioner, @Nullable Integer stalePartitions) {
-    return new Placing(Kind.KEY, null, partitioner, stalePartitions, null, 0, null, null);
+    return new Placing(Kind.KEY, null, partitioner, stalePartitions, null, 0, null, null, null);
   }
 
   public static Placing by(PlacedBy placedBy, @Nullable String partitioner) {
-    return new Placing(Kind.OTHER, placedBy, partitioner, null, null, 0, null, null);
+    return new Placing(Kind.OTHER, placedBy, partitioner, null, null, 0, null, null, null);
   }
 
   public static Placing byGroup(PlacedBy field) {
-    return new Placing(Kind.GROUP, field, null, null, null, 0, null, null);
+    return new Placing(Kind.GROUP, field, null, null, null, 0, null, null, null);
   }
 
   public static Placing byTable(String version, String json) {
-    return new Placing(Kind.OTHER, PlacedBy.ofTable(version), null, null, null, 0, null, json);
+    return new Placing(
+        Kind.OTHER, PlacedBy.ofTable(version), null, null, null, 0, null, json, null);
   }
 
   public Placing withSplit(@Nullable SplitBy split, int partition) {
     return new Placing(
-        kind, placedBy, partitioner, stalePartitions, split, partition, position, table);
+        kind, placedBy, partitioner, stalePartitions, split, partition, position, table, since);
   }
 
   public Placing withPosition(@Nullable Position found) {
     return new Placing(
-        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, found, table);
+        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, found, table, since);
+  }
+
+  public Placing countedSince(@Nullable Instant time) {
+    return new Placing(
+        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, position, table, time);
   }
 
   /** A live job has no use for the table itself, which may be large. */
   public Placing withoutTable() {
     return new Placing(
-        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, position, null);
+        kind, placedBy, partitioner, stalePartitions, splitBy, hotPartition, position, null, since);
   }
 
   /** What would split the hot key of this partition, if that is known. */

@@ -21,7 +21,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Looks at a few records of each partition, or at none where the job counts by offsets. */
 record LogSampler(
     TopicOffsets offsets, PartitionSampler sampler, List<Integer> partitions, CountMode count) {
-  private static final int SAMPLED_RECORDS = 4_000;
   private static final int SAMPLED_BYTES = 4 << 20;
   private static final int HEAD = 100;
   private static final int FIRST_RECORDS = ArrivalOrder.ENOUGH_TO_DATE;
@@ -88,7 +87,7 @@ record LogSampler(
   }
 
   List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, Map<Integer, Long> starts) {
-    int each = Math.max(4, Math.min(200, SAMPLED_RECORDS / partitions.size()));
+    int each = PlacementSurvey.tailOf(partitions.size()).leastPerPartition();
     return read(each, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
   }
 

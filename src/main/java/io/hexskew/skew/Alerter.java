@@ -90,6 +90,10 @@ public record Alerter(
     return new Alerter(learned, recovery, rule, evidence, incident);
   }
 
+  Alerter withoutEvidence() {
+    return new Alerter(history, recovery, rule, CauseEvidence.NONE, incident);
+  }
+
   @Nullable Instant evenSince() {
     return rule.evenSince() == null ? null : Instant.ofEpochMilli(rule.evenSince());
   }

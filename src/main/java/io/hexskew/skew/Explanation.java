@@ -13,6 +13,7 @@ import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
 import io.hexskew.place.Places;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -240,6 +241,21 @@ public record Explanation(
     return share * partitions;
   }
 
+  /**
+   * The fair shares that a hash is likely to add to the busiest partition by putting several busy
+   * cells on it. Many cells that are each small enough can still be too few. A partition's load has
+   * the variance Σf²/n, and the largest of n lies some √(2 ln n) deviations above the mean.
+   */
+  private static double crowding(PooledCounts pool, int resolution) {
+    int n = pool.events().length;
+    double squares =
+        pool.finer().stream()
+            .filter(cell -> Cells.resolution(cell.id()) == resolution)
+            .mapToDouble(cell -> Math.pow(pool.fairShares(cell.events()), 2))
+            .sum();
+    return Math.sqrt(2 * Math.log(n) * squares / n);
+  }
+
   private static @Nullable Finer finer(PooledCounts pool, @Nullable Finer advised) {
     List<Finer> known =
         pool.finer().stream()
@@ -248,7 +264,15 @@ public record Explanation(
             .stream()
             .map(top -> new Finer(top.getKey(), pool.fairShares(top.getValue())))
             .sorted(Comparator.comparingInt(Finer::resolution))
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    int finestKnown = known.isEmpty() ? 0 : known.get(known.size() - 1).resolution();
+    known.removeIf(
+        finer -> {
+          boolean kept = advised != null && advised.resolution() == finer.resolution();
+          return finer.resolution() < finestKnown
+              && crowding(pool, finer.resolution())
+                  > Finer.SMALL_ENOUGH * (kept ? Finer.MARGIN : 1);
+        });
     if (advised != null && !known.isEmpty()) {
       int finest = firstWithin(known, Finer.SMALL_ENOUGH / Finer.MARGIN);
       int coarsest = firstWithin(known, Finer.SMALL_ENOUGH * Finer.MARGIN);

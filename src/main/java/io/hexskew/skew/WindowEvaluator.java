@@ -155,10 +155,16 @@ public final class WindowEvaluator {
     last = window;
     missing = false;
     windows++;
+    // Counts of keys and counts of what took their role cannot be pooled.
+    long since = placing.since() == null ? Long.MIN_VALUE : placing.since().toEpochMilli();
+    if (start >= since && start - config.windows().size() < since) {
+      alerter = alerter.withoutEvidence();
+    }
+    Placing counted = start >= since ? placing : Placing.UNKNOWN;
     return new Published(
         window,
         announce(
-            alerter.after(window, PooledCounts.of(summary, partitions), placing, config), window));
+            alerter.after(window, PooledCounts.of(summary, partitions), counted, config), window));
   }
 
   /** The record that ends the topic's run; {@code problem} says why it ends early, if it does. */

@@ -32,6 +32,7 @@ public final class Bench {
     STARTUP,
     SCAN,
     SCAN_COST,
+    FIELDS,
     LIVE,
     PLAN,
     MONTH,
@@ -93,6 +94,7 @@ public final class Bench {
       case STARTUP -> new StartupBench(servers, folder.resolve("startup")).run();
       case SCAN -> new ScanBench(servers, folder.resolve("scan")).run();
       case SCAN_COST -> new ScanCostBench(broker, folder.resolve("scan-cost")).run();
+      case FIELDS -> new FieldsBench(broker, folder.resolve("fields")).run();
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case MONTH -> LongRunBench.run(folder.resolve("month"));

@@ -229,6 +229,24 @@ class PlacementSearchTest {
     assertThat(topic.search().placing().stalePartitions()).isEqualTo(earlier);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void keysStillPlaceRecordsWhereClientsAreMixedOrPartitionsWereJustAdded(boolean mixed) {
+    MadeTopic topic = new MadeTopic(12);
+    for (int i = 0; i < 2000; i++) {
+      byte[] key = ("user-" + random.nextInt(100)).getBytes(UTF_8);
+      KnownPartitioner client =
+          mixed && i % 2 == 0 ? KnownPartitioner.CRC32 : KnownPartitioner.MURMUR2;
+      topic.add(client.partition(key, Cells.NONE, mixed || i > 1000 ? 12 : 8), key, key, Map.of());
+    }
+
+    Result found = topic.search();
+
+    assertThat(found.placing().kind()).isEqualTo(Kind.KEY);
+    assertThat(found.placing().stalePartitions()).isNull();
+    assertThat(found.secondPartitioner() != null).isEqualTo(mixed);
+  }
+
   @Test
   void fewKeysThatMissTheLastPartitionsAreNotStale() {
     MadeTopic topic = new MadeTopic(12);

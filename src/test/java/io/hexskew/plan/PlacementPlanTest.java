@@ -202,8 +202,7 @@ class PlacementPlanTest {
 
   @Test
   void aGroupThatCommitsTooOftenGetsNoTable() {
-    Placing byGroup =
-        new Placing(Placing.Kind.GROUP, PlacedBy.ofField("group"), null, null, null, 0, null, null);
+    Placing byGroup = Placing.byGroup(PlacedBy.ofField("group"));
     RunBuilder run = run(50).placed(byGroup).named("__consumer_offsets");
     each(w -> run.lightKeys(w, 20).key(w, "billing", 5000));
 

@@ -122,7 +122,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     } else if (notice instanceof Notice.Lag report) {
       keep(report, config(topic));
     } else if (notice instanceof Notice.Placed placed) {
-      stored.update(state.placed(placed.placing()));
+      stored.update(state.placed(placed.placing(), Instant.now()));
     } else if (notice instanceof Notice.Abandoned abandoned) {
       stored.update(state.abandoned(abandoned.problem()));
     } else {

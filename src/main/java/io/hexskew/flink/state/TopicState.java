@@ -3,6 +3,8 @@ package io.hexskew.flink.state;
 import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.skew.ScorerState;
+import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +23,13 @@ public record TopicState(Scope scope, ScorerState scorer, @Nullable String probl
     return new TopicState(scope, next, problem, ended);
   }
 
-  public TopicState placed(Placing placing) {
-    return new TopicState(scope.placed(scope.keys(), placing), scorer, problem, ended);
+  public TopicState placed(Placing placing, Instant now) {
+    Placing before = scope.placing();
+    boolean countsAnew =
+        (before.replacesKey() || placing.replacesKey())
+            && !Objects.equals(before.placedBy(), placing.placedBy());
+    Placing dated = placing.countedSince(countsAnew ? now : before.since());
+    return new TopicState(scope.placed(scope.keys(), dated), scorer, problem, ended);
   }
 
   public TopicState abandoned(String why) {
