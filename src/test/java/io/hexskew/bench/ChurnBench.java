@@ -44,34 +44,41 @@ record ChurnBench(String servers, Path folder) {
                 "churn-.*",
                 "--consumer-group-pattern",
                 "churn-.*",
+                "--state-dir",
+                folder.resolve("state"),
                 "--metrics-port",
                 port)) {
       List<String> steady = create(admin, "churn-steady", 10);
       awaitGroups(port, "churn-steady", 10);
       awaitScrape(port, lines -> count(lines, ".*_stalled\\{.* 0.0") == steady.size());
       long series = series(port);
-      long heap = liveBytes(watch, "start");
-      for (int round = 0; round < ROUNDS; round++) {
-        String stem = "churn-brief-" + round;
-        List<String> topics = create(admin, stem, TOPICS);
-        awaitGroups(port, stem, TOPICS);
-        delete(admin, topics);
-      }
-      // The readers let go of a deleted topic after a minute, and its tombstone lasts two more.
-      awaitScrape(port, lines -> count(lines, ".*churn-brief.*") == 0);
+      say("  at the start: %,d series, %.1f MB of heap", series, liveBytes(watch, "start") / 1e6);
+      // Each thread of Flink's reporter keeps a buffer as large as its largest scrape.
+      churn(admin, port, "churn-brief-first-", 1);
+      long heap = liveBytes(watch, "first");
+      churn(admin, port, "churn-brief-", ROUNDS);
       long heapAfter = liveBytes(watch, "end");
       say(
-          "  after %,d groups and %,d topics, in %d MB: %,d series (%,d at the start), %.1f MB of heap (%.1f), %+.0f%%",
+          "  after %,d groups and %,d topics, in %d MB: %,d series, %.1f MB of heap, %+.0f%% on the %.1f after a first 1,000 groups",
           ROUNDS * TOPICS * GROUPS_A_TOPIC,
           ROUNDS * TOPICS,
           HEAP_MEGABYTES,
           series(port),
-          series,
           heapAfter / 1e6,
-          heap / 1e6,
-          100.0 * (heapAfter - heap) / heap);
+          100.0 * (heapAfter - heap) / heap,
+          heap / 1e6);
       delete(admin, steady);
     }
+  }
+
+  private void churn(Admin admin, int port, String prefix, int rounds) {
+    for (int round = 0; round < rounds; round++) {
+      List<String> topics = create(admin, prefix + round, TOPICS);
+      awaitGroups(port, prefix + round, TOPICS);
+      delete(admin, topics);
+    }
+    // The readers let go of a deleted topic after a minute, and its tombstone lasts two more.
+    awaitScrape(port, lines -> count(lines, ".*churn-brief.*") == 0);
   }
 
   private List<String> create(Admin admin, String stem, int count) {

@@ -118,7 +118,7 @@ class ManyTopicsIT {
       watch.eventually(
           () -> {
             assertThat(Scrape.lines(watch.port()))
-                .filteredOn(line -> line.contains(label("made")))
+                .filteredOn(line -> line.contains(made))
                 .as("its tombstone")
                 .hasSize(2)
                 .allMatch(line -> line.endsWith(" NaN"));

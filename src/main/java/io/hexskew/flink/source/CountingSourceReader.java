@@ -101,7 +101,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
   @Override
   public void addSplits(List<PartitionSplit> assigned) {
     List<PartitionSplit> added = assigned.stream().map(this::masked).toList();
-    added.forEach(split -> splits.put(split.splitId(), split));
+    added.forEach(split -> splits.put(split.name(), split));
     List<Split> copy = added.stream().map(PartitionSplit::toSplit).toList();
     request(fetcher -> fetcher.add(copy));
   }
@@ -178,7 +178,7 @@ final class CountingSourceReader implements SourceReader<Message, PartitionSplit
       update.counts().forEach(counts -> output.collect(new Message.Counted(topic, counts)));
       update.splits().stream()
           .map(PartitionSplit::of)
-          .forEach(split -> splits.put(split.splitId(), split));
+          .forEach(split -> splits.put(split.name(), split));
       if (update.floor().isPresent()) {
         Progress progress =
             new Progress(

@@ -28,8 +28,16 @@ public record PartitionSplit(
     return topic.scope().topic();
   }
 
+  String name() {
+    return topicName() + "/" + id;
+  }
+
+  /**
+   * The same for all. Flink uses it only for a split's watermark, which this source does not have,
+   * and for seven gauges of that, which would outlast a deleted topic.
+   */
   @Override
   public String splitId() {
-    return topicName() + "/" + id;
+    return "all";
   }
 }

@@ -187,7 +187,7 @@ class TopicEnumeratorTest {
   private List<String> assigned(int reader) {
     return context.getSplitsAssignmentSequence().stream()
         .flatMap(assignment -> assignment.assignment().getOrDefault(reader, List.of()).stream())
-        .map(PartitionSplit::splitId)
+        .map(PartitionSplit::name)
         .toList();
   }
 
