@@ -172,7 +172,7 @@ public final class RangeLoad {
 
   private KeyShare share(Keys of, long id) {
     long own = of.records().total(id);
-    double share = (double) own / records.total();
+    double share = (double) own / Math.max(own, of.intervals().events());
     return new KeyShare(
         id,
         text(id),
