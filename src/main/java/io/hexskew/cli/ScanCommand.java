@@ -18,7 +18,6 @@ import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.OutFolder;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicOverride;
-import io.hexskew.model.CountMode;
 import io.hexskew.model.InputException;
 import io.hexskew.model.Json;
 import io.hexskew.model.Scope;
@@ -74,10 +73,7 @@ final class ScanCommand implements Callable<Integer> {
   private static Settings withScanDefaults(Settings given, Instant now) {
     Instant to = given.find(CountOptions.TO);
     Instant end = to == null || to.isAfter(now) ? now : to;
-    Settings settings =
-        given
-            .withDefault(CountOptions.FROM, end.minus(ScanRange.USUAL))
-            .withDefault(CountOptions.COUNT, CountMode.SAMPLE);
+    Settings settings = given.withDefault(CountOptions.FROM, end.minus(ScanRange.USUAL));
     Instant from = settings.get(CountOptions.FROM);
     Instant finished = now.minus(settings.get(CountOptions.GRACE));
     ScanRange range = new ScanRange(from, end.isBefore(finished) ? end : finished);

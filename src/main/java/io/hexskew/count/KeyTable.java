@@ -1,6 +1,6 @@
 package io.hexskew.count;
 
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import it.unimi.dsi.fastutil.ints.IntComparator;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
 import it.unimi.dsi.fastutil.ints.IntPriorityQueue;
@@ -29,7 +29,7 @@ final class KeyTable {
 
   private final int partition;
   private final Long2IntOpenHashMap index = new Long2IntOpenHashMap(2);
-  private final List<OpaqueKey> opaque = new ArrayList<>(0);
+  private final List<CountedKey> opaque = new ArrayList<>(0);
 
   /** Each row's id, records and bytes side by side, since a record touches them together. */
   private long[] rows = LongArrays.EMPTY_ARRAY;
@@ -51,7 +51,7 @@ final class KeyTable {
   }
 
   /** All rows of a table have an opaque key, or none has. */
-  void insert(long id, long events, long bytes, @Nullable OpaqueKey key) {
+  void insert(long id, long events, long bytes, @Nullable CountedKey key) {
     int at = COLUMNS * index.size();
     index.put(id, at);
     rows = LongArrays.grow(rows, at + COLUMNS);
@@ -92,7 +92,7 @@ final class KeyTable {
               KeyCounts.Builder bucket = buckets[bucketOf.applyAsInt(get(row, ID))];
               bucket.add(get(row, ID), partition, get(row, EVENTS), get(row, BYTES));
               if (!opaque.isEmpty()) {
-                OpaqueKey key = opaque.get(row);
+                CountedKey key = opaque.get(row);
                 bucket.describe(key.fnv1a(), named.get(row) ? key.text() : null);
               }
             });

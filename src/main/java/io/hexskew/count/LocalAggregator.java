@@ -1,6 +1,6 @@
 package io.hexskew.count;
 
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.TriedKey;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
@@ -75,7 +75,7 @@ public final class LocalAggregator {
     }
 
     /** Counts a record whose key holds no cell. */
-    public void record(OpaqueKey key, int size) {
+    public void record(CountedKey key, int size) {
       record(key, size, 1);
     }
 
@@ -95,7 +95,7 @@ public final class LocalAggregator {
       }
     }
 
-    void record(OpaqueKey key, int size, long weight) {
+    void record(CountedKey key, int size, long weight) {
       events += weight;
       bytes += weight * size;
       opaque += weight;

@@ -1,6 +1,6 @@
 package io.hexskew.count;
 
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public final class RecordBuffer {
   private int[] partitions = new int[LEAST_CAPACITY];
 
   /** Empty until a record has one, so that plain cells pay for neither column. */
-  private @Nullable OpaqueKey[] opaque = new OpaqueKey[0];
+  private @Nullable CountedKey[] opaque = new CountedKey[0];
 
   private @Nullable ValueFacts[] values = new ValueFacts[0];
   private int size;
@@ -43,7 +43,7 @@ public final class RecordBuffer {
   public void addAll(RecordBuffer more) {
     for (int i = 0; i < more.size; i++) {
       add(more.offsets[i], more.timestamps[i], more.keys[i], more.sizes[i], more.partitions[i]);
-      OpaqueKey key = more.opaque.length == 0 ? null : more.opaque[i];
+      CountedKey key = more.opaque.length == 0 ? null : more.opaque[i];
       if (key != null) {
         keyLast(key);
       }
@@ -65,7 +65,7 @@ public final class RecordBuffer {
   /** Forgets all records uncounted. */
   public void clear() {
     size = 0;
-    opaque = new OpaqueKey[0];
+    opaque = new CountedKey[0];
     values = new ValueFacts[0];
     resize(LEAST_CAPACITY);
   }
@@ -77,9 +77,9 @@ public final class RecordBuffer {
   }
 
   /** The last record has this key in place of a cell. */
-  public void keyLast(OpaqueKey key) {
+  public void keyLast(CountedKey key) {
     if (opaque.length == 0) {
-      opaque = new OpaqueKey[offsets.length];
+      opaque = new CountedKey[offsets.length];
     }
     opaque[size - 1] = key;
   }
@@ -130,7 +130,7 @@ public final class RecordBuffer {
 
   /** Counts one record as so many. */
   void count(int i, long weight, boolean late, LocalAggregator.Slot slot) {
-    OpaqueKey key = opaque.length == 0 ? null : opaque[i];
+    CountedKey key = opaque.length == 0 ? null : opaque[i];
     if (key == null) {
       slot.record(keys[i], sizes[i], weight);
     } else {
@@ -147,7 +147,7 @@ public final class RecordBuffer {
 
   /** The id of a record's key, whether a cell or not. */
   long id(int i) {
-    OpaqueKey key = opaque.length == 0 ? null : opaque[i];
+    CountedKey key = opaque.length == 0 ? null : opaque[i];
     return key == null ? keys[i] : key.id();
   }
 

@@ -2,7 +2,7 @@ package io.hexskew.fileimport;
 
 import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.ValueFacts;
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.FailureException;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -29,7 +29,7 @@ final class RowCounts {
 
   /** The key holds the cell, or is the opaque one, or is absent. */
   void add(
-      long window, int partition, long cell, @Nullable OpaqueKey key, ValueFacts value, int size) {
+      long window, int partition, long cell, @Nullable CountedKey key, ValueFacts value, int size) {
     counted.accept(window);
     LocalAggregator.Slot slot = aggregator.slot(window, partition);
     if (key == null) {

@@ -5,9 +5,9 @@ import io.hexskew.count.RecordBuffer;
 import io.hexskew.count.Timestamps;
 import io.hexskew.count.ValueFacts;
 import io.hexskew.key.CellFields;
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.Location;
-import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.format.SchemaCache;
@@ -102,7 +102,7 @@ public final class RecordDecoder {
         facts = ValueFacts.of(cell, place, location, weight, tried);
       }
     }
-    OpaqueKey opaque =
+    CountedKey opaque =
         cell == Cells.NONE && key != null && key.hasRemaining()
             ? placer == null
                 ? keyDecoder.key(Utils.toArray(key), record.headers())

@@ -1,5 +1,6 @@
 package io.hexskew.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +16,11 @@ import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Registry;
 import io.hexskew.testing.Scrape;
 import io.hexskew.testing.Watch;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -96,6 +100,53 @@ class AnyKeyLiveIT {
       assertThat(watch.stop().err())
           .contains("hexskew mask KEY", "\"misspelt\" applies to no topic")
           .doesNotContain("tenant-7");
+    }
+  }
+
+  /** The keys of the second topic hold a cell, so its scope has one of them as an example. */
+  @Test
+  @SuppressWarnings("try") // The traffic only has to last.
+  void aResumeWithMasksNeitherSendsNorCheckpointsTheOldText(@TempDir Path folder) throws Exception {
+    String plain = KAFKA.topic("resumed", 12);
+    String cells = KAFKA.topic("resumed-cells", 12);
+    byte[] composite = "tenant-7:871fb4662ffffff".getBytes(UTF_8);
+    List<Object> flags = List.of(KAFKA.flags(plain), "--topic", cells, Flow.QUICK);
+    KAFKA.produce(Stream.of(new ProducerRecord<>(cells, composite, PING)));
+    try (Flow traffic = new Flow(KAFKA, now -> tenants(plain, now, 1))) {
+      try (Watch watch = new Watch(KAFKA, folder, flags)) {
+        watch.eventually(() -> assertThat(watch.alerts()).isNotEmpty());
+        watch.eventually(
+            () -> assertThat(newestCheckpoint(folder)).contains("tenant-7", Json.write(composite)));
+      }
+      try (Watch watch = new Watch(KAFKA, folder, flags, "--mask-keys")) {
+        watch.eventually(() -> assertThat(Json.write(watch.windows())).contains("masked:"));
+        watch.eventually(
+            () ->
+                assertThat(newestCheckpoint(folder))
+                    .contains("masked:")
+                    .doesNotContain("tenant-7", "small-", Json.write(composite)));
+        assertThat(
+                windows(watch, plain).stream()
+                    .map(Json::write)
+                    .dropWhile(window -> !window.contains("masked:")))
+            .noneMatch(window -> window.contains("tenant-7"));
+      }
+    }
+  }
+
+  /** Empty where the job replaced it meanwhile. */
+  private static String newestCheckpoint(Path state) {
+    try (Stream<Path> all =
+        Files.find(state, 9, (file, attributes) -> file.endsWith("_metadata"))) {
+      Path newest =
+          all.max(Comparator.comparingLong(file -> file.toFile().lastModified())).orElseThrow();
+      StringBuilder text = new StringBuilder();
+      for (File file : newest.getParent().toFile().listFiles()) {
+        text.append(Files.readString(file.toPath(), ISO_8859_1));
+      }
+      return text.toString();
+    } catch (IOException | RuntimeException replaced) {
+      return "";
     }
   }
 

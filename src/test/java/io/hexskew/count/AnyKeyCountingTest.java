@@ -3,6 +3,7 @@ package io.hexskew.count;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.model.Json;
@@ -100,7 +101,7 @@ class AnyKeyCountingTest {
   }
 
   private int add(String text) {
-    OpaqueKey key = KeyDecoder.plain(text.getBytes(UTF_8));
+    CountedKey key = KeyDecoder.plain(text.getBytes(UTF_8));
     int partition = OpaqueKey.murmur2(key.id()) % PARTITIONS;
     reader.slot(0, partition).record(key, 10);
     return partition;

@@ -124,7 +124,7 @@ class KeySpaceTest {
   void anOpaqueKeyIsPlacedWithoutItsText(KnownPartitioner partitioner) {
     for (int length = 1; length < 300; length++) {
       byte[] bytes = "t".repeat(length).getBytes(UTF_8);
-      OpaqueKey key = KeyDecoder.plain(bytes).compact();
+      CountedKey key = KeyDecoder.plain(bytes).compact();
       assertThat(partitioner.partition(key.id(), key.fnv1a(), 17))
           .isEqualTo(partitioner.partition(bytes, Cells.NONE, 17));
     }

@@ -108,7 +108,10 @@ class KeyCausesTest {
     Alert alert = alert(TENANTS.andThen(c -> c.add(key, 3, 600, 100)));
 
     assertThat(alert.summary()).contains("\\u001b[2J").doesNotContain("\u001b", "\n");
-    assertThat(alert.window().topKeys().get(0).key()).isEqualTo(key.substring(0, 128) + "…");
+    assertThat(alert.window().topKeys().get(0).key())
+        .startsWith("\u001b[2J\n<b>xxx")
+        .contains("x…x")
+        .hasSizeLessThanOrEqualTo(128);
   }
 
   private static void locate(Evaluated.Counts counts, long cell, int partition, int records) {

@@ -11,7 +11,7 @@ import io.hexskew.count.WindowOffsets;
 import io.hexskew.count.WindowReading;
 import io.hexskew.count.WindowSample;
 import io.hexskew.count.WindowSummary;
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CountMode;
@@ -37,7 +37,7 @@ final class SampledLog {
   private static final int TOP = 10;
 
   private final List<IntArrayList> partitions;
-  private final Map<Integer, OpaqueKey> opaque = new HashMap<>();
+  private final Map<Integer, CountedKey> opaque = new HashMap<>();
   private final Map<Integer, Double> diskBytes = new HashMap<>();
   private final Map<Integer, int[]> batchEnds = new HashMap<>();
   private boolean markers;
@@ -184,7 +184,7 @@ final class SampledLog {
     return key >= 0 && key < cells.length ? cells[key] : Cells.NONE;
   }
 
-  private OpaqueKey opaque(int key) {
+  private CountedKey opaque(int key) {
     return opaque.computeIfAbsent(key, k -> KeyDecoder.plain(("key-" + k).getBytes(UTF_8)));
   }
 

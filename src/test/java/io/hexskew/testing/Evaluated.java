@@ -7,7 +7,7 @@ import io.hexskew.count.WindowSummary;
 import io.hexskew.finding.Finding;
 import io.hexskew.finding.Overview;
 import io.hexskew.finding.TopicRun;
-import io.hexskew.key.OpaqueKey;
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert;
@@ -98,7 +98,7 @@ public final class Evaluated {
     }
 
     public void add(String text, int partition, long records, int size) {
-      OpaqueKey key = KeyDecoder.plain(text.getBytes(UTF_8));
+      CountedKey key = KeyDecoder.plain(text.getBytes(UTF_8));
       for (long i = 0; i < records; i++) {
         slot(partition).record(key, size);
       }

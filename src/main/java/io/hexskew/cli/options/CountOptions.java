@@ -19,7 +19,7 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "The size of the tumbling windows, aligned to the epoch, on the record's timestamp. `scan` takes smaller ones for a range under an hour.")
+                  "The size of the tumbling windows, on record timestamps. `scan` takes smaller ones for a range under an hour.")
               .orElse("5m"));
   public static final Option<Duration> GRACE =
       GROUP.add(
@@ -34,7 +34,7 @@ public final class CountOptions {
               .perTopic()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "`records` reads everything. `sample` takes counts from offsets, and keys, cells and bytes from a few batches; it is the default for topics that a pattern finds. `offsets` knows no keys, bytes or cause.")
+                  "`records` reads everything. `sample` reads a few batches, and is the default for topics that a pattern finds. `offsets` knows no keys or bytes.")
               .orElse("records")
               .orElseIn(SCAN, "sample"));
 

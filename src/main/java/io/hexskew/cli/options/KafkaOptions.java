@@ -38,14 +38,13 @@ public final class KafkaOptions {
               .repeating()
               .takenBy(WATCH, BACKFILL, SCAN)
               .describedAs(
-                  "Also judge each topic whose whole name matches. Internal topics and hexskew's own never do. With no topic named, `scan` takes all."));
+                  "Also each topic that matches, except internal ones. With no topic named, `scan` takes all."));
   public static final Option<Pattern> EXCLUDE_TOPIC =
       GROUP.add(
           Option.of("exclude-topic", "REGEX", Parsers::pattern)
               .repeating()
               .takenBy(WATCH, BACKFILL, SCAN)
-              .describedAs(
-                  "Leave out the topics found by a pattern whose whole name matches this."));
+              .describedAs("Topics that patterns must leave out."));
 
   private KafkaOptions() {}
 }

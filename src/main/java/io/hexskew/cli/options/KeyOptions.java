@@ -76,14 +76,13 @@ public final class KeyOptions {
               .perTopic()
               .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
               .describedAs(
-                  "A Confluent-compatible registry with the schemas of Avro and Protobuf keys and values. Its login and TLS settings are in `kafka-config`."));
+                  "A Confluent-compatible registry, for keys and values. Its login is in `kafka-config`."));
   public static final Option<SchemaText> VALUE_SCHEMA =
       GROUP.add(
           Option.of("value-schema", "FILE", SchemaText::load)
               .perTopic()
               .takenBy(WHY, WATCH, BACKFILL, INSPECT, SCAN)
-              .describedAs(
-                  "An Avro schema or a `.proto` file for the values, or `gtfs-realtime`. `FILE#Name` picks a message other than the first."));
+              .describedAs("An Avro schema, a `.proto` file (`FILE#Message`) or `gtfs-realtime`."));
   public static final Option<String> TRY_KEY =
       GROUP.add(
           Option.of("try-key", "PATH", Parsers::text)

@@ -1,7 +1,7 @@
 package io.hexskew.key.format;
 
+import io.hexskew.key.CountedKey;
 import io.hexskew.key.KeyMask;
-import io.hexskew.key.OpaqueKey;
 import io.hexskew.model.FailureException;
 import io.hexskew.model.InputException;
 import java.time.Duration;
@@ -41,7 +41,7 @@ public final class KeyDecoder {
    *
    * @throws SchemaCache.Pending while its schema is being looked up
    */
-  public OpaqueKey key(byte[] key, Headers headers) {
+  public CountedKey key(byte[] key, Headers headers) {
     Framing framing =
         mask == null ? Framing.of(RecordPart.KEY, key, 0, key.length, headers) : Framing.NONE;
     if (framing == Framing.NONE) {
@@ -51,21 +51,21 @@ public final class KeyDecoder {
       ValueSchema schema = schemaOf(schemas, framing, key, headers);
       int prefix = schemas.prefix(framing);
       if (schema != null) {
-        return new OpaqueKey(key, (id, bytes) -> KeyText.of(bytes, framing, schema, prefix));
+        return new CountedKey(key, (id, bytes) -> KeyText.of(bytes, framing, schema, prefix));
       }
     }
-    return new OpaqueKey(key, (id, bytes) -> KeyText.of(bytes, framing));
+    return new CountedKey(key, (id, bytes) -> KeyText.of(bytes, framing));
   }
 
   /** The same for bytes that name no schema, such as a field that stands in for the key. */
-  public OpaqueKey key(byte[] key) {
+  public CountedKey key(byte[] key) {
     KeyMask hiding = mask;
-    return hiding == null ? plain(key) : new OpaqueKey(key, (id, bytes) -> hiding.of(id));
+    return hiding == null ? plain(key) : new CountedKey(key, (id, bytes) -> hiding.of(id));
   }
 
   /** A key that is neither masked nor decoded by a schema. */
-  public static OpaqueKey plain(byte[] key) {
-    return new OpaqueKey(
+  public static CountedKey plain(byte[] key) {
+    return new CountedKey(
         key,
         (id, bytes) ->
             KeyText.of(bytes, Framing.of(RecordPart.KEY, bytes, 0, bytes.length, NO_HEADERS)));

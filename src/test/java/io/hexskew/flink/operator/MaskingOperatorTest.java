@@ -6,10 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.count.LocalAggregator;
+import io.hexskew.count.PartialCounts;
+import io.hexskew.count.WindowSummary;
 import io.hexskew.flink.message.Message;
 import io.hexskew.flink.message.Progress;
 import io.hexskew.flink.sink.Line;
+import io.hexskew.flink.source.PartitionSplit;
 import io.hexskew.flink.state.StateMasking;
+import io.hexskew.flink.state.TopicState;
 import io.hexskew.key.KeyMask;
 import io.hexskew.key.OpaqueKey;
 import io.hexskew.key.format.KeyDecoder;
@@ -21,9 +25,17 @@ import io.hexskew.testing.History;
 import io.hexskew.testing.Inputs;
 import io.hexskew.testing.SetClock;
 import io.hexskew.testing.Starts;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
@@ -90,6 +102,41 @@ class MaskingOperatorTest {
     assertThat(new StateMasking(new KeyMask(HOT)).apply(keying).example())
         .asString(UTF_8)
         .isEqualTo("87489e346ffffff");
+  }
+
+  @Test
+  void everyStoredFieldIsOfATypeThatMaskingSearchesOrThatHoldsNoKey() {
+    Set<Class<?>> types = new HashSet<>();
+    Stream.of(TopicState.class, WindowSummary.class, PartialCounts.class, PartitionSplit.class)
+        .forEach(stored -> collect(stored, types));
+    types.removeIf(
+        type ->
+            type.isRecord()
+                || type.isEnum()
+                || type.isPrimitive()
+                || Number.class.isAssignableFrom(type));
+    assertThat(types)
+        .isSubsetOf(
+            List.class,
+            Map.class,
+            SortedMap.class,
+            NavigableMap.class,
+            String.class,
+            Boolean.class,
+            Instant.class,
+            Duration.class);
+  }
+
+  private static void collect(Type type, Set<Class<?>> seen) {
+    if (type instanceof ParameterizedType generic) {
+      collect(generic.getRawType(), seen);
+      Stream.of(generic.getActualTypeArguments()).forEach(argument -> collect(argument, seen));
+    } else if (type instanceof Class<?> array && array.isArray()) {
+      collect(array.getComponentType(), seen);
+    } else if (type instanceof Class<?> plain && seen.add(plain) && plain.isRecord()) {
+      Stream.of(plain.getRecordComponents())
+          .forEach(field -> collect(field.getGenericType(), seen));
+    }
   }
 
   private void start(
