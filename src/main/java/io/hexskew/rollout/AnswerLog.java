@@ -56,12 +56,10 @@ final class AnswerLog implements AutoCloseable {
           access.consumer(
               new StringDeserializer(),
               new ByteArrayDeserializer(),
-              Map.of(
-                  ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                  "earliest",
-                  ConsumerConfig.FETCH_MIN_BYTES_CONFIG,
-                  "0"));
+              Map.of(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, "0"));
+
       consumer.assign(List.of(partition));
+      consumer.seekToBeginning(List.of(partition));
     }
     try {
       Duration timeout = access.timeout();

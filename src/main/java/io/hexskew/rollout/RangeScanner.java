@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -29,7 +30,7 @@ final class RangeScanner implements AutoCloseable {
   private static final Map<String, String> SETTINGS =
       Map.of(
           ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted",
-          ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
+
           // A fetch that waited for new records would delay the next scan.
           ConsumerConfig.FETCH_MIN_BYTES_CONFIG, "0");
 
@@ -83,7 +84,7 @@ final class RangeScanner implements AutoCloseable {
       Map<TopicPartition, Long> ends,
       Consumer<LiveTopic.Written> visitor) {
     for (long progressed = System.nanoTime(); !ends.isEmpty(); ) {
-      ConsumerRecords<byte[], byte[]> records = from.poll(POLL);
+      ConsumerRecords<byte[], byte[]> records = poll(from);
       for (TopicPartition partition : List.copyOf(ends.keySet())) {
         long end = ends.getOrDefault(partition, 0L);
         records.records(partition).stream()
@@ -99,6 +100,16 @@ final class RangeScanner implements AutoCloseable {
       } else if (System.nanoTime() - progressed > access.timeout().toNanos()) {
         throw new TimeoutException("No record arrived.");
       }
+    }
+  }
+
+  /** Passes over what retention has removed, which no group can read either. */
+  private static ConsumerRecords<byte[], byte[]> poll(KafkaConsumer<byte[], byte[]> from) {
+    try {
+      return from.poll(POLL);
+    } catch (OffsetOutOfRangeException expired) {
+      from.seekToBeginning(expired.partitions());
+      return ConsumerRecords.empty();
     }
   }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.hexskew.routing.CellPartitioner;
 import io.hexskew.routing.OrderedConsumer;
+import io.hexskew.routing.RoutingInterceptor;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.KeyOrder;
 import java.time.Duration;
@@ -13,12 +14,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -29,18 +33,50 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.awaitility.core.ConditionFactory;
 
-/** An application on a real broker: two producers that follow, and groups of three consumers. */
+/** An application on a real broker, which numbers each producer's records of each key. */
 final class RideService implements AutoCloseable {
-  static final Duration BEHIND = Duration.ofMinutes(1);
+  /** What the producers make up when they start. */
+  private static final Duration HISTORY = Duration.ofSeconds(20);
 
   /** Each producer sends a record every so many milliseconds. */
-  private static final int INTERVAL = 4;
+  private static final int INTERVAL = 8;
 
   /** A consumer group, and the order in which it has processed the records. */
-  record Group(String id, boolean wrapped, KeyOrder order) {}
+  static final class Group {
+    final String id = Kafka.name("group");
+    final Map<String, Object> settings = new HashMap<>();
+    final KeyOrder order = new KeyOrder();
+
+    /** The same for the records that it reads after it has sought back. */
+    final KeyOrder replay = new KeyOrder();
+
+    /** By partition, the offset that it processed last. */
+    final Map<Integer, Long> processed = new ConcurrentHashMap<>();
+
+    int members = 2;
+    boolean wrapped = true;
+
+    /** Each member commits after so many records; at 0 it leaves that to the client. */
+    int commitEvery;
+
+    /** It reads nothing of this partition; of none where it is negative. */
+    volatile int stuckOn = -1;
+
+    volatile boolean replaying;
+
+    /** Its first member ends in the middle of a poll's records, with no commit and no goodbye. */
+    volatile boolean losingAMember;
+
+    private final Set<Integer> rewound = ConcurrentHashMap.newKeySet();
+
+    boolean hasRewound() {
+      return rewound.size() == members;
+    }
+  }
 
   /** The partition that each key was last written to. */
   final Map<String, Integer> placed = new ConcurrentHashMap<>();
@@ -48,21 +84,21 @@ final class RideService implements AutoCloseable {
   /** Of all clients. */
   final Map<String, Object> settings;
 
-  volatile Function<SplittableRandom, String> keys;
+  /** Each producer's own. */
+  final List<Map<String, Object>> producers = List.of(new HashMap<>(), new HashMap<>());
 
-  /** The groups stay {@link #BEHIND} on this partition; on none where it is negative. */
-  volatile int slowPartition = -1;
+  volatile Function<SplittableRandom, String> keys;
 
   /** Producers write in transactions, and groups use the protocol of Kafka 4. */
   boolean modern;
 
   private final Kafka kafka;
   private final String topic;
-  private final List<Group> groups = new ArrayList<>();
+  private final List<Group> groups = new CopyOnWriteArrayList<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final List<Future<?>> producers = new ArrayList<>();
-  private final List<Future<?>> consumers = new ArrayList<>();
-  private volatile Group losingAMember;
+  private final List<Future<?>> sending = new ArrayList<>();
+  private final List<Future<?>> polling = new ArrayList<>();
+  private final AtomicLong failedSends = new AtomicLong();
   private volatile boolean producing = true;
   private volatile boolean consuming = true;
 
@@ -73,44 +109,56 @@ final class RideService implements AutoCloseable {
     settings.put(CellPartitioner.FOLLOW, routing);
   }
 
-  Group addGroup(boolean wrapped) {
-    Group group = new Group(Kafka.name(wrapped ? "wrapped" : "plain"), wrapped, new KeyOrder());
+  Group addGroup() {
+    Group group = new Group();
     groups.add(group);
     return group;
   }
 
-  /** The producers first make up the last minute. Returns once each group has its commits. */
+  /** Returns once the history is written and every member has partitions. */
   void start() {
-    long from = System.currentTimeMillis() - BEHIND.toMillis();
-    for (int id = 0; id < 2; id++) {
-      producers.add(threads.submit(producer(id, from)));
+    CountDownLatch history = new CountDownLatch(producers.size());
+    for (int id = 0; id < producers.size(); id++) {
+      int own = id;
+      sending.add(threads.submit(() -> produce(own, history)));
     }
-    patiently().until(() -> kafka.written(topic) > 2 * BEHIND.toMillis() / INTERVAL);
+    patiently().until(() -> history.getCount() == 0);
     for (Group group : groups) {
-      for (int id = 0; id < 3; id++) {
-        consumers.add(threads.submit(consumer(group, id == 0)));
+      for (int id = 0; id < group.members; id++) {
+        int own = id;
+        polling.add(threads.submit(() -> consume(group, own)));
       }
     }
     for (Group group : groups) {
-      patiently()
-          .until(
-              () ->
-                  kafka.admin().listConsumerGroupOffsets(group.id).all().get().get(group.id).size()
-                      == 12);
+      patiently().ignoreExceptions().until(() -> membersWithPartitions(group) == group.members);
     }
   }
 
-  /** One consumer ends in the middle of a poll's records, with no commit and no goodbye. */
+  /** A producer without the plug-in writes this key, with one record in 500. */
+  void startOutsider(String key) {
+    sending.add(
+        threads.submit(
+            () -> {
+              try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of())) {
+                for (; producing; Thread.sleep(500L * INTERVAL / producers.size())) {
+                  send(producer, -1, key, System.currentTimeMillis());
+                }
+              }
+              return null;
+            }));
+  }
+
   void killAMemberOf(Group group) {
-    losingAMember = group;
-    patiently().until(() -> consumers.stream().anyMatch(Future::isDone));
+    group.losingAMember = true;
+    patiently().until(() -> polling.stream().anyMatch(Future::isDone));
   }
 
   /** Stops the producers, and waits until all that they sent is processed. */
   void drain() {
     producing = false;
-    slowPartition = -1;
-    producers.forEach(Kafka::done);
+    groups.forEach(group -> group.stuckOn = -1);
+    sending.forEach(Kafka::done);
+    assertThat(failedSends).as("failed sends").hasValue(0);
     patiently()
         .untilAsserted(
             () -> groups.forEach(group -> assertThat(group.order.unprocessed()).isZero()));
@@ -120,51 +168,71 @@ final class RideService implements AutoCloseable {
   public void close() {
     producing = false;
     consuming = false;
-    slowPartition = -1;
     threads.shutdown();
-    producers.forEach(Kafka::done);
-    consumers.forEach(Kafka::done);
+    sending.forEach(Kafka::done);
+    polling.forEach(Kafka::done);
   }
 
-  private ConditionFactory patiently() {
+  ConditionFactory patiently() {
     return await()
         .atMost(Kafka.PATIENCE)
+        .dontCatchUncaughtExceptions()
         .failFast(
             () ->
-                Stream.concat(producers.stream(), consumers.stream())
+                Stream.concat(sending.stream(), polling.stream())
                     .filter(Future::isDone)
                     .forEach(Kafka::done));
   }
 
-  private Callable<Void> producer(int id, long from) {
+  private long membersWithPartitions(Group group) throws Exception {
+    return kafka
+        .admin()
+        .describeConsumerGroups(List.of(group.id))
+        .all()
+        .get()
+        .get(group.id)
+        .members()
+        .stream()
+        .filter(member -> !member.assignment().topicPartitions().isEmpty())
+        .count();
+  }
+
+  private Void produce(int id, CountDownLatch history) throws InterruptedException {
     Map<String, Object> config = new HashMap<>(settings);
     config.put(ProducerConfig.PARTITIONER_CLASS_CONFIG, CellPartitioner.class);
+    config.put(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG, RoutingInterceptor.class.getName());
+    config.put(ProducerConfig.CLIENT_ID_CONFIG, topic + "-producer-" + id);
     if (modern) {
       config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, topic + "-" + id);
     }
-    return () -> {
-      SplittableRandom random = new SplittableRandom(id);
-      try (KafkaProducer<byte[], byte[]> producer = kafka.producer(config)) {
+    config.putAll(producers.get(id));
+    SplittableRandom random = new SplittableRandom(id);
+    try (KafkaProducer<byte[], byte[]> producer = kafka.producer(config)) {
+      if (modern) {
+        producer.initTransactions();
+      }
+      long begun = System.currentTimeMillis() - HISTORY.toMillis();
+      for (long time = begun; producing; Thread.sleep(100)) {
+        boolean first = time == begun;
         if (modern) {
-          producer.initTransactions();
+          producer.beginTransaction();
         }
-        for (long time = from; producing; Thread.sleep(modern ? 100 : 20)) {
-          if (modern) {
-            producer.beginTransaction();
-          }
-          for (long now = System.currentTimeMillis(); time < now; time += INTERVAL) {
-            send(producer, id, keys.apply(random), time);
-          }
-          if (modern) {
-            producer.commitTransaction();
-          }
+        for (long now = System.currentTimeMillis(); time < now; time += INTERVAL) {
+          send(producer, id, keys.apply(random), time);
+        }
+        if (modern) {
+          producer.commitTransaction();
+        }
+        if (first) {
+          producer.flush();
+          history.countDown();
         }
       }
-      return null;
-    };
+    }
+    return null;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A lost record shows as never processed.
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback counts failures.
   private void send(KafkaProducer<byte[], byte[]> producer, int id, String key, long time) {
     String value = "";
     for (Group group : groups) {
@@ -172,63 +240,64 @@ final class RideService implements AutoCloseable {
     }
     producer.send(
         new ProducerRecord<>(topic, null, time, key.getBytes(UTF_8), value.getBytes(UTF_8)),
-        (written, failure) -> placed.put(key, written.partition()));
+        (written, failure) -> {
+          failedSends.addAndGet(failure == null ? 0 : 1);
+          placed.put(key, written.partition());
+        });
   }
 
-  /** The one that can be killed commits by hand, and the others leave it to the client. */
-  private Callable<Void> consumer(Group group, boolean mortal) {
+  private Void consume(Group group, int member) {
     Map<String, Object> config = new HashMap<>(settings);
     config.put(ConsumerConfig.GROUP_ID_CONFIG, group.id);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, !mortal);
-    config.put(ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG, 200);
-    config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 100);
-    config.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4096);
-    config.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 2048);
-    config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
+    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, group.commitEvery == 0);
+    config.put(ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG, 1_000);
+    config.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 4096);
+    config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 200);
     if (modern) {
       config.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "consumer");
       config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     } else {
-      config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000);
-      config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 300);
+      config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
     }
-    return () -> {
-      StringDeserializer text = new StringDeserializer();
-      Consumer<String, String> consumer =
-          group.wrapped
-              ? OrderedConsumer.create(config, text, text)
-              : new KafkaConsumer<>(config, text, text);
-      try {
-        consumer.subscribe(List.of(topic));
-        consume(group, consumer, mortal);
-      } finally {
-        consumer.close(
-            consuming
-                ? CloseOptions.groupMembershipOperation(
-                        CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP)
-                    .withTimeout(Duration.ZERO)
-                : CloseOptions.timeout(Kafka.PATIENCE));
-      }
-      return null;
-    };
+    config.putAll(group.settings);
+    StringDeserializer text = new StringDeserializer();
+    Consumer<String, String> consumer =
+        group.wrapped
+            ? OrderedConsumer.create(config, text, text)
+            : new KafkaConsumer<>(config, text, text);
+    try {
+      consumer.subscribe(List.of(topic));
+      poll(group, member, consumer);
+    } finally {
+      consumer.close(
+          CloseOptions.groupMembershipOperation(
+                  CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP)
+              .withTimeout(Duration.ZERO));
+    }
+    return null;
   }
 
-  private void consume(Group group, Consumer<String, String> consumer, boolean mortal)
-      throws InterruptedException {
-    while (consuming) {
+  private void poll(Group group, int member, Consumer<String, String> consumer) {
+    for (int uncommitted = 0; consuming; ) {
+      if (group.replaying && group.rewound.add(member)) {
+        consumer.seekToBeginning(consumer.assignment());
+      }
+      consumer.resume(consumer.paused());
+      TopicPartition stuck = new TopicPartition(topic, group.stuckOn);
+      consumer.pause(consumer.assignment().stream().filter(stuck::equals).toList());
+      KeyOrder order = group.rewound.contains(member) ? group.replay : group.order;
       for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) {
-        while (record.partition() == slowPartition
-            && record.timestamp() > System.currentTimeMillis() - BEHIND.toMillis()) {
-          Thread.sleep(20);
-        }
-        group.order.process(record.key(), record.value());
-        if (mortal && group.equals(losingAMember)) {
+        order.process(record.key(), record.value());
+        group.processed.put(record.partition(), record.offset());
+        uncommitted++;
+        if (member == 0 && group.losingAMember) {
           return;
         }
       }
-      if (mortal) {
+      if (group.commitEvery > 0 && uncommitted >= group.commitEvery) {
         consumer.commitAsync();
+        uncommitted = 0;
       }
     }
   }

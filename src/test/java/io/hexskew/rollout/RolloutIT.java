@@ -1,135 +1,164 @@
 package io.hexskew.rollout;
 
+import static io.hexskew.rollout.Scenario.CELLS;
+import static io.hexskew.rollout.Scenario.COLLIDING;
+import static io.hexskew.rollout.Scenario.HOT;
+import static io.hexskew.rollout.Scenario.RELIEF;
+import static io.hexskew.rollout.Scenario.STOCK;
+import static io.hexskew.rollout.Scenario.halfOn;
+import static io.hexskew.rollout.Scenario.place;
+import static io.hexskew.rollout.Scenario.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.hexskew.cli.Main;
 import io.hexskew.key.KeySpace;
-import io.hexskew.key.grid.Cells;
-import io.hexskew.key.grid.Geo;
-import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.Promise;
 import io.hexskew.routing.internal.RoutingLog;
 import io.hexskew.routing.internal.RoutingTable;
-import io.hexskew.routing.internal.TopicRoutes;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Launched;
+import io.hexskew.testing.SecondBroker;
 import io.hexskew.testing.SecuredKafka;
 import io.hexskew.testing.SecuredKafka.Grant;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.resource.ResourceType;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command, the plug-in and the wrapper on a real broker. */
 class RolloutIT {
-  private static final int HOT = 3;
-  private static final RoutingTable STOCK = RoutingTable.stock(12);
-  private static final List<String> CELLS =
-      IntStream.range(0, 400).mapToObj(i -> Cells.hex(Geo.cellAt(20 + i * 0.1, -97, 7))).toList();
-
-  /** Twelve cells that the stock hash puts on one partition. */
-  private static final List<String> COLLIDING =
-      CELLS.stream().filter(cell -> place(STOCK, cell) == HOT).limit(12).toList();
-
-  private final String routing = Kafka.name("routing");
-
   @TempDir Path folder;
-  private Kafka kafka;
-  private String topic;
-  private List<String> login;
-  private RideService service;
-  private RoutingLog log;
 
-  @AfterEach
-  void stop() {
-    service.close();
-    log.close();
+  @Test
+  void movesKeysInOrder() {
+    try (Scenario s = new Scenario(Kafka.shared(), folder)) {
+      s.service.producers.get(0).put("linger.ms", 300);
+      s.service.start();
+
+      Cli.Result result =
+          Cli.run(s.command(RELIEF, "--stages", 1, "--roll-call", "500ms", "--for", "2s"));
+
+      assertThat(result.err())
+          .contains("Ready: 2 producers", "Ready: group " + s.group.id, Promise.TEXT);
+      s.assertLiveInOrder(result, RELIEF);
+    }
   }
 
   @Test
   @Tag("long")
   void endsTheSkewInOrderThoughAConsumerAndTheCommandAreKilled() throws IOException {
-    use(Kafka.shared());
-    RideService.Group wrapped = service.addGroup(true);
-    RideService.Group plain = service.addGroup(false);
-    service.keys = halfOn(COLLIDING, CELLS);
-    service.slowPartition = HOT;
-    service.start();
-    Path table = table(COLLIDING, i -> i);
+    try (Scenario s = new Scenario(Kafka.shared(), folder)) {
+      RideService.Group plain = s.service.addGroup();
+      plain.wrapped = false;
+      s.group.commitEvery = 1;
+      s.group.settings.put("session.timeout.ms", 6_000);
+      s.service.start();
+      plain.stuckOn = HOT;
+      RoutingTable table = table(7, COLLIDING, i -> i);
+      List<String> command =
+          s.command(
+              table,
+              "--consumer-group",
+              s.group.id,
+              "--stages",
+              2,
+              "--roll-call",
+              "1s",
+              "--allow-reorder",
+              "--settle",
+              "100ms");
 
-    assertThat(Cli.run(rollout(table, "--patience", "1s")).refused())
-        .contains("Group " + wrapped.id() + " keeps each key in order", "No key was moved")
-        .containsPattern(
-            "\\(\\d\\d s\\) that group " + plain.id() + " has yet to read on partition 3")
-        .doesNotContain(wrapped.id() + " has yet");
+      try (Launched first = launch(command)) {
+        s.awaitRoutes(routes -> routes != null || !first.handle().isAlive());
+        assertThat(Cli.run(command).refused()).contains("Another rollout of " + s.topic);
+        s.awaitRoutes(routes -> routes != null && routes.made() > 0);
+      }
+      s.service.killAMemberOf(s.group);
+      Cli.Result result = Cli.run(command);
 
-    List<String> command =
-        rollout(table, "--consumer-group", wrapped.id(), "--stages", 2, "--allow-reorder");
-    try (Launched first = launch(command)) {
-      awaitSaid(first, "Shadow check");
-      assertThat(Cli.run(command).refused()).contains("Another rollout of " + topic);
-      awaitRoutes(routes -> routes.made() > 0);
+      assertThat(result.err())
+          .contains("Going on with the unfinished rollout", "Stage 2 of 2 moves");
+      assertThat(result.out()).contains("a key's share", "The skew is gone");
+      s.assertLiveInOrder(result, table);
+      assertThat(plain.order.overtaken()).as("without the wrapper").isPositive();
     }
-    service.killAMemberOf(wrapped);
-    CompletableFuture<Cli.Result> second = CompletableFuture.supplyAsync(() -> Cli.run(command));
-    awaitRoutes(routes -> routes.barriers().get(0).fence() != null);
-    service.slowPartition = -1;
-    Cli.Result result = second.join().ok();
-
-    assertThat(result.err()).contains("Going on with the unfinished rollout", "Stage 2 of 2 moves");
-    assertThat(result.out()).contains("a key's share", "The skew is gone", "is live on " + topic);
-    assertPlacedBy(RoutingTable.load(table), COLLIDING);
-    service.drain();
-    assertThat(wrapped.order().overtaken()).isZero();
-    assertThat(plain.order().overtaken()).as("without the wrapper").isPositive();
   }
 
   @Test
   @Tag("long")
-  void aTableThatMakesThingsWorseIsRolledBack() throws IOException {
-    use(Kafka.shared());
-    List<String> busy = CELLS.subList(0, 200);
-    List<String> idle = CELLS.subList(200, 400);
-    RideService.Group group = service.addGroup(true);
-    service.keys = halfOn(busy, busy);
-    service.start();
+  void aTableThatMakesThingsWorseIsRolledBackHoweverTheJobCounts() {
+    try (Scenario s = new Scenario(Kafka.shared(), folder)) {
+      List<String> busy = CELLS.subList(0, 200);
+      List<String> idle = CELLS.subList(200, 400);
+      s.service.keys = halfOn(busy, busy);
+      s.service.start();
 
-    Cli.Result foreseen = Cli.run(rollout(table(busy, i -> HOT)));
-    assertThat(foreseen.status()).as(foreseen.err()).isEqualTo(3);
-    assertThat(foreseen.out()).contains("fails the shadow check");
+      Cli.Result foreseen = s.rollOut(table(15, busy, i -> HOT), "--count", "sample");
+      assertThat(foreseen.status()).as(foreseen.err()).isEqualTo(3);
+      assertThat(foreseen.out()).contains("fails the shadow check");
 
-    // The shadow check cannot see this coming: the cells that it piles up wake only afterwards.
-    List<String> command = rollout(table(idle, i -> HOT));
-    CompletableFuture<Cli.Result> running = CompletableFuture.supplyAsync(() -> Cli.run(command));
-    awaitRoutes(routes -> routes.next() != null);
-    service.keys = halfOn(idle, idle);
-    Cli.Result result = running.join();
+      // The shadow check cannot see this coming: the cells that it piles up wake only afterwards.
+      Cli.Result result =
+          s.rollOut(
+              routes -> routes.next() != null,
+              () -> s.service.keys = halfOn(idle, idle),
+              table(15, idle, i -> HOT),
+              "--count",
+              "sample");
 
-    assertThat(result.status()).as(result.err()).isEqualTo(3);
-    assertThat(result.out()).contains("Guardrail crossed: ratio", "Rolled back");
-    assertPlacedBy(STOCK, idle);
-    service.drain();
-    assertThat(group.order().overtaken()).isZero();
+      assertThat(result.status()).as(result.err()).isEqualTo(3);
+      assertThat(result.out()).contains("Guardrail crossed: ratio", "Rolled back");
+      s.assertPlacedBy(STOCK, idle);
+      s.service.drain();
+      assertThat(s.group.order.overtaken()).isZero();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void keepsOrderThoughTheRoutingTopicsLeaderDiesDuringASwitch() throws Exception {
+    try (Kafka kafka = new Kafka(Map.of());
+        Scenario s = new Scenario(kafka, folder)) {
+      s.service.producers.get(0).put("linger.ms", 2_000);
+      s.service.start();
+      Map<String, String> abrupt =
+          Map.of("controlled.shutdown.enable", "false", "broker.heartbeat.interval.ms", "500");
+      try (SecondBroker leader = new SecondBroker(kafka, folder.resolve("2"), 2, abrupt);
+          SecondBroker unused = new SecondBroker(kafka, folder.resolve("3"), 3, Map.of())) {
+        Cli.Result dry = s.rollOut(RELIEF, "--dry-run").ok();
+        assertThat(dry.err()).contains("Ready: 2 producers");
+        assertThat(dry.out()).contains("Stage 1 of 1", "nothing changed").doesNotContain("is gone");
+        assertThat(s.routes()).isNull();
+        for (String topic : List.of(s.routing, RoutingLog.answerTopic(s.routing))) {
+          assertThat(partition(kafka, topic).replicas()).hasSize(3);
+          lead(s, topic);
+        }
+
+        s.assertLiveInOrder(s.rollOut(routes -> routes.made() > 0, leader::close, RELIEF), RELIEF);
+        assertThat(partition(kafka, s.routing).leader().id()).isNotEqualTo(2);
+      }
+    }
   }
 
   @Test
@@ -137,98 +166,108 @@ class RolloutIT {
   void movesTextKeysInTransactionsAndRevertsWithTheDocumentedRights() throws Exception {
     List<String> tenants = IntStream.range(0, 400).mapToObj(i -> "tenant-" + i).toList();
     List<String> colliding =
-        tenants.stream().filter(key -> place(STOCK, key) == HOT).limit(3).toList();
-    try (SecuredKafka secured = new SecuredKafka(folder)) {
-      use(secured.kafka());
-      kafka.create(routing, 1, Map.of("cleanup.policy", "compact"));
-      RideService.Group group = service.addGroup(true);
+        tenants.stream().filter(key -> place(STOCK, key) == HOT).limit(2).toList();
+    try (SecuredKafka secured = new SecuredKafka(folder);
+        Scenario s = new Scenario(secured.kafka(), folder)) {
+      String answers = RoutingLog.answerTopic(s.routing);
+      s.kafka.create(s.routing, 1, Map.of("cleanup.policy", "compact"));
+      s.kafka.create(answers, 1, Map.of());
       List<String> application =
           scram(
               secured,
-              new Grant(ResourceType.TOPIC, routing, AclOperation.READ),
-              new Grant(ResourceType.TOPIC, topic, AclOperation.ALL),
-              new Grant(ResourceType.GROUP, group.id(), AclOperation.READ),
-              new Grant(ResourceType.TRANSACTIONAL_ID, topic + "*", AclOperation.WRITE));
+              new Grant(ResourceType.TOPIC, s.routing, AclOperation.READ),
+              new Grant(ResourceType.TOPIC, answers, AclOperation.WRITE),
+              new Grant(ResourceType.TOPIC, s.topic, AclOperation.ALL),
+              new Grant(ResourceType.GROUP, s.group.id, AclOperation.READ),
+              new Grant(ResourceType.TRANSACTIONAL_ID, s.topic + "*", AclOperation.WRITE));
       List<String> operator =
           scram(
               secured,
-              new Grant(ResourceType.TOPIC, routing, AclOperation.READ),
-              new Grant(ResourceType.TOPIC, routing, AclOperation.WRITE),
-              new Grant(ResourceType.TOPIC, topic, AclOperation.READ),
-              new Grant(ResourceType.TOPIC, topic, AclOperation.DESCRIBE_CONFIGS),
-              new Grant(ResourceType.GROUP, group.id(), AclOperation.DESCRIBE));
+              new Grant(ResourceType.TOPIC, s.routing, AclOperation.READ),
+              new Grant(ResourceType.TOPIC, s.routing, AclOperation.WRITE),
+              new Grant(ResourceType.TOPIC, answers, AclOperation.READ),
+              new Grant(ResourceType.TOPIC, s.topic, AclOperation.READ),
+              new Grant(ResourceType.TOPIC, s.topic, AclOperation.DESCRIBE_CONFIGS),
+              new Grant(ResourceType.GROUP, s.group.id, AclOperation.DESCRIBE));
       application.forEach(
-          line -> service.settings.put(line.split("=", 2)[0], line.split("=", 2)[1]));
-      service.modern = true;
-      service.keys = halfOn(colliding, tenants);
-      service.slowPartition = HOT;
-      service.start();
+          line -> s.service.settings.put(line.split("=", 2)[0], line.split("=", 2)[1]));
+      s.service.modern = true;
+      s.service.keys = halfOn(colliding, tenants);
+      s.group.commitEvery = 1;
+      s.service.start();
       Map<Long, int[]> entries = new HashMap<>();
-      colliding.forEach(
-          key -> entries.put(KeySpace.H3.idOf(key.getBytes(UTF_8)), new int[] {entries.size()}));
-      RoutingTable moved =
-          new RoutingTable(
-              new RoutingTable.Header(15, 12, KnownPartitioner.MURMUR2, "hex").nested(15), entries);
-      Path table = Files.write(folder.resolve("routing.json"), moved.toBytes());
+      entries.put(KeySpace.H3.idOf(colliding.get(0).getBytes(UTF_8)), new int[] {0});
+      RoutingTable moved = STOCK.withEntries(entries);
 
-      logIn(application);
-      assertThat(Cli.run(rollout(table)).refused()).contains("write to topic " + routing);
-      logIn(operator);
-      Cli.Result result = Cli.run(rollout(table, "--stages", 1, "--mask-keys")).ok();
+      s.logIn(application);
+      assertThat(s.rollOut(moved).refused()).contains("write to topic " + s.routing);
+      s.logIn(operator);
+      Cli.Result result = s.rollOut(moved, "--mask-keys").ok();
 
-      assertThat(result.err()).contains("Group " + group.id() + " keeps each key in order");
-      assertThat(result.out()).containsPattern("from 10% +3 +3").contains("The skew is not gone");
+      assertThat(result.err()).contains("Ready: group " + s.group.id);
+      assertThat(result.out()).containsPattern("from 10% +2 +2").contains("The skew is not gone");
       assertThat(result.out() + result.err()).doesNotContain("tenant-");
-      assertPlacedBy(moved, colliding);
-      assertThat(Cli.run(rollout(table, "--revert")).ok().out()).contains("stock producer");
-      assertPlacedBy(STOCK, colliding);
-      service.drain();
-      assertThat(group.order().overtaken()).isZero();
-      service.close();
+      s.assertPlacedBy(moved, colliding);
+      assertThat(s.rollOut(moved, "--revert").ok().out()).contains("stock producer");
+      s.assertPlacedBy(STOCK, colliding);
+      s.service.drain();
+      assertThat(s.group.order.overtaken()).isZero();
     }
   }
 
   @Test
-  void refusesWhatCannotWork() throws IOException {
-    use(Kafka.shared());
-    Path table = table(COLLIDING, i -> i);
-    assertThat(Cli.run(rollout(table, "--dry-run")).refused()).contains("no recent record");
-    assertThat(kafka.has(routing)).as("made by a dry run").isFalse();
-    assertThat(Cli.run("rollout", kafka.flags(topic)).refused()).contains("Name the routing.json");
-    assertThat(Cli.run(rollout(table, "--topic", "other")).refused()).contains("one --topic");
+  void refusesWhatCannotWork() {
+    try (Scenario s = new Scenario(Kafka.shared(), folder)) {
+      assertThat(s.rollOut(RELIEF, "--dry-run").refused()).contains("no recent record");
+      assertThat(Cli.run("rollout", s.kafka.flags(s.topic)).refused())
+          .contains("Name the routing.json");
+      assertThat(s.rollOut(RELIEF, "--topic", "other").refused()).contains("one --topic");
 
-    kafka.create(routing, 1, Map.of("retention.ms", "86400000"));
-    assertThat(Cli.run(rollout(table)).refused()).contains("cleanup.policy");
+      AlterConfigOp compact =
+          new AlterConfigOp(new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET);
+      Kafka.done(
+          s.kafka
+              .admin()
+              .incrementalAlterConfigs(
+                  Map.of(new ConfigResource(ConfigResource.Type.TOPIC, s.topic), List.of(compact)))
+              .all());
+      s.service
+          .patiently()
+          .untilAsserted(() -> s.assertRefused(s.rollOut(RELIEF, "--dry-run"), "is compacted"));
+      assertThat(s.kafka.has(s.routing)).as("made by a dry run without a roll call").isFalse();
+
+      s.kafka.create(s.routing, 1, Map.of("retention.ms", "86400000"));
+      assertThat(s.rollOut(RELIEF).refused()).contains("cleanup.policy");
+    }
   }
 
-  private void use(Kafka broker) throws IOException {
-    kafka = broker;
-    topic = kafka.topic("rolled", 12);
-    logIn(List.of("bootstrap.servers=" + kafka.servers()));
-    service = new RideService(kafka, topic, routing);
-    log = new RoutingLog(kafka.config(), routing, (key, note) -> {});
+  private static void lead(Scenario s, String topic) {
+    TopicPartition first = new TopicPartition(topic, 0);
+    Kafka.done(
+        s.kafka
+            .admin()
+            .alterPartitionReassignments(
+                Map.of(first, Optional.of(new NewPartitionReassignment(List.of(2, 3, 1)))))
+            .all());
+    s.service
+        .patiently()
+        .until(
+            () -> {
+              Kafka.done(
+                  s.kafka.admin().electLeaders(ElectionType.PREFERRED, Set.of(first)).partitions());
+              return partition(s.kafka, topic).leader().id() == 2;
+            });
+  }
+
+  private static TopicPartitionInfo partition(Kafka kafka, String topic) {
+    return Kafka.done(kafka.admin().describeTopics(List.of(topic)).allTopicNames())
+        .get(topic)
+        .partitions()
+        .get(0);
   }
 
   private List<String> scram(SecuredKafka secured, Grant... grants) {
     return secured.scramLines(folder, "PEM", secured.user(List.of(grants)), SecuredKafka.PASSWORD);
-  }
-
-  private void logIn(List<String> lines) throws IOException {
-    login =
-        Cli.words(
-            "--kafka-config",
-            Files.write(
-                folder.resolve("client.properties"),
-                Cli.words(lines, "default.api.timeout.ms=60000")),
-            "--topic",
-            topic);
-  }
-
-  private static Function<SplittableRandom, String> halfOn(List<String> hot, List<String> others) {
-    return random -> {
-      List<String> keys = random.nextBoolean() ? hot : others;
-      return keys.get(random.nextInt(keys.size()));
-    };
   }
 
   private Launched launch(List<String> command) throws IOException {
@@ -244,53 +283,5 @@ class RolloutIT {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .map(entry -> Path.of(entry).toAbsolutePath().toString())
         .collect(Collectors.joining(File.pathSeparator));
-  }
-
-  private static void awaitSaid(Launched process, String words) throws IOException {
-    await()
-        .atMost(Kafka.PATIENCE)
-        .until(() -> process.err().contains(words) || !process.handle().isAlive());
-    assertThat(process.err()).contains(words);
-  }
-
-  private List<String> rollout(Path table, Object... flags) {
-    return Cli.words(
-        "rollout",
-        table,
-        login,
-        List.of("--routing-topic", routing, "--window", "1s", "--grace", "500ms"),
-        List.of("--settle", "500ms", "--parallelism", 1),
-        List.of(flags));
-  }
-
-  private Path table(List<String> cells, IntUnaryOperator partition) throws IOException {
-    Map<Long, int[]> entries = new HashMap<>();
-    for (int i = 0; i < cells.size(); i++) {
-      entries.put(Cells.ofHex(cells.get(i)), new int[] {partition.applyAsInt(i)});
-    }
-    RoutingTable.Header header = new RoutingTable.Header(7, 12, KnownPartitioner.MURMUR2, "hex");
-    return Files.write(folder.resolve("routing.json"), new RoutingTable(header, entries).toBytes());
-  }
-
-  private void awaitRoutes(Predicate<TopicRoutes> condition) {
-    await()
-        .atMost(Kafka.PATIENCE)
-        .pollInSameThread()
-        .until(
-            () ->
-                log.catchUp(Duration.ofSeconds(30))
-                    && log.routes(topic) != null
-                    && condition.test(log.routes(topic)));
-  }
-
-  private void assertPlacedBy(RoutingTable table, List<String> cells) {
-    service.placed.clear();
-    await().atMost(Kafka.PATIENCE).until(() -> service.placed.keySet().containsAll(cells));
-    assertThat(service.placed)
-        .allSatisfy((cell, partition) -> assertThat(partition).isEqualTo(place(table, cell)));
-  }
-
-  private static int place(RoutingTable table, String cell) {
-    return table.partition(cell.getBytes(UTF_8), null);
   }
 }

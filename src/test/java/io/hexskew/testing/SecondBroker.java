@@ -6,6 +6,7 @@ import io.hexskew.demo.Broker;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import kafka.server.KafkaConfig;
@@ -30,13 +31,19 @@ public final class SecondBroker implements AutoCloseable {
   }
 
   public SecondBroker(Kafka cluster, Path folder, int id) throws Exception {
+    this(cluster, folder, id, Map.of());
+  }
+
+  public SecondBroker(Kafka cluster, Path folder, int id, Map<String, String> more)
+      throws Exception {
     ConfigResource first = new ConfigResource(ConfigResource.Type.BROKER, "1");
     String voters =
         Kafka.done(cluster.admin().describeConfigs(List.of(first)).all())
             .get(first)
             .get("controller.quorum.voters")
             .value();
-    settings =
+    settings = new HashMap<>(more);
+    settings.putAll(
         Map.of(
             "process.roles",
             "broker",
@@ -57,7 +64,7 @@ public final class SecondBroker implements AutoCloseable {
             "transaction.state.log.min.isr",
             "1",
             "log.dirs",
-            folder.toString());
+            folder.toString()));
     new Formatter()
         .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
         .setNodeId(id)
