@@ -146,7 +146,7 @@ public final class Backfill {
   /**
    * Returns whether the run has finished, which it has not where nobody waits for the job.
    *
-   * @param progress hears now and then how many events are scored
+   * @param progress receives the number of events scored, now and then
    */
   public boolean run(
       FlinkHost host, OutFolder out, List<Outputs> besides, @Nullable LongConsumer progress)

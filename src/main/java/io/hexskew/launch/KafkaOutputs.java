@@ -23,12 +23,12 @@ public record KafkaOutputs(@Nullable String alerts, @Nullable String windows, bo
   /**
    * Creates the topics where they are missing, and checks that they can be written.
    *
-   * @param doubts hears what could not be proven
+   * @param warnings receives what could not be checked
    */
   public Outputs open(
-      KafkaAdmin admin, TopicSubscription judged, boolean live, Consumer<String> doubts) {
+      KafkaAdmin admin, TopicSubscription judged, boolean live, Consumer<String> warnings) {
     Map<String, String> destinations = destinations(judged);
-    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic).forEach(doubts));
+    destinations.values().forEach(topic -> OutputTopics.ensure(admin, topic).forEach(warnings));
     String prefix = transactionPrefix(judged, live);
     if (prefix != null) {
       OutputTopics.ensureTransactions(admin, destinations.values(), prefix);

@@ -30,7 +30,7 @@ public record LiveJob(KafkaInput input, KafkaOutputs outputs, Listener listener)
   private static final Duration LONGEST_HOLD = Duration.ofMinutes(1);
   private static final Logger LOG = LoggerFactory.getLogger(LiveJob.class);
 
-  /** Is told how the launch goes. */
+  /** Follows the launch. */
   public interface Listener {
     void say(String sentence);
 

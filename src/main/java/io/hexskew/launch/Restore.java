@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * is rewritten into a new folder; the original is only read.
  *
  * @param defaults those that the job will be given in {@link FlinkHost#environment}
- * @param say hears what the user must know
+ * @param say receives the sentences for the user
  */
 public record Restore(FlinkHost host, Configuration defaults, Consumer<String> say) {
 

@@ -59,7 +59,7 @@ record RetainedCheckpoints(Path stateFolder) {
   /**
    * The newest that can be read whole.
    *
-   * @param damaged hears of each newer one, with the reason
+   * @param damaged receives each newer one, with the reason
    */
   @Nullable Path newestWhole(BiConsumerWithException<Path, String, IOException> damaged)
       throws IOException {

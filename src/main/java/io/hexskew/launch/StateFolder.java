@@ -42,7 +42,7 @@ public final class StateFolder implements AutoCloseable {
     this.say = say;
   }
 
-  /** {@code say} hears whatever is lost or starts afresh. */
+  /** {@code say} receives a sentence for whatever is lost or starts afresh. */
   public static StateFolder lock(
       @Nullable Path stateDir, String clusterId, TopicSubscription topics, Consumer<String> say) {
     Path root = (stateDir == null ? perUser() : stateDir).toAbsolutePath();
@@ -91,11 +91,13 @@ public final class StateFolder implements AutoCloseable {
     List<Path> damaged = new ArrayList<>();
     Path newest =
         own.newestWhole(
-            (checkpoint, reason) -> tell(checkpoint, reason, setAside(checkpoint), damaged));
+            (checkpoint, reason) ->
+                reportDamaged(checkpoint, reason, setAside(checkpoint), damaged));
     if (newest == null && damaged.isEmpty() && format1 != null) {
       newest =
           new RetainedCheckpoints(format1)
-              .newestWhole((checkpoint, reason) -> tell(checkpoint, reason, checkpoint, damaged));
+              .newestWhole(
+                  (checkpoint, reason) -> reportDamaged(checkpoint, reason, checkpoint, damaged));
     }
     if (!damaged.isEmpty()) {
       say.accept(
@@ -161,7 +163,7 @@ public final class StateFolder implements AutoCloseable {
     }
   }
 
-  private void tell(Path checkpoint, String reason, Path kept, List<Path> damaged) {
+  private void reportDamaged(Path checkpoint, String reason, Path kept, List<Path> damaged) {
     damaged.add(checkpoint);
     say.accept(
         "The checkpoint " + checkpoint + " is damaged. " + reason + " It is kept in " + kept + ".");

@@ -96,8 +96,8 @@ public final class Submission {
   }
 
   /**
-   * Attends to the job that an application cluster has recovered. Flink then passes over the graph
-   * that {@code main} submits, so the one submitted here runs only if there is no such job.
+   * Joins the job that an application cluster has recovered. Flink then passes over the graph that
+   * {@code main} submits, so the one submitted here runs only if there is no such job.
    *
    * @param otherwise what the job then fails with
    */
@@ -125,14 +125,14 @@ public final class Submission {
   }
 
   /**
-   * Waits for the job's end, telling {@code progress} now and then how many events are scored. An
+   * Waits for the job's end, giving {@code progress} the number of events scored now and then. An
    * embedded Flink is gone when this returns or throws.
    */
   public void awaitEnd(@Nullable LongConsumer progress) throws Exception {
     try {
       CompletableFuture<JobExecutionResult> result = client.getJobExecutionResult();
       while (progress != null && !finishesSoon(result)) {
-        tell(progress);
+        reportProgress(progress);
       }
       result.get();
     } finally {
@@ -142,12 +142,12 @@ public final class Submission {
     }
   }
 
-  private void tell(LongConsumer progress) throws InterruptedException {
+  private void reportProgress(LongConsumer progress) throws InterruptedException {
     try {
       progress.accept(
           (Long) client.getAccumulators().get().getOrDefault(ScoreOperator.PROGRESS, 0L));
     } catch (ExecutionException e) {
-      LOG.debug("The job does not tell its progress", e);
+      LOG.debug("The job does not report its progress", e);
     }
   }
 

@@ -158,7 +158,7 @@ public record CauseWords(Explanation why) {
               finer.resolution(),
               placer() == null ? "" : " in the partitioner",
               outcome,
-              why.dealtUnevenly() && placer() == null
+              why.assignedUnevenly() && placer() == null
                   ? ", and a partitioner that assigns cells evenly"
                   : "");
     }

@@ -54,7 +54,7 @@ final class Causes {
   }
 
   static boolean keysPlaceRecords(PooledCounts pool) {
-    return pool.keys() > 0 && 2 * pool.strays() <= pool.keys();
+    return pool.keys() > 0 && 2 * pool.extraPartitions() <= pool.keys();
   }
 
   /**
@@ -100,11 +100,11 @@ final class Causes {
     if (!tooLarge.isEmpty()) {
       return others ? few : one;
     }
-    return isDealtUnevenly(pool) ? Cause.PARTITIONER : Cause.COLLISION;
+    return isAssignedUnevenly(pool) ? Cause.PARTITIONER : Cause.COLLISION;
   }
 
   /** Whether a chi-square test denies that every partition is as likely to get a cell. */
-  static boolean isDealtUnevenly(PooledCounts pool) {
+  static boolean isAssignedUnevenly(PooledCounts pool) {
     SkewScores spread = new SkewScores(pool.distinct());
     double chiSquare = spread.total() * spread.cov() * spread.cov();
     return spread.partitions() > 1

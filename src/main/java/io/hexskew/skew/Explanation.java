@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param leadShare that cell's or key's share of all the records or bytes
  * @param largest the fair shares of the busiest key of all, below which no move of whole keys gets
  * @param sizeFactor how many times larger the partition's records are than the others'
- * @param dealtUnevenly the partitioner assigns some partitions far more keys than others
+ * @param assignedUnevenly the partitioner assigns some partitions far more keys than others
  * @param finer the first finer resolution that is fine enough, or else the finest that is known
  * @param inUse how many partitions have records; null where that was not kept
  * @param placedBy what takes the key's role, here and in the counts
@@ -47,7 +47,7 @@ public record Explanation(
     double leadShare,
     double largest,
     double sizeFactor,
-    boolean dealtUnevenly,
+    boolean assignedUnevenly,
     @Nullable Finer finer,
     @Nullable Integer inUse,
     @Nullable PlacedBy placedBy,
@@ -138,7 +138,7 @@ public record Explanation(
             / Math.max(1, PartitionLoads.total(pool.loads(basis))),
         pool.busy().isEmpty() ? 0 : pool.fairShares(pool.busy().get(0).events()),
         PartitionLoads.sizeFactor(pool.events(), pool.bytes(), partition),
-        Causes.isDealtUnevenly(pool),
+        Causes.isAssignedUnevenly(pool),
         finer(pool, advised),
         inUse(pool.events()),
         null,
@@ -216,7 +216,7 @@ public record Explanation(
         leadShare,
         largest,
         sizeFactor,
-        dealtUnevenly,
+        assignedUnevenly,
         finer,
         inUse,
         placing.placedBy(),

@@ -8,7 +8,9 @@ import io.hexskew.model.Rule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What is said of an incident: its explanation, whose advice changes only after k windows. */
+/**
+ * What alerts report of an incident: its explanation, whose advice changes only after k windows.
+ */
 public record Incident(Explanation explanation, Debounced<Advice> advice) {
 
   /** {@code resolution} is the finer one that would end the skew, where that is known. */

@@ -1,7 +1,6 @@
 package io.hexskew.skew;
 
 import io.hexskew.model.Alert;
-import java.util.Arrays;
 
 /**
  * Some consecutive windows, summed by partition.
@@ -23,7 +22,7 @@ public record LoadBlock(
     }
 
     private static double ofOthers(long[] loads) {
-      long most = Arrays.stream(loads).max().orElse(0);
+      long most = PartitionLoads.most(loads);
       return (double) (PartitionLoads.total(loads) - most) / Math.max(1, loads.length - 1);
     }
   }

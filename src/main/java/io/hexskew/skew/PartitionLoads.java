@@ -11,10 +11,6 @@ public final class PartitionLoads {
 
   private PartitionLoads() {}
 
-  public static long[] of(long[] a, long[] b) {
-    return sum(a, b);
-  }
-
   public static long[] sum(long[] a, long[] b) {
     long[] sum = Arrays.copyOf(a, Math.max(a.length, b.length));
     for (int p = 0; p < b.length; p++) {
@@ -29,6 +25,10 @@ public final class PartitionLoads {
 
   public static long at(long[] loads, int partition) {
     return partition < loads.length ? loads[partition] : 0;
+  }
+
+  public static long most(long[] loads) {
+    return at(loads, busiest(loads));
   }
 
   /** The lowest-numbered of equals. */

@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param heavy the same by bytes
  * @param finer the busiest cells of each finer resolution that is known
  * @param byPlace the records whose positions, cell by cell, went to one partition each
- * @param strays how many more (key, partition) pairs than keys there were; 0 where each key went to
- *     one partition
+ * @param extraPartitions how many more (key, partition) pairs than keys there were; 0 where each
+ *     key went to one partition
  * @param keys the keys of each window, summed
  */
 public record PooledCounts(
@@ -50,7 +50,7 @@ public record PooledCounts(
     List<Busy> heavy,
     List<Busy> finer,
     long byPlace,
-    long strays,
+    long extraPartitions,
     long keys,
     SampleErrors errors) {
   private static final int BUSY = 48;
@@ -77,7 +77,7 @@ public record PooledCounts(
       Arrays.setAll(
           distinct, p -> distinct[p] + Math.max(0, all[p] - listed[p]) / window.keyError());
     }
-    long strays = keys.total(Part::ids) - keys.distinct();
+    long extraPartitions = keys.total(Part::ids) - keys.distinct();
     return new PooledCounts(
         1,
         window.keyedByCells(),
@@ -91,8 +91,8 @@ public record PooledCounts(
         heaviest(Stream.of(keys.parts()).map(Part::heaviest)),
         finerThanKeys(window),
         byPlace(window.places()),
-        strays,
-        PartitionLoads.total(distinct) - strays,
+        extraPartitions,
+        PartitionLoads.total(distinct) - extraPartitions,
         SampleErrors.of(window, partitions));
   }
 
@@ -111,17 +111,17 @@ public record PooledCounts(
     return new PooledCounts(
         kept.parts + next.parts,
         next.keys > 0 ? next.ofCells : kept.ofCells,
-        PartitionLoads.of(kept.events, next.events),
-        PartitionLoads.of(kept.bytes, next.bytes),
-        PartitionLoads.of(kept.keyless, next.keyless),
-        PartitionLoads.of(kept.unkeyed, next.unkeyed),
-        PartitionLoads.of(kept.nullIsland, next.nullIsland),
+        PartitionLoads.sum(kept.events, next.events),
+        PartitionLoads.sum(kept.bytes, next.bytes),
+        PartitionLoads.sum(kept.keyless, next.keyless),
+        PartitionLoads.sum(kept.unkeyed, next.unkeyed),
+        PartitionLoads.sum(kept.nullIsland, next.nullIsland),
         most,
         merged(kept.busy, next.busy).sorted(Busy.BUSIEST_FIRST).limit(BUSY).toList(),
         heaviest(merged(kept.heavy, next.heavy)),
         List.of(WindowSummary.busiestOfEachResolution(merged(kept.finer, next.finer))),
         kept.byPlace + next.byPlace,
-        kept.strays + next.strays,
+        kept.extraPartitions + next.extraPartitions,
         kept.keys + next.keys,
         kept.errors.plus(next.errors));
   }
@@ -141,7 +141,7 @@ public record PooledCounts(
         scaled(heavy, weight),
         scaled(finer, weight),
         Math.round(byPlace * weight),
-        Math.round(strays * weight),
+        Math.round(extraPartitions * weight),
         Math.round(keys * weight),
         errors.scaled(weight));
   }
@@ -189,8 +189,10 @@ public record PooledCounts(
   /** Cells of one record each are on one partition however they were placed. */
   private static long byPlace(KeySummary places) {
     long records = places.total(Part::events);
-    long strays = places.total(Part::ids) - places.distinct();
-    return records >= 2 * places.distinct() && 10 * strays <= places.distinct() ? records : 0;
+    long extraPartitions = places.total(Part::ids) - places.distinct();
+    return records >= 2 * places.distinct() && 10 * extraPartitions <= places.distinct()
+        ? records
+        : 0;
   }
 
   /** Finer positions say nothing about records that their cells did not place. */

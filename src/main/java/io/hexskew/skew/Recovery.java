@@ -123,7 +123,7 @@ public record Recovery(
 
   /** Load that has moved to another partition is no recovery. */
   private static boolean hasHotPartition(long[] records, Rule rule) {
-    long most = PartitionLoads.at(records, PartitionLoads.busiest(records));
+    long most = PartitionLoads.most(records);
     return PartitionLoads.ratio(records) > rule.calmRatio()
         && PartitionLoads.beyondChance((double) most, PartitionLoads.fairShare(records));
   }

@@ -38,7 +38,7 @@ public final class SampledCauses {
       return true;
     }
     if ((cause == Cause.COLLISION || cause == Cause.PARTITIONER)
-        && pool.strays() > MOST_ON_SEVERAL * pool.keys()) {
+        && pool.extraPartitions() > MOST_ON_SEVERAL * pool.keys()) {
       return false;
     }
     if (cause == Cause.COLLISION
@@ -91,7 +91,7 @@ public final class SampledCauses {
         pool.heavy(),
         pool.finer(),
         pool.byPlace(),
-        pool.strays(),
+        pool.extraPartitions(),
         pool.keys(),
         SampleErrors.NONE);
   }

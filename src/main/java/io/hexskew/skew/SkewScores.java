@@ -72,7 +72,7 @@ public final class SkewScores {
 
   /** Unlike the other scores it needs every count, and a spread keeps none. */
   public static double gini(long[] counts) {
-    long total = Arrays.stream(counts).sum();
+    long total = PartitionLoads.total(counts);
     if (total == 0) {
       return 0;
     }

@@ -272,6 +272,20 @@ class IncidentTimingTest {
   }
 
   @Test
+  void aSpanOfZeroTurnsOffTheLastingTestBytesAndQuietHoursAndNothingElse() {
+    Evaluated plain =
+        new Evaluated(
+            PARTITIONS, Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio()));
+    assertThat(plain.windows(DAY, hot(3, 200)).windows(HOUR, large(5, 20_000)).alerts()).isEmpty();
+
+    plain.windows(HOUR, counts -> counts.add(HOT_CELL, 3, 70, 100)).windows(HOUR, hot(7, 900));
+    assertThat(plain.story())
+        .containsExactly(
+            "firing critical acute records hot_cell 3@1d 1h 15m",
+            "updated critical acute records hot_cell 7@1d 2h 15m");
+  }
+
+  @Test
   void theSpanAndTheRatioCanBeSet() {
     Rule rule = Rule.DEFAULT.withLasting(Duration.ofHours(2), new BigDecimal("1.4"));
 

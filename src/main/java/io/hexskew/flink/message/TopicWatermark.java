@@ -5,10 +5,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 
 /**
  * Combines the {@link Progress} of a topic's senders. Like Flink's own watermarks it is not stored:
- * after a restore, every sender says again where it is.
+ * after a restore, every sender reports its progress again.
  */
 public final class TopicWatermark {
-  /** The floor until every part of the topic has been spoken for. */
+  /** The floor until every part of the topic has reported its progress. */
   public static final long NONE = Long.MIN_VALUE;
 
   private final Int2ObjectMap<Progress> senders = new Int2ObjectArrayMap<>(2);

@@ -59,9 +59,9 @@ public final class MergeOperator extends KeyedProcessFunction<String, Message, M
   public void processElement(Message message, Context context, Collector<Message> out)
       throws Exception {
     if (message instanceof Message.Counted counted) {
-      PartialCounts rows = counted.counts();
-      PartialCounts soFar = open.get(rows.window());
-      open.put(rows.window(), soFar == null ? rows : soFar.plus(rows));
+      PartialCounts counts = counted.counts();
+      PartialCounts soFar = open.get(counts.window());
+      open.put(counts.window(), soFar == null ? counts : soFar.plus(counts));
     } else if (message instanceof Message.Progressed progressed) {
       TopicWatermark watermark =
           watermarks.computeIfAbsent(context.getCurrentKey(), unused -> new TopicWatermark());
@@ -90,13 +90,13 @@ public final class MergeOperator extends KeyedProcessFunction<String, Message, M
     for (Iterator<Map.Entry<Long, PartialCounts>> windows = open.iterator(); windows.hasNext(); ) {
       Map.Entry<Long, PartialCounts> window = windows.next();
       if (window.getKey() < floor) {
-        PartialCounts rows = window.getValue();
+        PartialCounts counts = window.getValue();
         windows.remove();
-        WindowSummary summary = WindowSummary.of(rows, topCells);
+        WindowSummary summary = WindowSummary.of(counts, topCells);
         // A key that no reader named would otherwise go by its id.
         summary = mask == null ? summary : new StateMasking(mask).apply(summary);
         out.collect(new Message.Summarised(topic, summary));
-        CellCounts cells = keepCells ? CellLines.of(topic, rows, mask) : null;
+        CellCounts cells = keepCells ? CellLines.of(topic, counts, mask) : null;
         if (cells != null) {
           context.output(CELLS, Line.of(RunLayout.CELLS, topic, cells));
         }

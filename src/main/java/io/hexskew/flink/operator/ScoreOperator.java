@@ -104,13 +104,13 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
         publishBefore(watermark.floor(), topic, out);
       }
     } else if (message instanceof Message.Noticed noticed) {
-      take(noticed.notice(), topic, out);
+      onNotice(noticed.notice(), topic, out);
     } else {
       forget(topic, out);
     }
   }
 
-  private void take(Notice notice, String topic, Collector<Line> out) throws Exception {
+  private void onNotice(Notice notice, String topic, Collector<Line> out) throws Exception {
     TopicState state = stored.value();
     if (notice instanceof Notice.Opened opened) {
       state = state == null ? TopicState.opening(opened.scope()) : state;
@@ -120,19 +120,19 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     } else if (state == null) {
       LOG.debug("Topic {} was dropped while this was on its way: {}", topic, notice);
     } else if (notice instanceof Notice.Lag report) {
-      keep(report, config(topic));
+      keepLag(report, config(topic));
     } else if (notice instanceof Notice.Placed placed) {
       stored.update(state.placed(placed.placing(), Instant.now()));
     } else if (notice instanceof Notice.Abandoned abandoned) {
       stored.update(state.abandoned(abandoned.problem()));
     } else {
       WindowEvaluator evaluator = evaluator(state);
-      tell(evaluator, notice, topic, out);
+      apply(evaluator, notice, topic, out);
       save(state, evaluator);
     }
   }
 
-  private void tell(WindowEvaluator evaluator, Notice notice, String topic, Collector<Line> out) {
+  private void apply(WindowEvaluator evaluator, Notice notice, String topic, Collector<Line> out) {
     if (notice instanceof Notice.Gap gap) {
       evaluator.lost(gap);
     } else if (notice instanceof Notice.Doubt doubt) {
@@ -145,7 +145,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     } else if (notice instanceof Notice.Missing && subscription.isNamed(topic)) {
       evaluator.missing();
     } else if (notice instanceof Notice.Missing) {
-      // Nobody asked for this topic by name, so its end is no fault.
+      // A topic that a pattern found may be deleted; that is no fault.
       send(evaluator.close(Alert.Reason.DELETED), out);
     }
   }
@@ -175,7 +175,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     save(state, evaluator);
   }
 
-  private void keep(Notice.Lag report, ScoringConfig config) throws Exception {
+  private void keepLag(Notice.Lag report, ScoringConfig config) throws Exception {
     WindowLag soFar = lag.get(report.window());
     lag.put(report.window(), requireNonNullElse(soFar, WindowLag.NONE).with(report.lag()));
     if (soFar == null) {

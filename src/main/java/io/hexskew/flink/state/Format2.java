@@ -16,14 +16,7 @@ final class Format2 {
 
   Format2(List<Migration> more) {
     migrations =
-        Stream.of(
-                ScopeMigrations.ALL,
-                CountMigrations.ALL,
-                LagMigrations.ALL,
-                ScorerMigrations.ALL,
-                more)
-            .flatMap(List::stream)
-            .toList();
+        Stream.of(ScopeMigrations.ALL, ScorerMigrations.ALL, more).flatMap(List::stream).toList();
   }
 
   /** Changes {@code json} in place. Only a field that may be null is filled in unasked. */

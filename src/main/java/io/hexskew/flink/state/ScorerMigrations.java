@@ -9,7 +9,9 @@ import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.Alerter;
 import io.hexskew.skew.CauseEvidence;
 import io.hexskew.skew.Debounced;
+import io.hexskew.skew.Explanation;
 import io.hexskew.skew.Incident;
+import io.hexskew.skew.PooledCounts;
 import java.util.List;
 
 /** How the state of the alert rule has changed since format 2. */
@@ -21,6 +23,9 @@ final class ScorerMigrations {
           new Migration(AlertConditions.class, ScorerMigrations::conditions),
           new Migration(CauseEvidence.class, ScorerMigrations::evidence),
           new Migration(Incident.class, ScorerMigrations::incident),
+          new Migration(
+              Explanation.class, json -> rename(json, "dealt_unevenly", "assigned_unevenly")),
+          new Migration(PooledCounts.class, json -> rename(json, "strays", "extra_partitions")),
           new Migration(Debounced.class, json -> rename(json, "stood", "windows")));
 
   private ScorerMigrations() {}

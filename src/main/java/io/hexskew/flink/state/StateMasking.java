@@ -44,10 +44,15 @@ public record StateMasking(KeyMask mask) {
           : key;
     } else if (value instanceof TopKey key) {
       return mask.apply(key);
-    } else if (value instanceof KeyCounts rows) {
-      String[] unnamed = new String[rows.names().length];
+    } else if (value instanceof KeyCounts counts) {
+      String[] unnamed = new String[counts.names().length];
       return new KeyCounts(
-          rows.ids(), rows.partitions(), rows.events(), rows.bytes(), rows.fnv1a(), unnamed);
+          counts.ids(),
+          counts.partitions(),
+          counts.events(),
+          counts.bytes(),
+          counts.fnv1a(),
+          unnamed);
     } else if (value instanceof Scope.Keying keying) {
       return withBareCell(keying);
     } else if (value instanceof String sentence && inAlert) {

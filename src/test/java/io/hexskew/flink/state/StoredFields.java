@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Where each field of an earlier format is today, as {@code stored/changed-since-N} says. */
+/** Where each field of an earlier format is today, as {@code forms/changed-since-N} says. */
 public final class StoredFields {
   private static final String GONE = "gone";
 
@@ -21,7 +21,7 @@ public final class StoredFields {
   public StoredFields(int format) throws IOException {
     for (int since = format; since < JsonSerializer.FORMAT; since++) {
       try (Stream<Path> files =
-          Files.list(Path.of("src/test/resources/stored/changed-since-" + since))) {
+          Files.list(Path.of("src/test/resources/forms/changed-since-" + since))) {
         for (Path file : files.sorted().toList()) {
           Files.readAllLines(file).stream()
               .filter(line -> !line.isBlank() && !line.startsWith("#"))

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** Pins the form of every stored record, also of those that no fixture happens to hold. */
 class StoredFormsTest {
   private static final Path FORMS =
-      Path.of("src/test/resources/stored/forms-" + JsonSerializer.FORMAT + ".txt");
+      Path.of("src/test/resources/forms/format-" + JsonSerializer.FORMAT + ".txt");
 
   private final Map<JavaType, String> firstUse = new HashMap<>();
   private final Map<String, String> forms = new TreeMap<>();
