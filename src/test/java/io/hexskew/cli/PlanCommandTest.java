@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.model.Json;
 import io.hexskew.plan.RunBuilder;
+import io.hexskew.routing.internal.Promise;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.testing.Cli;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,6 +65,24 @@ class PlanCommandTest {
     assertThat(out.resolve("routing.json")).doesNotExist();
     JsonNode plan = Json.read(Files.readString(out.resolve("plan.json")), JsonNode.class);
     assertThat(plan.at("/capacity/bytes_per_second").asInt()).isEqualTo(2048);
+  }
+
+  @Test
+  void withNoOptionsSpreadingIsAChoiceAndNoFileToDeploy() {
+    String text = Cli.run("plan", skewed, "--out", out).ok().out();
+
+    assertThat(text)
+        .contains(
+            "Choice: Spread 1 hot cell",
+            "lose their order",
+            out.resolve("options/spread.json").toString())
+        .doesNotContain("Recommended: No change");
+    assertThat(out.resolve("routing.json")).doesNotExist();
+  }
+
+  @Test
+  void theManualStatesTheRolloutsPromise() {
+    assertThat(Path.of("docs/planning.md")).content(StandardCharsets.UTF_8).contains(Promise.TEXT);
   }
 
   @Test

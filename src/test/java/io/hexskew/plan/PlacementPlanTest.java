@@ -84,6 +84,26 @@ class PlacementPlanTest {
         .contains("ends the skew", "locality or order across keys");
   }
 
+  @Test
+  void aTableThatNoRolloutCanStartFromPromisesNoOrderWhileKeysMove() {
+    RunBuilder run = run(12);
+    IntStream.range(0, 5000)
+        .mapToObj(k -> "k" + k)
+        .filter(key -> KnownPartitioner.CRC32.partition(key.getBytes(UTF_8), Cells.NONE, 12) == 0)
+        .limit(48)
+        .forEach(key -> each(w -> run.key(w, key, 0, 100)));
+
+    Plan plan = plan(run);
+    Plan.Option table = plan.option(plan.routing().option());
+
+    assertThat(Plans.steps(table))
+        .contains("hexskew.routing.file=/plans/rides/routing.json")
+        .doesNotContain("rollout");
+    assertThat(String.join(" ", table.costs()))
+        .contains("can be read before")
+        .doesNotContain("promise");
+  }
+
   @ParameterizedTest
   @CsvSource({"8, 12", "6, 24"})
   void aStalePartitionCountNeedsARestart(int before, int now) {
