@@ -36,7 +36,8 @@ public final class Bench {
     LIVE,
     PLAN,
     MONTH,
-    PLUGIN
+    PLUGIN,
+    HOLD
   }
 
   private final Path folder;
@@ -99,6 +100,7 @@ public final class Bench {
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case MONTH -> LongRunBench.run(folder.resolve("month"));
       case PLUGIN -> PluginBench.run(servers);
+      case HOLD -> HoldBench.run(servers, folder.resolve("hold"));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.routing.CellPartitioner;
+import io.hexskew.routing.RoutingInterceptor;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingTable;
@@ -90,6 +91,8 @@ final class PluginBench {
                 Map.of(
                     ProducerConfig.PARTITIONER_CLASS_CONFIG,
                     CellPartitioner.class,
+                    ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                    RoutingInterceptor.class.getName(),
                     CellPartitioner.FOLLOW,
                     ROUTING))) {
       List<Double> ratios = new ArrayList<>();

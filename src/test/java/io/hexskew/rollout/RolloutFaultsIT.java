@@ -96,7 +96,7 @@ class RolloutFaultsIT {
     s.service.producers.get(0).putAll(Map.of("linger.ms", 25_000, "batch.size", 1 << 20));
     s.service.start();
 
-    s.assertLiveInOrder(s.rollOut(RELIEF), RELIEF);
+    s.assertLiveInOrder(s.switchKeys(RELIEF), RELIEF);
   }
 
   private void oneCutOff(Scenario s) {
@@ -108,7 +108,8 @@ class RolloutFaultsIT {
     s.service.start();
 
     s.assertLiveInOrder(
-        s.rollOut(routes -> routes.made() > 0, () -> cut(network, 8), RELIEF), RELIEF);
+        s.during(() -> s.switchKeys(RELIEF), routes -> routes.made() > 0, () -> cut(network, 8)),
+        RELIEF);
   }
 
   /** For longer than their leases, and than many of their requests wait. */
@@ -127,7 +128,8 @@ class RolloutFaultsIT {
     s.service.start();
 
     s.assertLiveInOrder(
-        s.rollOut(routes -> routes.made() > 0, () -> cut(network, 30), RELIEF), RELIEF);
+        s.during(() -> s.switchKeys(RELIEF), routes -> routes.made() > 0, () -> cut(network, 30)),
+        RELIEF);
   }
 
   private void unready(Scenario s) {
@@ -143,7 +145,7 @@ class RolloutFaultsIT {
     s.service.start();
     cut(network, 3_600);
 
-    Cli.Result result = s.rollOut(RELIEF);
+    Cli.Result result = s.switchKeys(RELIEF);
 
     s.assertRefused(
         result,
@@ -205,7 +207,7 @@ class RolloutFaultsIT {
 
   private void replaying(Scenario s) {
     s.service.start();
-    s.assertLiveInOrder(s.rollOut(RELIEF), RELIEF);
+    s.assertLiveInOrder(s.switchKeys(RELIEF), RELIEF);
     long hold = s.routes().barriers().get(0).holds().get(TARGET);
 
     // The source is slow for longer than the members may take to seek.
@@ -224,7 +226,7 @@ class RolloutFaultsIT {
 
   private void deleted(Scenario s) {
     s.service.start();
-    s.rollOut(RELIEF).ok();
+    s.switchKeys(RELIEF).ok();
     Kafka.done(kafka.admin().deleteTopics(List.of(s.routing)).all());
     s.service.patiently().until(() -> !kafka.has(s.routing));
     Map<String, Object> following =
@@ -251,7 +253,7 @@ class RolloutFaultsIT {
     s.group.commitEvery = 200;
     s.service.start();
 
-    s.assertLiveInOrder(s.rollOut(SWEEPING), SWEEPING);
+    s.assertLiveInOrder(s.switchKeys(SWEEPING), SWEEPING);
     assertThat(s.routes().barriers()).anyMatch(barrier -> barrier.sources().contains(5));
   }
 
@@ -259,7 +261,7 @@ class RolloutFaultsIT {
     s.group.settings.put("auto.commit.interval.ms", 30_000);
     s.service.start();
 
-    s.assertLiveInOrder(s.rollOut(SWEEPING, "--max-hold", "15s"), SWEEPING);
+    s.assertLiveInOrder(s.switchKeys(SWEEPING, Duration.ofSeconds(15)), SWEEPING);
   }
 
   private void neverCommitting(Scenario s) {
@@ -275,16 +277,14 @@ class RolloutFaultsIT {
     s.service.start();
     s.group.stuckOn = HOT;
     s.assertRefused(
-        s.rollOut(RELIEF, "--max-hold", "8s"), "with no end in sight", "on partition 3");
+        s.switchKeys(RELIEF, Duration.ofSeconds(8)), "with no end in sight", "on partition 3");
 
     s.group.stuckOn = -1;
     Cli.Result late =
-        s.rollOut(
+        s.during(
+            () -> s.rollOut(RELIEF, "--max-hold", "8s"),
             routes -> routes.next() != null,
-            () -> s.group.stuckOn = HOT,
-            RELIEF,
-            "--max-hold",
-            "8s");
+            () -> s.group.stuckOn = HOT);
     assertThat(late.refused())
         .contains("Rolled back", "In group " + s.group.id + ", OrderedConsumer holds", "--release");
     long hold = s.routes().barriers().get(0).holds().get(TARGET);

@@ -120,12 +120,10 @@ class RolloutIT {
 
       // The shadow check cannot see this coming: the cells that it piles up wake only afterwards.
       Cli.Result result =
-          s.rollOut(
+          s.during(
+              () -> s.rollOut(table(15, idle, i -> HOT), "--count", "sample"),
               routes -> routes.next() != null,
-              () -> s.service.keys = halfOn(idle, idle),
-              table(15, idle, i -> HOT),
-              "--count",
-              "sample");
+              () -> s.service.keys = halfOn(idle, idle));
 
       assertThat(result.status()).as(result.err()).isEqualTo(3);
       assertThat(result.out()).contains("Guardrail crossed: ratio", "Rolled back");
@@ -155,7 +153,9 @@ class RolloutIT {
           lead(s, topic);
         }
 
-        s.assertLiveInOrder(s.rollOut(routes -> routes.made() > 0, leader::close, RELIEF), RELIEF);
+        s.assertLiveInOrder(
+            s.during(() -> s.switchKeys(RELIEF), routes -> routes.made() > 0, leader::close),
+            RELIEF);
         assertThat(partition(kafka, s.routing).leader().id()).isNotEqualTo(2);
       }
     }

@@ -3,6 +3,10 @@ package io.hexskew.rollout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.diff.Diff;
+import io.hexskew.diff.Guardrail;
+import io.hexskew.kafka.KafkaAccess;
+import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.routing.internal.KnownPartitioner;
@@ -16,14 +20,18 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A skewed topic with its application and a routing topic of its own, and the command on them. */
@@ -103,12 +111,68 @@ final class Scenario implements AutoCloseable {
     return Cli.run(command(table, "--stages", 1, "--roll-call", "2s", List.of(flags)));
   }
 
-  /** The same, and does something once a record like this is published. */
-  Cli.Result rollOut(
-      Predicate<TopicRoutes> when, Runnable fault, RoutingTable table, Object... flags) {
+  /**
+   * The same without the command line and its backfills, which take most of a rollout's CPU: every
+   * stage's skew passes. The status is 0, or 2 for any other end.
+   */
+  Cli.Result switchKeys(RoutingTable table, Duration maxHold) {
+    Duration second = Duration.ofSeconds(1);
+    RolloutConfig config =
+        new RolloutConfig(
+            1,
+            new Guardrail(Guardrail.Measure.RATIO, 0.2, second),
+            second.multipliedBy(2),
+            second,
+            null,
+            Set.of(),
+            second,
+            routing,
+            second.multipliedBy(2),
+            maxHold,
+            Duration.ZERO,
+            Kafka.PATIENCE,
+            false);
+    Comparisons passing =
+        new Comparisons() {
+          @Override
+          public Optional<Diff.Topic> shadow(Range baseline, RoutingTable next) {
+            return RolloutTest.compared(false, false);
+          }
+
+          @Override
+          public Optional<Diff.Topic> compare(Range baseline, Range after) {
+            return RolloutTest.compared(false, false);
+          }
+        };
+    List<String> said = new ArrayList<>();
+    KafkaAccess access =
+        new KafkaAccess(
+            Map.of("bootstrap.servers", kafka.servers(), "default.api.timeout.ms", "60000"));
+    try (KafkaAdmin admin = KafkaAdmin.connect(access);
+        KafkaLiveTopic live = new KafkaLiveTopic(admin, topic, second, said::add);
+        RoutingTopic store = new RoutingTopic(admin, routing, topic)) {
+      store.lock();
+      Rollout rollout = new Rollout(store, live, passing, config, Pacer.SYSTEM, said::add);
+      Outcome outcome = rollout.apply(table, false);
+      said.add(outcome.summary());
+      said.addAll(rollout.openHolds());
+      return new Cli.Result(
+          outcome.kind() == Outcome.Kind.PASSED ? 0 : 2,
+          outcome.summary(),
+          String.join("\n", said));
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  Cli.Result switchKeys(RoutingTable table) {
+    return switchKeys(table, Kafka.PATIENCE);
+  }
+
+  /** Runs a rollout, and does something once a record like this is published. */
+  Cli.Result during(Supplier<Cli.Result> rollout, Predicate<TopicRoutes> when, Runnable fault) {
     CompletableFuture<Cli.Result> running =
-        CompletableFuture.supplyAsync(
-            () -> rollOut(table, flags), task -> new Thread(task).start());
+        CompletableFuture.supplyAsync(rollout, task -> new Thread(task).start());
     awaitRoutes(routes -> running.isDone() || (routes != null && when.test(routes)));
     if (!running.isDone()) {
       fault.run();

@@ -10,14 +10,21 @@ import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
 import io.hexskew.testing.Kafka;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.NetworkClient;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.Logger;
+import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.junit.jupiter.api.Test;
 
 class FollowingProducerIT {
@@ -46,9 +53,28 @@ class FollowingProducerIT {
         assertThat(send(fresh, topic)).isEqualTo(3);
       }
 
-      Kafka.done(kafka.admin().deleteTopics(List.of(routing)).all());
-      await().atMost(Kafka.PATIENCE).until(() -> !kafka.has(routing));
-      assertThat(send(running, topic)).isEqualTo(3);
+      StringWriter said = new StringWriter();
+      WriterAppender appender = WriterAppender.newBuilder().setName("said").setTarget(said).build();
+      appender.start();
+      List<Logger> logs =
+          Stream.of(KafkaLink.class, NetworkClient.class)
+              .map(type -> (Logger) LogManager.getLogger(type))
+              .toList();
+      logs.forEach(log -> log.addAppender(appender));
+      logs.forEach(log -> log.setLevel(Level.WARN));
+      try {
+        Kafka.done(kafka.admin().deleteTopics(List.of(routing)).all());
+        await().atMost(Kafka.PATIENCE).until(() -> said.toString().contains("was deleted"));
+        said.getBuffer().setLength(0);
+        await()
+            .during(Duration.ofSeconds(1))
+            .atMost(Kafka.PATIENCE)
+            .until(() -> send(running, topic) == 3);
+        assertThat(said.toString().lines().filter(line -> line.contains(routing)))
+            .hasSizeLessThan(5);
+      } finally {
+        logs.forEach(log -> log.removeAppender(appender));
+      }
     }
     await()
         .atMost(Kafka.PATIENCE)
@@ -69,6 +95,14 @@ class FollowingProducerIT {
           .cause()
           .hasMessageStartingWith("Cannot read the routing topic " + routing);
     }
+  }
+
+  @Test
+  void theInterceptorNeedsThePartitioner() {
+    assertThatThrownBy(
+            () -> kafka.producer(Map.of("interceptor.classes", RoutingInterceptor.class.getName())))
+        .rootCause()
+        .hasMessageContaining("needs partitioner.class");
   }
 
   private static int send(KafkaProducer<byte[], byte[]> producer, String topic) {

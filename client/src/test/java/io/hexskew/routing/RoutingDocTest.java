@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.key.grid.Cells;
+import io.hexskew.routing.internal.Answer;
 import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.Promise;
 import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
@@ -43,8 +45,9 @@ class RoutingDocTest {
   }
 
   @Test
-  void theVectorsOfSchemaTwoHoldAlsoAfterWritingTheTableAgain() throws IOException {
-    String section = Files.readString(PAGE).split("## Schema 2", 2)[1].split("\n## ", 2)[0];
+  void theVectorsOfAncestorsHoldAlsoAfterWritingTheTableAgain() throws IOException {
+    String section =
+        Files.readString(PAGE).split("### Test vectors for ancestors", 2)[1].split("\n## ", 2)[0];
     List<String> examples = Stream.of(section.split("```json")).skip(1).toList();
     assertThat(examples).hasSize(2);
     for (String example : examples) {
@@ -100,6 +103,24 @@ class RoutingDocTest {
       assertThat(kafka.member(true, 9_000, List.of(partition)).poll().count())
           .hasToString(row.get(2).replace("none", "9000"));
     }
+  }
+
+  @Test
+  void theManualStatesThePromiseAndTheSetUpAsThePlanAndTheCommandDo() {
+    assertThat(Path.of("docs", "rollout.md"))
+        .content()
+        .contains(
+            Promise.TEXT, Promise.CONSUMER_SETUP, String.join("\n", Promise.PRODUCER_SETTINGS));
+  }
+
+  @Test
+  void theManualsAnswerIsUnderstood() throws IOException {
+    String page = Files.readString(Path.of("docs", "routing-protocol.md"));
+    Answer answer = RoutesFormat.readAnswer(bytes(page.split("```json", 3)[2].split("```", 2)[0]));
+
+    assertThat(List.of(answer.epoch, answer.timeoutMillis, answer.written.get(1)))
+        .containsExactly(7L, 190_000L, 9_000L);
+    assertThat(answer.drained && answer.guarded).isTrue();
   }
 
   private static List<List<String>> rows(String heading) throws IOException {
