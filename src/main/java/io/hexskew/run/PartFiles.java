@@ -30,12 +30,12 @@ final class PartFiles<T> {
   private final Path folder;
   private final ObjectReader reader;
   private final Predicate<T> isSound;
-  private @Nullable Map<String, List<OffsetRange>> byTopic;
+  private @Nullable Map<String, List<LineRange>> byTopic;
 
   /** Neighbouring lines of one topic. Where they are windows, each begins as the last one ends. */
-  private record OffsetRange(Path file, long offset, int line, int lines, long start) {
-    OffsetRange longer() {
-      return new OffsetRange(file, offset, line, lines + 1, start);
+  private record LineRange(Path file, long offset, int line, int lines, long start) {
+    LineRange longer() {
+      return new LineRange(file, offset, line, lines + 1, start);
     }
   }
 
@@ -48,35 +48,33 @@ final class PartFiles<T> {
   /** Streams a topic's lines, windows oldest first, and returns how many there were. */
   long forEach(String topic, Consumer<T> action) {
     long found = 0;
-    for (OffsetRange stretch : index().getOrDefault(topic, List.of())) {
-      int line = stretch.line();
-      try (InputStream in = Files.newInputStream(stretch.file())) {
-        in.skipNBytes(stretch.offset());
+    for (LineRange range : index().getOrDefault(topic, List.of())) {
+      int line = range.line();
+      try (InputStream in = Files.newInputStream(range.file())) {
+        in.skipNBytes(range.offset());
         try (JsonParser parser = reader.createParser(in)) {
-          for (; line < stretch.line() + stretch.lines(); line++, found++) {
+          for (; line < range.line() + range.lines(); line++, found++) {
             T value = reader.readValue(parser);
             if (!isSound.test(value)) {
-              throw RunFormat.damaged(stretch.file(), line);
+              throw RunFormat.damaged(range.file(), line);
             }
             action.accept(value);
           }
         }
       } catch (JsonProcessingException e) {
-        throw RunFormat.damaged(stretch.file(), line);
+        throw RunFormat.damaged(range.file(), line);
       } catch (IOException e) {
-        throw RunFormat.unreadable(stretch.file());
+        throw RunFormat.unreadable(range.file());
       }
     }
     return found;
   }
 
-  private synchronized Map<String, List<OffsetRange>> index() {
+  private synchronized Map<String, List<LineRange>> index() {
     if (byTopic == null) {
-      Map<String, List<OffsetRange>> found = new HashMap<>();
+      Map<String, List<LineRange>> found = new HashMap<>();
       files().forEach(file -> scan(file, found));
-      found
-          .values()
-          .forEach(stretches -> stretches.sort(Comparator.comparingLong(OffsetRange::start)));
+      found.values().forEach(ranges -> ranges.sort(Comparator.comparingLong(LineRange::start)));
       byTopic = found;
     }
     return byTopic;
@@ -96,7 +94,7 @@ final class PartFiles<T> {
     return files.stream().sorted().toList();
   }
 
-  private static void scan(Path file, Map<String, List<OffsetRange>> found) {
+  private static void scan(Path file, Map<String, List<LineRange>> found) {
     int line = 1;
     try (JsonParser parser = Json.MAPPER.createParser(file.toFile())) {
       Map<String, String> before = Map.of();
@@ -107,14 +105,14 @@ final class PartFiles<T> {
         if (topic == null) {
           throw RunFormat.damaged(file, line);
         }
-        List<OffsetRange> stretches = found.computeIfAbsent(topic, unused -> new ArrayList<>());
+        List<LineRange> ranges = found.computeIfAbsent(topic, unused -> new ArrayList<>());
         String start = fields.get("start");
         String lastEnd = before.get("end");
         if (topic.equals(before.get("topic")) && (lastEnd == null || lastEnd.equals(start))) {
-          stretches.set(stretches.size() - 1, stretches.get(stretches.size() - 1).longer());
+          ranges.set(ranges.size() - 1, ranges.get(ranges.size() - 1).longer());
         } else {
           long time = start == null ? 0 : Instant.parse(start).toEpochMilli();
-          stretches.add(new OffsetRange(file, at.getByteOffset(), line, 1, time));
+          ranges.add(new LineRange(file, at.getByteOffset(), line, 1, time));
         }
         before = fields;
       }

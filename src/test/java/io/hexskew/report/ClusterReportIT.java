@@ -42,7 +42,7 @@ class ClusterReportIT extends BrowserCase {
         .group("waves", "search", GroupFinding.KEEPING_UP, 5, 2)
         .topic("wide", 200, 12, w -> with(even(190, 10), new Load("whale", 150, 3_000, 100)))
         .topic("idle", 12, 12, w -> List.of())
-        .topic("quiet", 12, 12, w -> even(12, 1).subList(0, 3))
+        .topic("quiet", 12, 12, w -> even(12, 1).subList(0, 4))
         .topic("single", 1, 12, w -> even(1, 100))
         .hour("calm");
     report = Report.write(cluster.scanned(Duration.ofMinutes(-58)));
@@ -55,8 +55,8 @@ class ClusterReportIT extends BrowserCase {
 
     assertThat(browser.text("nav .headline"))
         .isEqualTo("Consumer group billing is 1h 4m behind on payments, which is not skewed.");
-    assertThat(browser.texts("nav > .scroll tbody th").subList(0, 3))
-        .containsExactly("payments", "wide", "uploads");
+    assertThat(browser.texts("nav > .scroll tbody th").subList(0, 4))
+        .containsExactly("payments", "wide", "waves", "uploads");
     assertThat(isOnScreen("nav .lag.hurt")).isTrue();
     assertThat(browser.text("nav"))
         .contains("one busy key", "large records", "#0 of 12", "no group", "keeps up")
@@ -109,7 +109,7 @@ class ClusterReportIT extends BrowserCase {
                     ? with(even(12, 100), new Load("import", 5, 1_000 + 100 * w, 100))
                     : even(12, 100))
         .group("waves", "billing", GroupFinding.HOT_PARTITION, 5, 600)
-        .topic("quiet", 12, 12, w -> even(12, 1).subList(0, 3));
+        .topic("quiet", 12, 12, w -> even(12, 1).subList(0, 4));
     show(Report.write(cluster.scanned(Duration.ofDays(1))), phone, "cluster-old");
 
     assertThat(browser.text("nav"))

@@ -72,7 +72,7 @@ class FirstScreenIT extends BrowserCase {
         .endsWith("partition " + hot + " is the busiest");
     assertThat(browser.text(".partitions b")).isEqualTo("" + hot);
     assertThat(browser.text(".top.keys")).startsWith("Top keys, by bytes");
-    assertThat(browser.text(".top.keys code")).startsWith("</script><img src=x>w").endsWith("…");
+    assertThat(browser.text(".top.keys code")).startsWith("</script><img src=x>w").contains("w…w");
     assertThat(browser.texts("img")).isEmpty();
 
     browser.openOnPhone(run.path().resolve(RunLayout.REPORT));
