@@ -153,12 +153,15 @@ final class OptionRanking {
         cures.isEmpty()
             ? gains.stream().filter(o -> !isWorthwhile(lowest, score(o).worseRatio())).toList()
             : cures;
+    // An open incident resolves only at the calm ratio, so get there, or as near as any option
+    // does.
+    double enough = Math.max(rule.calmRatio(), lowest * (1 + Plan.Score.WORTHWHILE));
     // Of equals, min returns the first, which is the cheapest.
     return good.stream()
         .filter(option -> good.stream().noneMatch(other -> outdoes(score(other), score(option))))
         .min(
             Comparator.comparing(Candidate::role)
-                .thenComparing(option -> score(option).worseRatio() > rule.calmRatio()));
+                .thenComparing(option -> score(option).worseRatio() > enough));
   }
 
   /**

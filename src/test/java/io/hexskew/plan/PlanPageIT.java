@@ -161,9 +161,9 @@ class PlanPageIT {
     RunBuilder run = new RunBuilder(folder.resolve("collision-" + phone), 12);
     int busy = 0;
     for (int c = 0; c < 900; c++) {
-      long cell = Geo.cellAt(38.5 + Math.floorDiv(c, 30) * 0.02, -9.4 + c % 30 * 0.025, 7);
+      long cell = Geo.cellAt(38.5 + Math.floorDiv(c, 30) * 0.035, -9.4 + c % 30 * 0.045, 7);
       long events =
-          partition(RoutingTable.stock(12), Cells.text(cell)) == 0 && busy++ < 6 ? 900 : 10;
+          partition(RoutingTable.stock(12), Cells.text(cell)) == 0 && busy++ < 6 ? 700 : 10;
       IntStream.range(0, 8).forEach(w -> run.add(w, cell, events));
     }
     Proposal proposal = Planner.plan(run.build(), null, Plans.DEFAULT);
@@ -219,6 +219,7 @@ class PlanPageIT {
     } else {
       browser.open(page, 1200);
     }
+    assertThat(browser.texts(".outside")).allMatch(String::isEmpty);
     browser.screenshot(screenshot + (phone ? "-phone" : ""));
     assertThat(browser.errors()).isEmpty();
     assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
