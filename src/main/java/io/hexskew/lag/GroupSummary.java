@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -260,14 +259,8 @@ record GroupSummary(
     return perSecond < 10 ? Words.decimal(perSecond, 1) : Words.number(Math.round(perSecond));
   }
 
-  /** No finer than a reader cares about. */
   private static String span(long millis) {
-    Duration span = Duration.ofMillis(millis);
-    ChronoUnit unit =
-        span.toDays() > 0
-            ? ChronoUnit.HOURS
-            : span.toMinutes() >= 5 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
-    return Words.span(span.plus(unit.getDuration().dividedBy(2)).truncatedTo(unit));
+    return Words.roughSpan(Duration.ofMillis(millis));
   }
 
   private static DateTimeFormatter format(String pattern) {

@@ -58,17 +58,18 @@ record MembershipHistory(
     return changes.contains(time);
   }
 
-  /** Several changes, of which the next is not overdue; or one rebalance that does not end. */
+  /** Several changes, of which the next is under way or not overdue; or a rebalance without end. */
   boolean keepChanging(long now) {
     if (rebalancingSince != null && now - rebalancingSince >= LONG_REBALANCE) {
       return true;
     }
-    if (changes.size() < CHANGES) {
+    List<Long> recent = changes.stream().filter(time -> now - time <= REMEMBERED).toList();
+    if (recent.size() < CHANGES) {
       return false;
     }
-    long last = changes.get(CHANGES - 1);
-    long span = last - changes.get(0);
-    return span <= REMEMBERED && now - last <= 2 * span;
+    long last = recent.get(CHANGES - 1);
+    return rebalancingSince != null
+        || now - last <= Math.max(LONG_REBALANCE / 2, 2 * (last - recent.get(0)));
   }
 
   /**

@@ -33,6 +33,8 @@ public final class Bench {
     SCAN,
     SCAN_COST,
     FIELDS,
+    GROUPS,
+    WHY,
     LIVE,
     PLAN,
     MONTH,
@@ -96,6 +98,8 @@ public final class Bench {
       case SCAN -> new ScanBench(servers, folder.resolve("scan")).run();
       case SCAN_COST -> new ScanCostBench(broker, folder.resolve("scan-cost")).run();
       case FIELDS -> new FieldsBench(broker, folder.resolve("fields")).run();
+      case GROUPS -> GroupsBench.requests(folder.resolve("groups"));
+      case WHY -> GroupsBench.time(folder.resolve("why"));
       case LIVE -> live();
       case PLAN -> PlanBench.run(folder.resolve("plan"));
       case MONTH -> LongRunBench.run(folder.resolve("month"));

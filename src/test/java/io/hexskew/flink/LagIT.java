@@ -120,6 +120,7 @@ class LagIT {
           () ->
               assertThat(Scrape.lines(watch.port()))
                   .filteredOn(line -> line.contains("group=\"" + shop.group + "\""))
+                  .filteredOn(line -> !line.contains("finding=\"unknown\""))
                   .hasSize(5 + 3 * Shop.PARTITIONS)
                   .allMatch(line -> line.endsWith(" NaN")));
     }

@@ -214,8 +214,7 @@ public final class LagSampler implements AutoCloseable {
     watched.forEach(
         (topic, spec) -> {
           SortedSet<String> readers = followed.computeIfAbsent(topic, unused -> new TreeSet<>());
-          Set<String> here =
-              TopicGroups.judged(readers, input.topics().isNamed(topic), spec.groups(), commits);
+          Set<String> here = TopicGroups.judged(readers, spec.groups(), commits);
           judged.put(topic, here);
           readers.addAll(here);
           groups.addAll(here);

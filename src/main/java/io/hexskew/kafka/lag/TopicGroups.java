@@ -35,22 +35,17 @@ final class TopicGroups {
   }
 
   /**
-   * Of a topic's readers, those that the user chose. A named group whose topics cannot be told also
-   * counts on the topics that the user named: skew must not pass for absorbed because of a typing
-   * mistake or a missing right.
+   * Of a topic's readers, those that the user chose. A named group whose topics cannot be told
+   * counts on every topic: skew must not pass for harmless because of a typing mistake or a missing
+   * right.
    */
   static Set<String> judged(
-      Set<String> readers,
-      boolean topicIsNamed,
-      GroupSubscription wanted,
-      LagReader.Commits commits) {
+      Set<String> readers, GroupSubscription wanted, LagReader.Commits commits) {
     Set<String> judged = new TreeSet<>(readers);
     judged.removeIf(group -> !wanted.includes(group));
-    if (topicIsNamed) {
-      wanted.named().stream()
-          .filter(group -> commits.byGroup().getOrDefault(group, Map.of()).isEmpty())
-          .forEach(judged::add);
-    }
+    wanted.named().stream()
+        .filter(group -> commits.byGroup().getOrDefault(group, Map.of()).isEmpty())
+        .forEach(judged::add);
     return judged;
   }
 }

@@ -3,6 +3,7 @@ package io.hexskew.kafka.lag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.hexskew.lag.LagRound;
 import io.hexskew.lag.LagState;
 import io.hexskew.model.GroupLag;
 import io.hexskew.testing.Cli;
@@ -14,9 +15,11 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -71,6 +74,30 @@ class LagSamplerIT {
 
       Kafka.done(kafka.admin().deleteConsumerGroups(List.of(group + "-found")).all());
       awaitRecords(sampler, other, Map.of());
+    }
+  }
+
+  @Test
+  void aNamedGroupWithNoCommitIsUnknownOnTopicsThatAPatternFoundToo() {
+    String found = kafka.topic("found", 1);
+    try (LagSampler sampler = started("--topic-pattern", found, "--consumer-group", group)) {
+      sampler.watch(found, LagState.opening(1));
+      awaitRecords(sampler, found, Map.of(group, Collections.singletonList(null)));
+    }
+  }
+
+  @Test
+  void aMembersLoadIncludesTopicsThatAreNotWatched() {
+    String other = kafka.topic("other", 1);
+    kafka.create(topic, 1, Map.of());
+    writeAndCommit(topic, group);
+    writeAndCommit(other, group);
+    try (LagSampler sampler = started("--consumer-group", group)) {
+      LagRound round =
+          await().atMost(Kafka.PATIENCE).until(sampler::poll, Optional::isPresent).orElseThrow();
+
+      assertThat(round.topics()).containsOnlyKeys(topic);
+      assertThat(round.groups().get(group).lag()).containsOnlyKeys(topic, other);
     }
   }
 
