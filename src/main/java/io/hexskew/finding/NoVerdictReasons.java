@@ -134,12 +134,20 @@ final class NoVerdictReasons {
                 Words.count(span.dividedBy(window), "window"),
                 Words.span(window),
                 rule.consecutive());
+    return inSmallerWindows(span, events)
+        .map(again -> NoVerdict.until(again, Kind.TOO_SHORT, text))
+        .or(() -> Optional.of(onALongerRange(Kind.TOO_SHORT, text)));
+  }
+
+  /**
+   * Present where so many records in so long a time would fill enough windows of a smaller size.
+   */
+  private Optional<Rerun> inSmallerWindows(Duration time, long records) {
     int enough = MARGIN * rule.consecutive();
-    Duration smaller = span.dividedBy(enough).truncatedTo(ChronoUnit.SECONDS);
-    if (!smaller.isZero() && events >= (long) MARGIN * enough * rule.minEventsOn(partitions)) {
-      return Optional.of(NoVerdict.until(rerun.window(smaller), Kind.TOO_SHORT, text));
-    }
-    return Optional.of(onALongerRange(Kind.TOO_SHORT, text));
+    Duration smaller = time.dividedBy(enough).truncatedTo(ChronoUnit.SECONDS);
+    return smaller.isZero() || records < (long) MARGIN * enough * rule.minEventsOn(partitions)
+        ? Optional.empty()
+        : Optional.of(rerun.window(smaller));
   }
 
   private Optional<NoVerdict> lost() {
@@ -177,6 +185,15 @@ final class NoVerdictReasons {
                     .formatted(Words.percent(1 - (double) overview.records().total() / events));
     String text =
         "%s too thin to judge, with fewer than %s. ".formatted(lead, Words.count(least, "record"));
+    Optional<Rerun> brief =
+        judged < rule.consecutive()
+            ? inSmallerWindows(
+                run.options().window().multipliedBy(judged), overview.records().total())
+            : Optional.empty();
+    if (brief.isPresent()) {
+      return brief.map(
+          again -> NoVerdict.until(again, Kind.THIN, text + "A smaller window would do."));
+    }
     return largerWindows()
         .filter(size -> wouldDo(size, least))
         .findFirst()

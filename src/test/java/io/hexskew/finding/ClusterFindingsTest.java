@@ -277,6 +277,7 @@ class ClusterFindingsTest {
         .topic("idle", 12, 12, w -> List.of())
         .topic("it's thin", 12, 12, w -> even(12, 1).subList(0, 3))
         .topic("brief", 12, 2, w -> even(12, 100))
+        .topic("new", 12, 12, w -> w < 10 ? List.of() : even(12, 100))
         .topic("single", 1, 12, w -> even(1, 100));
 
     Ranking ranking = Ranking.of(cluster.scanned());
@@ -288,6 +289,7 @@ class ClusterFindingsTest {
         .isEqualTo(scan + "'it'\\''s thin' --from 2026-02-28T23:00:00Z --window 6h");
     assertThat(json(ranking, "brief").get("command").asText())
         .isEqualTo(scan + "brief --window 1m40s");
+    assertThat(json(ranking, "new").get("command").asText()).isEqualTo(scan + "new --window 1m40s");
     assertThat(ranking.topic("single").noVerdict().advice()).contains("nothing to judge");
   }
 
