@@ -19,7 +19,7 @@ hexskew.ratio-threshold: 5
 # Raise this where producers send records later than this after they stamp them.
 hexskew.grace: 30s
 
-# With the groups that read the topic, an alert also says whether the skew makes them fall behind.
+# With the groups that read the topic, only their lag pages.
 # hexskew.consumer-group: [dispatch, pricing]
 
 # Alerts go to hexskew-alerts, at least once.

@@ -1,8 +1,8 @@
 package io.hexskew.cli;
 
-import io.hexskew.demo.Billing;
 import io.hexskew.demo.Broker;
 import io.hexskew.demo.City;
+import io.hexskew.demo.Dispatch;
 import io.hexskew.demo.Traffic;
 import io.hexskew.model.Alert;
 import io.hexskew.model.FailureException;
@@ -43,7 +43,7 @@ final class DemoRollout {
   void run(Path scratch) throws Exception {
     out.println("\nThe district is hot again, live on topic " + TOPIC + ", in windows of 1s:");
     List<String> flags = new ArrayList<>(WINDOWS);
-    flags.addAll(List.of("--consumer-group", Billing.GROUP));
+    flags.addAll(List.of("--consumer-group", Dispatch.GROUP));
     flags.addAll(List.of("--metrics-port", String.valueOf(Broker.freePort())));
     try (Traffic traffic = new Traffic(servers, TOPIC);
         DemoWatch watch =
@@ -53,25 +53,25 @@ final class DemoRollout {
                 () -> traffic.playEvenings(Duration.ofSeconds(5)),
                 scratch,
                 flags)) {
-      Billing billing = new Billing();
-      CompletableFuture<Void> billed =
+      Dispatch dispatch = new Dispatch();
+      CompletableFuture<Void> dispatched =
           CompletableFuture.runAsync(
-              () -> billing.consume(servers, TOPIC), task -> new Thread(task, "billing").start());
+              () -> dispatch.consume(servers, TOPIC), task -> new Thread(task, "dispatch").start());
       try {
         await(watch, Alert.Status.FIRING);
         rollOut(traffic);
         out.println();
         await(watch, Alert.Status.RESOLVED);
       } finally {
-        billing.stop();
-        billed.join();
+        dispatch.stop();
+        dispatched.join();
       }
       out.println(
           "\nGroup %s read %s meanwhile, %s of them out of order."
               .formatted(
-                  Billing.GROUP,
-                  Words.count(billing.rides(), "ride"),
-                  Words.number(billing.overtaken())));
+                  Dispatch.GROUP,
+                  Words.count(dispatch.rides(), "ride"),
+                  Words.number(dispatch.overtaken())));
     }
   }
 
@@ -88,7 +88,7 @@ final class DemoRollout {
 
   private void rollout(int expected) {
     List<String> command = new ArrayList<>(List.of("rollout", table.toString()));
-    command.addAll(List.of("--topic", TOPIC, "--consumer-group", Billing.GROUP));
+    command.addAll(List.of("--topic", TOPIC, "--consumer-group", Dispatch.GROUP));
     out.println("\n$ hexskew " + String.join(" ", command));
     command.addAll(List.of("--bootstrap-servers", servers, "--from", "5s", "--stages", "2"));
     command.addAll(List.of("--roll-call", "500ms"));

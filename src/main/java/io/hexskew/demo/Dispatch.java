@@ -12,8 +12,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A consumer that needs each cell's rides in order, and counts those that are not. */
-public final class Billing {
-  public static final String GROUP = "billing";
+public final class Dispatch {
+  public static final String GROUP = "dispatch";
 
   private final Map<String, Long> latest = new HashMap<>();
   private long rides;
@@ -40,7 +40,7 @@ public final class Billing {
         OrderedConsumer.create(config, new StringDeserializer(), new StringDeserializer())) {
       consumer.subscribe(List.of(topic));
       while (!stopped) {
-        consumer.poll(Duration.ofMillis(100)).forEach(this::bill);
+        consumer.poll(Duration.ofMillis(100)).forEach(this::take);
       }
     }
   }
@@ -58,7 +58,7 @@ public final class Billing {
     return overtaken;
   }
 
-  private void bill(ConsumerRecord<String, String> ride) {
+  private void take(ConsumerRecord<String, String> ride) {
     rides++;
     overtaken += latest.merge(ride.key(), ride.timestamp(), Math::max) > ride.timestamp() ? 1 : 0;
   }
