@@ -667,7 +667,6 @@
           <pom>client/pom.xml</pom>
           <noLog>true</noLog>
           <quiet>true</quiet>
-          <disableReports>true</disableReports>
           <mergeUserSettings>true</mergeUserSettings>
         </configuration>
         <executions>

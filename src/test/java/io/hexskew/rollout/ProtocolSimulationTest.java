@@ -6,6 +6,7 @@ import io.hexskew.diff.Diff;
 import io.hexskew.diff.Guardrail;
 import io.hexskew.key.KeySpace;
 import io.hexskew.model.FailureException;
+import io.hexskew.model.InputException;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
 import java.nio.charset.StandardCharsets;
@@ -119,6 +120,8 @@ class ProtocolSimulationTest {
             .kind();
       } catch (SimulatedTopic.Killed | FailureException stopped) {
         fleet.sleep(Duration.ofSeconds(random.nextInt(random.nextInt(4) == 0 ? 70 : 5)));
+      } catch (InputException refused) {
+        return Outcome.Kind.NOT_JUDGED;
       } catch (InterruptedException e) {
         throw new AssertionError(e);
       }

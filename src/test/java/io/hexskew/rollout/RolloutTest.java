@@ -18,6 +18,7 @@ import io.hexskew.routing.SimulatedKafka;
 import io.hexskew.routing.SimulatedProducer;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.Promise;
+import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingTable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +43,17 @@ class RolloutTest {
       IntStream.range(0, 60).mapToObj(i -> Geo.cellAt(30 + i * 0.1, -97, 7)).toList();
   private static final Optional<Diff.Topic> HELD = compared(false, false);
   private static final Optional<Diff.Topic> WORSE = compared(true, true);
+
+  static final String OF_RELEASE_0_2 =
+      """
+      {"schema":1,
+       "table":{"schema":1,"version":"stock","resolution":0,"partitions":2,"fallback":"murmur2","key_form":"hex","cells":{}},
+       "next":{"schema":1,"version":"old","resolution":7,"partitions":2,"fallback":"murmur2","key_form":"hex","cells":{"87489e346ffffff":[0]}},
+       "moves":[{"givers":[1],"takers":[0]}],"made":1,
+       "barriers":[{"fence_within_ms":13600,"holds":{"0":5},"givers":[1]}],
+       "rollout":{"attempt":{"stages":[{"made":1,"share":0.1,"ratio":1.2,"givers":[1],"takers":[0]}],"passed":0,
+         "baseline":{"range":{"from":"2023-11-14T22:13:20Z","to":"2023-11-14T22:14:20Z"},"lag":{},"relieved":[1]}}}}
+      """;
 
   private final List<String> said = new ArrayList<>();
   private SimulatedFleet fleet;
@@ -384,6 +396,19 @@ class RolloutTest {
     fleet.sleep(Duration.ofSeconds(20));
     assertThat(rollout().apply(table, false).summary())
         .contains("now published", "every other topic");
+  }
+
+  @Test
+  void finishesARolloutThatRelease02LeftInTheMiddleOfASwitch() throws InterruptedException {
+    start(1, 2, true, 0);
+    fleet.kafka.routes = RoutesFormat.read(OF_RELEASE_0_2.getBytes(UTF_8));
+    table = fleet.kafka.routes.next();
+
+    assertThat(rollout().apply(table, false).summary()).contains("Table old is live");
+    assertThat(fleet.kafka.routes.table().header().schema()).isOne();
+    assertThat(fleet.kafka.routes.barriers()).allMatch(barrier -> barrier.fence() != null);
+    assertThat(rollout().revert(false).summary()).contains("where the stock producer puts them");
+    assertThat(fleet.drain()).isZero();
   }
 
   @Test

@@ -61,6 +61,14 @@ class RecipesIT {
   }
 
   @Test
+  void theLibraryAndItsManualHaveTheVersionOfTheRest() {
+    String version = "<version>" + System.getProperty("hexskew.version") + "</version>";
+
+    assertThat(Path.of("client", "pom.xml")).content().contains(version);
+    assertThat(Path.of("docs", "plug-ins.md")).content().contains(version);
+  }
+
+  @Test
   @Tag("long")
   void springAndFlinkTakePartInARollout(@TempDir Path folder) throws Exception {
     Kafka kafka = Kafka.shared();
