@@ -74,7 +74,9 @@ final class Demo {
       String servers = broker.servers();
       try (OtherServices unused = new OtherServices(servers)) {
         // why mostly waits, so the scan runs meanwhile.
-        Future<String> why = background.submit(() -> shown(servers, "why", "--for", "12s"));
+        Future<String> why =
+            background.submit(
+                () -> shown(servers, "why", "--for", "15s", "--lag-threshold", "30s"));
         String scan = shown(servers, "scan", "--from", "15m");
         out.print(why.get() + scan);
         out.println("\nNow one topic, from an alert to its fix.");

@@ -40,6 +40,11 @@ record GroupLoad(List<Member> members, Map<TopicPartition, Double> inRates) {
       return partitions.stream().anyMatch(PartitionLag::behind);
     }
 
+    /** Until then its rate tells nothing of its capacity: it may be stuck there, and idle. */
+    boolean worksOnBacklog() {
+      return partitions.stream().anyMatch(p -> p.behind() && p.sinceCommit() != null);
+    }
+
     PartitionLag worst() {
       return partitions.stream().max(PartitionLag.BY_LAG).orElseThrow();
     }

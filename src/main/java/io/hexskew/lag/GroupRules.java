@@ -162,11 +162,12 @@ record GroupRules(GroupHistory history, GroupLoad load) {
     List<Member> losing =
         load.behind().stream()
             .filter(member -> trend(member) == Trend.RISING || trend(member) == Trend.STEADY)
+            .filter(Member::worksOnBacklog)
             .sorted(Member.BY_LAG.reversed())
             .toList();
     if (losing.isEmpty()) {
       return load.behind().stream()
-          .filter(member -> trend(member) == null)
+          .filter(member -> trend(member) == null || !member.worksOnBacklog())
           .max(Member.BY_LAG)
           .map(
               member ->

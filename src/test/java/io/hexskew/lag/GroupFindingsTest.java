@@ -153,6 +153,22 @@ class GroupFindingsTest {
   }
 
   @Test
+  void aMemberThatIsBlockedOnOnePartitionIsNeverCalledTooSlowHoweverShortTheLook() {
+    group.topic(1, 1, 1, 1, 1, 1).members(1, 90);
+    group.members.get(0).blocksAsAWhole = false;
+    group.pass(MINUTE);
+    group.partitions.get(4).poisoned = true;
+    group.pass(12 * MINUTE);
+
+    for (int seconds = 1; seconds < 30; seconds++) {
+      assertThat(Observed.why(group, seconds, () -> {}).diagnosis().finding())
+          .as("in %s s", seconds)
+          .isIn(GroupFinding.UNKNOWN, GroupFinding.STUCK);
+    }
+    assertThat(Observed.why(group).diagnosis().finding()).isEqualTo(GroupFinding.STUCK);
+  }
+
+  @Test
   void oldCommitsOnATopicThatNoMemberReadsAreNotLag() {
     group.topic(20, 20).topic(20, 20).members(2, 90).pass(MINUTE);
     group.members.forEach(member -> member.held.removeIf(p -> p.id.topic().equals("billing-b")));
