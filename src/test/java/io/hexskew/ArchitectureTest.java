@@ -99,7 +99,7 @@ class ArchitectureTest {
     "org.apache.flink.., flink.. launch cli cli.options",
     "picocli.., cli..",
     "com.uber.., key.grid",
-    "org.apache.kafka.clients.., placement routing.. kafka.. preflight read inspect scan why rollout demo flink.. cli..",
+    "org.apache.kafka.clients.., placement fileimport routing.. kafka.. preflight read inspect scan why rollout demo flink.. cli..",
     "io.hexskew.flink.format1, flink.format1 launch"
   })
   void onlyThesePackagesUseTheLibrary(String library, String packages) {

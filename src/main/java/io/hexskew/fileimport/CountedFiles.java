@@ -115,6 +115,7 @@ public final class CountedFiles implements Closeable {
         List.of(new Scope.Width(from, placement.partitions())),
         counts.windows().getCount(),
         keying,
+        FileSplit.find(files.get(0), placement, request.decoding()),
         counts.allHaveFiner() ? finerSample : 0,
         notes);
   }

@@ -35,6 +35,15 @@ record RowFile(String name, Table table, FileColumns columns, List<String> field
     }
   }
 
+  /** Reads its first rows again, with all their fields. */
+  ValueSample sample() {
+    try {
+      return table.sample();
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
   void forEach(Consumer<Row> action) {
     try {
       table.read(columns.fields(), action);

@@ -12,9 +12,12 @@ import io.hexskew.model.Words;
 import io.hexskew.placement.KeySample;
 import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ final class RowPlacement {
   /** The least key with a cell, so that the example does not depend on the order of the rows. */
   private KeySample.@Nullable Sampled example;
 
+  private final Int2LongOpenHashMap loads = new Int2LongOpenHashMap();
   private int partitions;
   private long keyed;
   private long keyless;
@@ -94,6 +98,16 @@ final class RowPlacement {
     return partition;
   }
 
+  /** Where the partitioner alone would put a key. */
+  int hashed(byte[] key) {
+    return partitioner.partition(key, keys.cellOf(ByteBuffer.wrap(key)), partitions);
+  }
+
+  /** The rows on each partition. */
+  long[] loads() {
+    return IntStream.range(0, partitions).mapToLong(loads::get).toArray();
+  }
+
   int partitions() {
     return partitions;
   }
@@ -130,6 +144,7 @@ final class RowPlacement {
   }
 
   private void note(byte[] key, long cell, int partition) {
+    loads.addTo(partition, 1);
     // Samples ever more sparsely, since a dump may be in the order of its partitions.
     if (key.length > 0 && keyed++ % (1 + keyed / SAMPLE * (keyed / SAMPLE)) == 0) {
       sample.add(new KeySample.Sampled(key, partition, 0));

@@ -98,6 +98,10 @@ record FieldsBench(BrokerProcess broker, Path folder) {
           int database = hot ? 0 : 1 + random.nextInt(2);
           String key =
               hot && kind != Kind.PLACED_BY_DATABASE ? "hot" : "tenant-" + random.nextInt(5_000);
+          if (kind == Kind.PLACED_BY_DATABASE && !set.equals("json")) {
+            // The same values are counted in both sets, so that the scan samples them alike.
+            key = "database-0" + database;
+          }
           String value =
               (set.equals("json") ? "{" : "#")
                   + ("\"event_id\":\"" + Long.toHexString(random.nextLong()))

@@ -145,7 +145,7 @@ class PlacementIT {
   }
 
   private Written order(double hot, int order) {
-    String key = random.nextDouble() < hot ? "acme" : "tenant-" + random.nextInt(500);
+    String key = random.nextDouble() < hot ? "acme" : "tenant-" + random.nextInt(20_000);
     return new Written(
         murmur2(key, 12),
         key,
