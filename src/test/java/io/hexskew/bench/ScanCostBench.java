@@ -30,7 +30,7 @@ record ScanCostBench(BrokerProcess broker, Path folder) {
   private static final int TOPICS = Integer.getInteger("topics", 1_000);
   private static final int BUSY_ONE_IN = 50;
   private static final int PARTITIONS = 6;
-  private static final int RECORDS_A_SECOND = 300;
+  private static final int RECORDS_A_SECOND = 375;
   private static final int VALUE_BYTES = 200;
   private static final Batching BATCHES = new Batching("none", 16 << 10, 0);
 
