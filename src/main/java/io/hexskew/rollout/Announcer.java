@@ -53,8 +53,7 @@ final class Announcer {
     this.config = config;
     this.pacer = pacer;
     this.say = say;
-    // A call without a rollout was left by a roll call that was killed.
-    this.routes = routes.next() == null ? routes.withCall(null) : routes;
+    this.routes = routes;
   }
 
   /** As last published. */
@@ -75,6 +74,7 @@ final class Announcer {
    * Publishes these routes under a new epoch. Producers mark their records for {@code rollCall}.
    */
   void announce(TopicRoutes next, Duration rollCall) {
+    // A call that was killed is continued, so that the clients that answered it stay known.
     Call last =
         routes.call() != null ? routes.call() : new Call(UUID.randomUUID().toString(), 0, 0);
     publish(next.withCall(last.next(rollCall.toMillis())));

@@ -266,7 +266,7 @@ public final class Rollout {
 
   private void endRollCall(TopicRoutes before) {
     if (announcer.routes().call() != null) {
-      store.publish(published ? before : null);
+      store.publish(published ? before.withCall(null) : null);
     }
   }
 

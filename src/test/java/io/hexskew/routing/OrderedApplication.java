@@ -38,10 +38,14 @@ public final class OrderedApplication {
     settings.put("key.deserializer", StringDeserializer.class.getName());
     settings.put("value.deserializer", StringDeserializer.class.getName());
     FutureTask<Integer> closed = new FutureTask<>(System.in::read);
-    new Thread(closed).start();
+    Thread input = new Thread(closed);
+    input.setDaemon(true);
+    input.start();
+    Properties consuming = (Properties) settings.clone();
+    consuming.remove("interceptor.classes");
     try (KafkaProducer<String, String> producer =
             new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
-        Consumer<String, String> consumer = OrderedConsumer.create(settings)) {
+        Consumer<String, String> consumer = OrderedConsumer.create(consuming)) {
       int[] keyless = new int[4];
       for (int i = 0; i < 40; i++) {
         keyless[

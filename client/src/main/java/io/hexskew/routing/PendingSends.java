@@ -94,7 +94,8 @@ final class PendingSends {
         count.end.lazySet(offset + 1);
       }
       // A send that fails just after it was queued is reported twice.
-      if (count.answered.incrementAndGet() > count.sent.get()) {
+      long answered = count.answered.incrementAndGet();
+      if (offset < 0 && answered > count.sent.get()) {
         count.answered.decrementAndGet();
       }
     }
