@@ -74,7 +74,7 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
     if (basis == Alert.Basis.BYTES) {
       return Cause.LARGE_RECORDS;
     }
-    diagnosed.remove(Cause.UNKNOWN);
+    boolean doubted = diagnosed.remove(Cause.UNKNOWN) != null;
     if (!diagnosed.isEmpty()) {
       return Collections.max(diagnosed.entrySet(), Map.Entry.comparingByValue()).getKey();
     }
@@ -83,10 +83,11 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
     }
     KeyShare key = load.busiestOn(partition);
     long own = key == null ? 0 : load.placing().records().on(partition).get(key.id());
-    if (2 * own > load.records().at(partition)) {
+    if (2 * own > load.records().at(partition) || own >= run.limit() * load.records().fairShare()) {
       return load.keysAreCells() ? Cause.HOT_CELL : Cause.HOT_KEY;
     }
-    return Cause.UNKNOWN;
+    // No key is too busy, so several share the partition, if keys stay on theirs.
+    return !doubted && key != null && own == key.records() ? Cause.COLLISION : Cause.UNKNOWN;
   }
 
   private Explanation.Keys keys(TopicRun run, Cause cause, RangeLoad load) {
@@ -104,6 +105,9 @@ record HotPartition(int partition, Alert.Basis basis, @Nullable Alert alert) {
     }
     if (!keyed) {
       return Explanation.Keys.UNREAD;
+    }
+    if (cause == Cause.UNKNOWN && load.sampled()) {
+      return Explanation.Keys.UNSETTLED;
     }
     return load.keysAreCells() ? Explanation.Keys.CELLS : Explanation.Keys.OPAQUE;
   }

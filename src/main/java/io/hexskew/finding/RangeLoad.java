@@ -172,7 +172,8 @@ public final class RangeLoad {
 
   private KeyShare share(Keys of, long id) {
     long own = of.records().total(id);
-    double share = (double) own / Math.max(own, of.intervals().events());
+    long known = of.intervals().events();
+    double share = (double) own / (known > 0 ? known : records.total());
     return new KeyShare(
         id,
         text(id),

@@ -3,6 +3,7 @@ package io.hexskew.finding;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Verdict;
+import io.hexskew.model.Words;
 import io.hexskew.skew.PlacingWords;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +58,10 @@ final class TopicJudge {
           new Ruling(Finding.State.SKEWED, null, null, null),
           afterwards.figures(),
           afterwards.hot(),
-          afterwards.headline(),
+          afterwards.headline()
+              + " That is what is left after "
+              + Words.count(incidents.size(), "incident")
+              + ".",
           afterwards.summary(),
           afterwards);
     }

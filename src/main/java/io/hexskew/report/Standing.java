@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A topic's finding as the page shows it.
  *
  * @param tone the CSS class that colours the verdict
+ * @param said the summary, where neither the headline nor an incident has it; or else empty
  * @param noVerdict with the command that would get one
  * @param groups null where nobody looked at them
  * @param warnings the caveats that put the verdict in doubt
@@ -30,6 +31,7 @@ record Standing(
     String tone,
     String label,
     String headline,
+    String said,
     @Nullable NoVerdict noVerdict,
     @Nullable Groups groups,
     List<String> warnings,
@@ -71,10 +73,12 @@ record Standing(
     Map<Boolean, List<String>> warns =
         finding.caveats().stream()
             .collect(Collectors.partitioningBy(c -> doubtful && !run.scope().notes().contains(c)));
+    boolean inHeadline = finding.summary().startsWith(finding.headline());
     return new Standing(
         tone(finding.state(), finding.hurts()),
         finding.label(),
-        finding.incident() == null ? finding.sentences() : finding.headline(),
+        inHeadline ? finding.summary() : finding.headline(),
+        inHeadline || finding.incident() != null ? "" : finding.summary(),
         finding.noVerdict(),
         Groups.of(finding),
         warns.getOrDefault(true, List.of()),

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.hexskew.cli.text.ScanLine;
 import io.hexskew.cli.text.ScanText;
 import io.hexskew.finding.MadeCluster.Load;
+import io.hexskew.model.Cause;
 import io.hexskew.model.GroupFinding;
 import io.hexskew.model.Json;
 import io.hexskew.model.PlacedBy;
@@ -182,6 +183,20 @@ class ClusterFindingsTest {
     assertThat(ranking.topic("hot").summary()).contains("5.7×", "whale").doesNotContain("thin");
     assertThat(ranking.topic("calm").state()).isEqualTo(Finding.State.CALM);
     assertThat(ranking.topic("burst").state()).isEqualTo(Finding.State.UNJUDGED);
+  }
+
+  @Test
+  void mildSkewThatAnIncidentLeavesIsFoundWithItsOwnCause() throws IOException {
+    cluster = new MadeCluster(folder, Rule.DEFAULT);
+    List<Load> shared =
+        with(with(even(12, 100), new Load("a", 5, 80, 100)), new Load("b", 5, 80, 100));
+    cluster.topic(
+        "left", 12, 16, w -> w < 4 ? with(shared, new Load("whale", 3, 2_000, 100)) : shared);
+
+    Finding finding = Finding.of(cluster.backfilled(), "left");
+
+    assertThat(finding.headline()).contains("partition 5 takes 2.3×", "left after 1 incident");
+    assertThat(finding.hot().cause()).isEqualTo(Cause.COLLISION);
   }
 
   @Test

@@ -79,6 +79,8 @@ class LargeReportIT extends BrowserCase {
     }
     open(new MadeRun(folder).topic("rides", 1000, lines), "thousand-partitions");
 
+    // The page opens on the mild skew that is left after the incident.
+    browser.click("select.period [value='1']");
     int hot = MadeRun.partition(stadium, 1000);
     int y = (int) ((hot / 1000.0 - 0.5) * 300);
     browser.drag("[data-chart=heat] .u-over", 0, y + 1, 0, y + 1);
