@@ -4,7 +4,7 @@ import io.hexskew.model.Tumbling;
 import java.time.Duration;
 
 /**
- * How far timestamps may be from the time of arrival and still be believed, in milliseconds.
+ * How far timestamps may be from the time of arrival and still be trusted, in milliseconds.
  *
  * @param behind the grace
  * @param ahead about a window, so that what it lets through cannot fill a row of them

@@ -1,9 +1,8 @@
 package io.hexskew.finding;
 
 import io.hexskew.model.Rule;
-import io.hexskew.skew.SkewScores;
 
-/** From where on a sum of many windows counts as skewed. */
+/** The ratio at which a sum of many windows counts as skewed. */
 public final class Limits {
   /** On two partitions the usual limit would take every last record. */
   private static final double MOST_OF_THE_LOAD = 0.9;
@@ -13,10 +12,5 @@ public final class Limits {
   /** In fair shares of the busiest partition. One partition is never skewed. */
   public static double skewed(Rule rule, int partitions) {
     return Math.min(rule.lastingRatio().doubleValue(), MOST_OF_THE_LOAD * Math.max(2, partitions));
-  }
-
-  /** Whether these records or bytes by partition reach it. */
-  public static boolean isSkewed(long[] loads, Rule rule) {
-    return new SkewScores(loads).ratio() >= skewed(rule, loads.length);
   }
 }

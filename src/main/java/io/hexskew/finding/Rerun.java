@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The whole command that reads one topic of a run again, with some options changed. */
 record Rerun(TopicRun run, Origin origin) {
@@ -44,11 +43,11 @@ record Rerun(TopicRun run, Origin origin) {
     if (!scan) {
       words.addAll(List.of("--out", run.topic().replaceAll("[^\\w.-]", "_") + "-again"));
     }
-    return quoted(words);
+    return Shown.shellWords(words);
   }
 
   String inspect() {
-    return quoted(start("inspect"));
+    return Shown.shellWords(start("inspect"));
   }
 
   private List<String> start(String verb) {
@@ -62,9 +61,5 @@ record Rerun(TopicRun run, Origin origin) {
     }
     words.addAll(List.of("--topic", run.topic()));
     return words;
-  }
-
-  private static String quoted(List<String> words) {
-    return words.stream().map(Shown::shellWord).collect(Collectors.joining(" "));
   }
 }

@@ -16,8 +16,8 @@ import java.util.TreeMap;
 final class TimeSurvey {
   private static final long FAST_CLOCK = Duration.ofMinutes(5).toMillis();
 
-  /** A record this far ahead of those on both sides is a stray, and makes no other record late. */
-  private static final long STRAY = Duration.ofHours(1).toMillis();
+  /** A record this far ahead of those on both sides is an outlier, and makes no other one late. */
+  private static final long OUTLIER = Duration.ofHours(1).toMillis();
 
   private final long now;
   private final SortedMap<String, Long> types = new TreeMap<>();
@@ -51,7 +51,8 @@ final class TimeSurvey {
       long clock = 0;
       for (int i = 0; i < partition.size(); i++) {
         long time = partition.getLong(i);
-        if (i + 1 < partition.size() && time - Math.max(clock, partition.getLong(i + 1)) > STRAY) {
+        if (i + 1 < partition.size()
+            && time - Math.max(clock, partition.getLong(i + 1)) > OUTLIER) {
           ahead++;
         } else {
           clock = Math.max(clock, time);

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a Kafka client properties file on the machine that submits the job. What comes out refers
- * to no other file there, and holds none of the mistakes about which Kafka would quote a secret.
+ * to no other file there, and has none of the mistakes for which Kafka's error message would quote
+ * a secret.
  */
 public final class ClientFile {
   /** UTF-8's byte order mark, as it reads in the encoding of properties files. */

@@ -3,7 +3,7 @@ package io.hexskew.kafka;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Who is in a cluster. */
+/** The nodes of a cluster. */
 public record ClusterMembers(KafkaAdmin admin) {
   /** Each live broker's host and port, by id. */
   public SortedMap<Integer, String> brokers() {

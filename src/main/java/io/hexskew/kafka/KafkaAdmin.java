@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that hexskew asks of Kafka's admin client. A question about several topics is one request
- * with an answer for each, so that one topic's failure or delay is its own. Any thread may call.
+ * with an answer for each, so that one topic's failure or delay does not affect the others. Any
+ * thread may call.
  */
 public final class KafkaAdmin implements AutoCloseable {
   private final KafkaAccess access;

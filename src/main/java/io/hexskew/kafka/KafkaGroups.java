@@ -41,8 +41,8 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /**
  * Lists and describes groups of every protocol, and fetches their commits. A question about many
- * groups takes a request or two for each coordinator, and one group's refusal is its own. The calls
- * block.
+ * groups takes a request or two for each coordinator, and an error for one group does not affect
+ * the others. The calls block.
  */
 public record KafkaGroups(KafkaAdmin admin) {
   /** Brokers before 3.0 answer for one group at a time, and each batch has its own timeout. */

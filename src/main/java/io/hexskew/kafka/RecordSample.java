@@ -12,9 +12,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  */
 public record RecordSample(
     List<ConsumerRecord<byte[], byte[]>> records, Map<Integer, Double> weights, boolean complete) {
-  public static RecordSample empty() {
-    return new RecordSample(List.of(), Map.of(), true);
-  }
 
   public double weight(ConsumerRecord<?, ?> record) {
     return weights.getOrDefault(record.partition(), 0.0);

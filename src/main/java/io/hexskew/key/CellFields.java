@@ -20,7 +20,7 @@ public record CellFields(
     return cell == null && lat == null && lng == null && resolution == null;
   }
 
-  /** Refuses the combinations that make no sense on any input. */
+  /** Refuses the combinations that are invalid for any input. */
   public void validate() {
     if (Stream.of(cell, lat, lng).anyMatch(field -> field != null && field.isBlank())) {
       throw new InputException("--cell-field, --lat-field and --lng-field cannot be empty.");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -45,6 +46,11 @@ public final class Shown {
   public static String list(Collection<String> names) {
     String first = names.stream().limit(LISTED).map(Shown::key).collect(Collectors.joining(", "));
     return names.size() > LISTED ? first + " and " + (names.size() - LISTED) + " more" : first;
+  }
+
+  /** A shell command, or a part of one. */
+  public static String shellWords(List<String> words) {
+    return words.stream().map(Shown::shellWord).collect(Collectors.joining(" "));
   }
 
   /** One word of a shell command. */

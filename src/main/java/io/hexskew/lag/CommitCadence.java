@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How often a group commits on a partition, and how long records have waited for the next commit. A
- * commit shows only when it moves the offset, so silence must not pass for a slow cadence.
+ * commit shows only when it moves the offset, so an idle partition must not be taken for one with
+ * infrequent commits.
  *
  * @param usual the longest recent time between commits
  */

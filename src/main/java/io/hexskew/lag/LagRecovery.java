@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Measures how long a peak in a group's total lag takes to halve. The saw-tooth between commits is
- * no peak: one counts only if a commit has left a backlog and over half of it standing.
+ * no peak: one counts only if a commit has left a backlog, and over half of the peak, unconsumed.
  *
  * @param halfLife of the latest peak that has halved, in milliseconds
  */

@@ -3,7 +3,7 @@ package io.hexskew.lag;
 /**
  * Which offsets behind a commit are records that wait to be read. Transaction markers and aborted
  * records take offsets too, many consumers never commit past them, and only fetching could tell
- * them apart. So what a commit leaves behind gets the benefit of the doubt, once.
+ * them apart. So the offsets that a commit leaves behind are at first assumed not to be records.
  *
  * @param from the first offset that is taken to be an unread record
  * @param end how far the group can read

@@ -25,32 +25,4 @@ public record GroupLag(
     @Nullable Double recoveryHalfLifeSeconds,
     @Nullable Double retentionLeftSeconds,
     @Nullable GroupFinding finding,
-    @Nullable String member) {
-
-  /** The figures of a group that has no finding. */
-  public GroupLag(
-      String group,
-      boolean stopped,
-      List<@Nullable Long> records,
-      List<@Nullable Double> seconds,
-      List<@Nullable Boolean> straggling,
-      List<@Nullable Double> straggled,
-      @Nullable Double lagSkew,
-      @Nullable Double stragglerShare,
-      @Nullable Double recoveryHalfLifeSeconds,
-      @Nullable Double retentionLeftSeconds) {
-    this(
-        group,
-        stopped,
-        records,
-        seconds,
-        straggling,
-        straggled,
-        lagSkew,
-        stragglerShare,
-        recoveryHalfLifeSeconds,
-        retentionLeftSeconds,
-        null,
-        null);
-  }
-}
+    @Nullable String member) {}

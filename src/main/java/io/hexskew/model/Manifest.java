@@ -26,18 +26,6 @@ public record Manifest(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         Map<String, TopicOptions> overrides) {
 
-  /** A run whose topics all have the same options. */
-  public Manifest(
-      int schema,
-      Duration window,
-      Duration grace,
-      Rule rule,
-      CountMode count,
-      @Nullable String routing,
-      List<Scope> topics) {
-    this(schema, window, grace, rule, count, routing, topics, Map.of());
-  }
-
   public TopicOptions optionsOf(String topic) {
     return overrides.getOrDefault(topic, new TopicOptions(window, grace, rule, count));
   }

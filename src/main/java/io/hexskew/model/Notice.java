@@ -2,7 +2,7 @@ package io.hexskew.model;
 
 import java.io.Serializable;
 
-/** Something besides counts that the operator which scores a topic must know. */
+/** An event, other than counts, that the source reports to the score operator. */
 public sealed interface Notice {
 
   /** Each reader sends this first for a topic, and again after every restore. */

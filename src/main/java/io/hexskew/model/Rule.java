@@ -39,37 +39,14 @@ public record Rule(
           Duration.ofHours(12),
           false,
           Duration.ofHours(24),
-          LASTING_RATIO);
+          LASTING_RATIO,
+          PageOn.RATIO);
 
   /** A format 1 run names neither setting of the lasting test, and was judged without it. */
   public Rule {
     lastingSpan = requireNonNullElse(lastingSpan, Duration.ZERO);
     lastingRatio = requireNonNullElse(lastingRatio, LASTING_RATIO);
     pageOn = requireNonNullElse(pageOn, PageOn.RATIO);
-  }
-
-  /** The rule of a job that watches no consumer groups. */
-  public Rule(
-      BigDecimal threshold,
-      BigDecimal ratioThreshold,
-      int consecutive,
-      BigDecimal clearFactor,
-      @Nullable Long minEvents,
-      Duration quietTimeout,
-      boolean requireLag,
-      Duration lastingSpan,
-      BigDecimal lastingRatio) {
-    this(
-        threshold,
-        ratioThreshold,
-        consecutive,
-        clearFactor,
-        minEvents,
-        quietTimeout,
-        requireLag,
-        lastingSpan,
-        lastingRatio,
-        PageOn.RATIO);
   }
 
   public boolean testsLasting() {
@@ -89,20 +66,6 @@ public record Rule(
 
   /** The same rule with other limits for the k-in-a-row test. */
   public Rule withAcute(BigDecimal threshold, BigDecimal ratioThreshold, int consecutive) {
-    return new Rule(
-        threshold,
-        ratioThreshold,
-        consecutive,
-        clearFactor,
-        minEvents,
-        quietTimeout,
-        requireLag,
-        lastingSpan,
-        lastingRatio,
-        pageOn);
-  }
-
-  public Rule withLasting(Duration lastingSpan, BigDecimal lastingRatio) {
     return new Rule(
         threshold,
         ratioThreshold,

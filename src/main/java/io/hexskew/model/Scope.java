@@ -44,32 +44,6 @@ public record Scope(
     placing = requireNonNullElse(placing, Placing.UNKNOWN);
   }
 
-  /** Where nothing is known of what placed the records. */
-  public Scope(
-      String topic,
-      Instant from,
-      @Nullable Instant to,
-      boolean openStart,
-      boolean openEnd,
-      List<Width> widths,
-      long expectedEvents,
-      @Nullable Keying keys,
-      int finerSample,
-      List<String> notes) {
-    this(
-        topic,
-        from,
-        to,
-        openStart,
-        openEnd,
-        widths,
-        expectedEvents,
-        keys,
-        Placing.UNKNOWN,
-        finerSample,
-        notes);
-  }
-
   /** The topic has so many partitions from {@code since} on. */
   public record Width(Instant since, int partitions) implements Serializable {}
 
@@ -112,16 +86,23 @@ public record Scope(
       requireNonNull(partitioner);
       grid = requireNonNullElse(grid, "h3");
     }
-
-    public Keying(String form, byte[] example, String partitioner, double explained) {
-      this(form, example, partitioner, explained, "h3", null);
-    }
   }
 
   /** An empty range, for a topic that could not be read. */
   public static Scope unread(String topic, Tumbling windows, Instant now) {
     Instant at = Instant.ofEpochMilli(windows.start(now.toEpochMilli()));
-    return new Scope(topic, at, at, false, false, List.of(new Width(at, 1)), 0, null, 0, List.of());
+    return new Scope(
+        topic,
+        at,
+        at,
+        false,
+        false,
+        List.of(new Width(at, 1)),
+        0,
+        null,
+        Placing.UNKNOWN,
+        0,
+        List.of());
   }
 
   /** The same range, as if the topic had always had so many partitions. */

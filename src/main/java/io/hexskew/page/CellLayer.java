@@ -10,9 +10,9 @@ import java.util.function.ToDoubleFunction;
 /**
  * The cells of one map.
  *
- * @param opening what the map opens on. It leaves out far strays, such as a few failed fixes at 0°,
- *     0°, which would shrink a city to a dot; but not the busiest cell, which may be the whole
- *     story
+ * @param opening what the map opens on. It leaves out distant outliers, such as a few failed fixes
+ *     at 0°, 0°, which would shrink a city to a dot; but not the busiest cell, which may be the
+ *     cause of the skew
  * @param all the box around every cell
  */
 public record CellLayer(List<Shape> shapes, Box opening, Box all) {
@@ -20,12 +20,12 @@ public record CellLayer(List<Shape> shapes, Box opening, Box all) {
   public static CellLayer of(List<Shape> shapes) {
     List<Box> boxes = shapes.stream().map(Shape::box).toList();
     Box all = around(boxes);
-    List<Box> bulk = new ArrayList<>(withoutStrays(boxes, all));
+    List<Box> bulk = new ArrayList<>(withoutOutliers(boxes, all));
     bulk.add(Collections.max(shapes, Comparator.comparingLong(Shape::records)).box());
     return new CellLayer(shapes, around(bulk), all);
   }
 
-  private static List<Box> withoutStrays(List<Box> boxes, Box all) {
+  private static List<Box> withoutOutliers(List<Box> boxes, Box all) {
     double lng = quantile(boxes, box -> Box.nearest(box.middleLng(), all.middleLng()), 0.5);
     double lat = quantile(boxes, Box::middleLat, 0.5);
     ToDoubleFunction<Box> reach =
@@ -40,7 +40,7 @@ public record CellLayer(List<Shape> shapes, Box opening, Box all) {
     return boxes.stream().mapToDouble(value).sorted().toArray()[(int) (share * (boxes.size() - 1))];
   }
 
-  /** It leaves out the widest stretch of longitude that holds none. */
+  /** It leaves out the widest range of longitude that holds no box. */
   private static Box around(List<Box> boxes) {
     double[] middles =
         boxes.stream().mapToDouble(box -> Box.nearest(box.middleLng(), 0)).sorted().toArray();

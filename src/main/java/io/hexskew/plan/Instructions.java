@@ -16,7 +16,10 @@ import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An option's steps and its whole cost, in words. Its fix has given what is particular to it. */
+/**
+ * An option's steps and its whole cost, in words. Its {@code Fix} supplies the steps that are
+ * specific to it.
+ */
 record Instructions(ProducerModel producer, Commands commands) {
   private static final String LIBRARY =
       "Add the library io.hexskew:hexskew-client to every producer, with these settings.";

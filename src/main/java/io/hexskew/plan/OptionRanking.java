@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses among scored options. One that gives up more must clearly beat those that give up less.
+ * Chooses among scored options. A more disruptive one must clearly beat the less disruptive ones.
  */
 final class OptionRanking {
   /** New keys or lost order that do not even end the skew must gain this share. */

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 
 /** What a scenario makes of the scored windows, under the run's own alert rule. */
 final class Prediction {
-  /** The scored part is also cut into so many, to tell a steady gain from a lucky one. */
+  /** The scored part is also cut into so many, to tell a steady gain from one by chance. */
   private static final int PARTS = 4;
 
   private final TopicTraffic traffic;

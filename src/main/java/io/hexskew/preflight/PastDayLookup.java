@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the hours before a live job's first window by offsets, so that it need not wait a day to
- * speak.
+ * Counts the hours before a live job's first window by offsets, so that the lasting test has
+ * history from the start.
  */
 final class PastDayLookup {
   static final Duration SPAN = Duration.ofHours(25);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The partitions of one topic whose number is {@code id} modulo the topic's count of splits,
  * present and future. Since every partition that can ever exist already has a reader, that reader
- * can vouch for it, and a window never closes over a partition that was added a moment ago.
+ * reports its progress, and a window never closes over a partition that was added a moment ago.
  *
  * @param pastDay in a topic's first split, until its reader has passed it on
  */

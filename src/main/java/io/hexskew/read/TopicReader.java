@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One reader's share of one topic: whether it can be read, how far it may run ahead, and what has
- * been counted since the last handover. Trouble stalls it, and no other topic.
+ * been counted since the last handover. A failure pauses this topic and no other.
  */
 final class TopicReader {
   private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
@@ -252,7 +252,7 @@ final class TopicReader {
       splits.abandon();
     } else if (!message.equals(trouble)) {
       trouble = message;
-      LOG.warn("{} Its windows wait.", message);
+      LOG.warn("{} This topic is paused until that is fixed.", message);
       if (KafkaErrors.isMissingTopic(cause)) {
         notices.add(new Notice.Missing(now));
       }

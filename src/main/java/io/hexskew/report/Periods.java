@@ -62,7 +62,7 @@ final class Periods {
     return whole;
   }
 
-  /** The page opens on the first, so that it shows what the verdict speaks of. */
+  /** The page opens on the first, so that it shows the period of the verdict. */
   List<Drawing> drawings(BaseMap base, Budget budget) {
     List<Drawing> drawings = new ArrayList<>();
     if (whole.records().total() > 0) {

@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** Keeps the holds of the groups with the wrapper short: it places fences, estimates and waits. */
+/**
+ * Limits how long groups that use the ordered consumer are held at a barrier: it places fences,
+ * estimates and waits.
+ */
 final class Holds {
   /** A fence is looked for in this many offsets, and then in eight times as many before them. */
   private static final long FIRST_RANGE = 500;

@@ -189,6 +189,8 @@ public final class KafkaLiveTopic implements LiveTopic, AutoCloseable {
         null,
         null,
         null,
+        null,
+        null,
         null);
   }
 

@@ -6,8 +6,9 @@ import java.time.Instant;
 import java.util.function.Consumer;
 
 /**
- * Keeps two rollouts of one topic apart, by notes in the routing topic. The log's order settles who
- * came first. A holder counts as dead when it is seen to stay silent, so no clocks are compared.
+ * Prevents concurrent rollouts of one topic, through records in the routing topic. The log's order
+ * settles who came first. A holder counts as dead when it is seen to stay silent, so no clocks are
+ * compared.
  */
 final class Lease {
   static final Duration RENEW_EVERY = Duration.ofSeconds(1);

@@ -41,7 +41,7 @@ record RolloutState(
   }
 
   /**
-   * How things stood before the first move.
+   * The state before the first move.
    *
    * @param lag in seconds, by group and partition
    * @param relieved the partitions that the table takes load from

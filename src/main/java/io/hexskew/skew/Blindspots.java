@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is known to be wrong with the counts of windows that are not published yet. */
+/** Known gaps and errors in the counts of windows that are not published yet. */
 public record Blindspots(List<Notice.Gap> gaps, List<Notice.Doubt> doubts) {
   public static final Blindspots NONE = new Blindspots(List.of(), List.of());
 

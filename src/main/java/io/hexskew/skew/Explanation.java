@@ -4,14 +4,12 @@ import io.hexskew.count.Busy;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.Alert.Basis;
 import io.hexskew.model.Cause;
-import io.hexskew.model.Diagnosis;
 import io.hexskew.model.PlacedBy;
 import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.model.SplitBy;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
-import io.hexskew.model.Window;
 import io.hexskew.place.Places;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,32 +139,6 @@ public record Explanation(
         Causes.isAssignedUnevenly(pool),
         finer(pool, advised),
         inUse(pool.events()),
-        null,
-        null);
-  }
-
-  /** From a published window alone, where no pooled counts are at hand. */
-  public static Explanation ofWindow(Window window, int partition, Cause cause) {
-    Diagnosis diagnosis = window.diagnosis();
-    return new Explanation(
-        partition,
-        window.counts().length,
-        Basis.RECORDS,
-        cause,
-        PartitionLoads.share(window.counts(), partition),
-        diagnosis == null ? null : diagnosis.cell(),
-        diagnosis == null ? null : diagnosis.key(),
-        switch (cause) {
-          case UNKNOWN -> Keys.UNREAD;
-          case UNKEYED -> Keys.BROKEN;
-          default -> window.topKeys() == null ? Keys.CELLS : Keys.OPAQUE;
-        },
-        0,
-        0,
-        1,
-        false,
-        null,
-        inUse(window.counts()),
         null,
         null);
   }

@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Samples the records that wait for groups, between the commit and the end of a partition. */
@@ -174,6 +173,6 @@ public final class Backlogs implements AutoCloseable {
             "--partition", String.valueOf(stuck.partition()),
             "--offset", String.valueOf(stuck.offset()),
             "--max-messages", "1"));
-    return words.stream().map(Shown::shellWord).collect(Collectors.joining(" "));
+    return Shown.shellWords(words);
   }
 }

@@ -8,6 +8,7 @@ import io.hexskew.model.Alert;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -167,7 +169,19 @@ class DiffCommandTest {
     Instant from = windows.get(0).start();
     Instant to = windows.get(windows.size() - 1).end();
     List<Scope.Width> widths = List.of(new Scope.Width(from, PARTITIONS));
-    Scope scope = new Scope(Evaluated.TOPIC, from, to, false, false, widths, 0, null, 0, List.of());
+    Scope scope =
+        new Scope(
+            Evaluated.TOPIC,
+            from,
+            to,
+            false,
+            false,
+            widths,
+            0,
+            null,
+            Placing.UNKNOWN,
+            0,
+            List.of());
     Manifest manifest =
         new Manifest(
             Json.SCHEMA,
@@ -176,7 +190,8 @@ class DiffCommandTest {
             Rule.DEFAULT,
             CountMode.RECORDS,
             null,
-            List.of(scope));
+            List.of(scope),
+            Map.of());
     Files.writeString(run.resolve(RunLayout.MANIFEST), Json.write(manifest));
     return run;
   }

@@ -6,6 +6,7 @@ import io.hexskew.model.Notice;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Rules;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,7 +42,7 @@ class FindingTest {
 
   @Test
   void andWithoutTheLastingTest() {
-    Rule acute = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+    Rule acute = Rules.lasting(Duration.ZERO);
 
     assertThat(new Evaluated(12, acute).windows(288, WARM).findings().headline())
         .contains("is skewed", "without the lasting test");

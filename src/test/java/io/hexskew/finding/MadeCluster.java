@@ -22,6 +22,7 @@ import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.run.RunStore;
 import io.hexskew.testing.Evaluated;
+import io.hexskew.testing.Rules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -63,7 +64,7 @@ public final class MadeCluster {
 
   /** Under the rule of a scan of the last hour. */
   public MadeCluster(Path folder) {
-    this(folder, Rule.DEFAULT.withLasting(Duration.ofHours(1), Rule.DEFAULT.lastingRatio()));
+    this(folder, Rules.lasting(Duration.ofHours(1)));
   }
 
   /** So many records of 100 bytes on each partition, under five keys of its own. */
@@ -96,7 +97,18 @@ public final class MadeCluster {
     }
     List<Scope.Width> widths = List.of(new Scope.Width(START, partitions));
     scopes.add(
-        new Scope(topic, START, start(windows), false, false, widths, 0, null, 0, List.of())
+        new Scope(
+                topic,
+                START,
+                start(windows),
+                false,
+                false,
+                widths,
+                0,
+                null,
+                Placing.UNKNOWN,
+                0,
+                List.of())
             .placed(null, placing));
     end = start(windows).isAfter(end) ? start(windows) : end;
     leaders.put(topic, Collections.nCopies(partitions, 1));
@@ -170,7 +182,14 @@ public final class MadeCluster {
     store.add(Origin.UNKNOWN.with("bootstrap-servers", "kafka:9092"));
     store.begin(
         new Manifest(
-            Json.SCHEMA, Evaluated.WINDOW, Duration.ZERO, rule, CountMode.RECORDS, null, scopes));
+            Json.SCHEMA,
+            Evaluated.WINDOW,
+            Duration.ZERO,
+            rule,
+            CountMode.RECORDS,
+            null,
+            scopes,
+            Map.of()));
     return RunFolder.open(folder);
   }
 

@@ -196,7 +196,7 @@ public final class RunBuilder {
     long id = OpaqueKey.idOf(key);
     fnv1a.put(id, OpaqueKey.fnv1a(key));
     texts.put(id, text);
-    keys = new Scope.Keying(Scope.Keying.OPAQUE, new byte[0], "murmur2", 1);
+    keys = new Scope.Keying(Scope.Keying.OPAQUE, new byte[0], "murmur2", 1, "h3", null);
     return add(window, id, partition, events);
   }
 
@@ -241,7 +241,18 @@ public final class RunBuilder {
     flush();
     List<Scope.Width> widths = List.of(new Scope.Width(from, partitions));
     scopes.add(
-        new Scope(topic, from, to, false, false, widths, 0, keys, finerSample, List.of())
+        new Scope(
+                topic,
+                from,
+                to,
+                false,
+                false,
+                widths,
+                0,
+                keys,
+                Placing.UNKNOWN,
+                finerSample,
+                List.of())
             .placed(keys, placing));
     append(RunLayout.DONE, new RunEnd(Json.SCHEMA, topic, windows, alerts, null));
     windows = 0;
@@ -257,7 +268,8 @@ public final class RunBuilder {
   RunFolder build(CountMode mode) {
     next(topic);
     Manifest manifest =
-        new Manifest(Json.SCHEMA, window, Duration.ZERO, Rule.DEFAULT, mode, null, scopes);
+        new Manifest(
+            Json.SCHEMA, window, Duration.ZERO, Rule.DEFAULT, mode, null, scopes, Map.of());
     append(folder.resolve(RunLayout.MANIFEST), manifest);
     return RunFolder.open(folder);
   }

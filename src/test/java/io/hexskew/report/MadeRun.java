@@ -12,6 +12,7 @@ import io.hexskew.model.CountMode;
 import io.hexskew.model.Impact;
 import io.hexskew.model.Json;
 import io.hexskew.model.Manifest;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.RunEnd;
 import io.hexskew.model.Scope;
@@ -24,6 +25,7 @@ import io.hexskew.run.RunLayout;
 import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.SkewScores;
+import io.hexskew.testing.Rules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,7 +121,7 @@ public final class MadeRun {
   /** These windows under the k-in-a-row rule alone, so that each letter decides. */
   static TopicRun acute(String verdicts) {
     List<Window> windows = windows("t", verdicts);
-    Rule rule = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+    Rule rule = Rules.lasting(Duration.ZERO);
     return inMemory(windows, rule, alerts(windows, rule));
   }
 
@@ -139,7 +141,8 @@ public final class MadeRun {
     int partitions = windows.isEmpty() ? 4 : windows.get(0).counts().length;
     Instant end = windows.isEmpty() ? START : windows.get(windows.size() - 1).end();
     List<Scope.Width> widths = List.of(new Scope.Width(START, partitions));
-    return new Scope(topic, START, end, true, true, widths, 0, null, 0, List.of(notes));
+    return new Scope(
+        topic, START, end, true, true, widths, 0, null, Placing.UNKNOWN, 0, List.of(notes));
   }
 
   /** Adds a topic with these windows, their alerts, and no cells. */
@@ -192,7 +195,14 @@ public final class MadeRun {
   public RunFolder finish(CountMode count) throws IOException {
     Manifest manifest =
         new Manifest(
-            Json.SCHEMA, WINDOW, Duration.ofSeconds(30), Rule.DEFAULT, count, null, scopes);
+            Json.SCHEMA,
+            WINDOW,
+            Duration.ofSeconds(30),
+            Rule.DEFAULT,
+            count,
+            null,
+            scopes,
+            Map.of());
     Files.writeString(folder.resolve(RunLayout.MANIFEST), Json.write(manifest));
     return RunFolder.open(folder);
   }

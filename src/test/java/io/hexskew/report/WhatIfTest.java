@@ -3,6 +3,7 @@ package io.hexskew.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.finding.WindowDigest;
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -43,7 +44,8 @@ class WhatIfTest {
             Duration.ofHours(12),
             false,
             Duration.ZERO,
-            Rule.DEFAULT.lastingRatio());
+            Rule.DEFAULT.lastingRatio(),
+            PageOn.RATIO);
 
     for (WhatIf table : WhatIf.of(MadeRun.briefs("BBBBBCCCC"), own)) {
       assertThat(table.rows().stream().flatMap(row -> row.outcomes().stream()))

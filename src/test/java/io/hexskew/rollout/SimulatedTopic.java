@@ -181,7 +181,7 @@ final class SimulatedTopic implements LiveTopic, RoutingStore {
 
   static GroupLag lag(List<Long> records, List<Double> seconds) {
     return new GroupLag(
-        GROUP, false, records, seconds, List.of(), List.of(), null, null, null, null);
+        GROUP, false, records, seconds, List.of(), List.of(), null, null, null, null, null, null);
   }
 
   private Map<Integer, Long> each(IntToLongFunction offset) {

@@ -7,6 +7,7 @@ import io.hexskew.finding.Finding.Outcome;
 import io.hexskew.model.Cause;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
+import io.hexskew.testing.Rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.SplittableRandom;
@@ -49,7 +50,7 @@ class ShortRangeTest {
   /** A window has {@code each} records a partition on average, and one key so many fair shares. */
   private Finding judged(Duration length, int partitions, double each, double hot) {
     ScanRange range = new ScanRange(Instant.EPOCH, Instant.EPOCH.plus(length).minusSeconds(30));
-    Rule rule = Rule.DEFAULT.withLasting(range.lastingSpan(), Rule.DEFAULT.lastingRatio());
+    Rule rule = Rules.lasting(range.lastingSpan());
     return new Evaluated(partitions, rule, range.window(), 0)
         .windows(
             (int) range.length().dividedBy(range.window()) - 1,

@@ -2,6 +2,7 @@ package io.hexskew.skew;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
@@ -171,6 +172,7 @@ class AlertRuleTest {
         Duration.ofMillis(QUIET_WINDOWS),
         requireLag,
         Duration.ZERO,
-        Rule.DEFAULT.lastingRatio());
+        Rule.DEFAULT.lastingRatio(),
+        PageOn.RATIO);
   }
 }

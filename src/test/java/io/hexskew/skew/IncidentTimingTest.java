@@ -20,6 +20,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Rules;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -273,9 +274,7 @@ class IncidentTimingTest {
 
   @Test
   void aSpanOfZeroTurnsOffTheLastingTestBytesAndQuietHoursAndNothingElse() {
-    Evaluated plain =
-        new Evaluated(
-            PARTITIONS, Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio()));
+    Evaluated plain = new Evaluated(PARTITIONS, Rules.lasting(Duration.ZERO));
     assertThat(plain.windows(DAY, hot(3, 200)).windows(HOUR, large(5, 20_000)).alerts()).isEmpty();
 
     plain.windows(HOUR, counts -> counts.add(HOT_CELL, 3, 70, 100)).windows(HOUR, hot(7, 900));
@@ -287,7 +286,7 @@ class IncidentTimingTest {
 
   @Test
   void theSpanAndTheRatioCanBeSet() {
-    Rule rule = Rule.DEFAULT.withLasting(Duration.ofHours(2), new BigDecimal("1.4"));
+    Rule rule = Rules.lasting(Duration.ofHours(2), new BigDecimal("1.4"));
 
     assertThat(new Evaluated(PARTITIONS, rule).windows(DAY, hot(3, 70)).story())
         .containsExactly("firing warning lasting records collision 3@40m");

@@ -141,13 +141,15 @@ class PagingTest {
                   null,
                   null,
                   null,
+                  null,
+                  null,
                   null));
       case 'u' ->
           Map.of(
               "eta",
               new GroupLag(
-                  "eta", false, unknown(), unknown(), unknown(), unknown(), null, null, null,
-                  null));
+                  "eta", false, unknown(), unknown(), unknown(), unknown(), null, null, null, null,
+                  null, null));
       default -> Map.of();
     };
   }

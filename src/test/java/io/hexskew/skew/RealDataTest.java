@@ -8,6 +8,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Austin;
 import io.hexskew.testing.Evaluated;
+import io.hexskew.testing.Rules;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -65,7 +66,7 @@ class RealDataTest {
   @ParameterizedTest
   @ValueSource(ints = {5, 6, 7})
   void austinIsAsComputedIndependently(int resolution) {
-    Rule acute = Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio());
+    Rule acute = Rules.lasting(Duration.ZERO);
     Evaluated topic = RealData.AUSTIN.at(resolution, Austin.PARTITIONS, acute, 0);
 
     Austin.assertExpected(resolution, topic.windows(), topic.alerts());

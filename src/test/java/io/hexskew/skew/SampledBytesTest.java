@@ -16,6 +16,7 @@ import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
 import io.hexskew.run.Origin;
 import io.hexskew.testing.History;
+import io.hexskew.testing.Rules;
 import io.hexskew.testing.Starts;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,8 +53,7 @@ class SampledBytesTest {
   }
 
   private static Finding hour(double part, double times) {
-    Rule rule =
-        Rule.DEFAULT.withLasting(Duration.ofMinutes(WINDOWS + 1), Rule.DEFAULT.lastingRatio());
+    Rule rule = Rules.lasting(Duration.ofMinutes(WINDOWS + 1));
     Duration minute = Duration.ofMinutes(1);
     Scope scope = Starts.until(WINDOWS, "uploads", 12).scope();
     ScoringConfig config =

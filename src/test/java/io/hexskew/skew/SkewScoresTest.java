@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.hexskew.model.Band;
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import java.math.BigDecimal;
@@ -58,7 +59,8 @@ class SkewScoresTest {
             Duration.ofHours(1),
             false,
             Duration.ZERO,
-            Rule.DEFAULT.lastingRatio());
+            Rule.DEFAULT.lastingRatio(),
+            PageOn.RATIO);
 
     assertThat(List.of(Rule.DEFAULT.minEventsOn(12), low.minEventsOn(9), low.minEventsOn(10)))
         .containsExactly(60L, 500L, 556L);

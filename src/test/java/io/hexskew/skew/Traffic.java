@@ -46,6 +46,8 @@ final class Traffic {
             null,
             null,
             null,
+            null,
+            null,
             null));
   }
 }

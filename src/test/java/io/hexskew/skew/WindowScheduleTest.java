@@ -6,6 +6,7 @@ import io.hexskew.count.LocalAggregator;
 import io.hexskew.count.PartialCounts;
 import io.hexskew.count.WindowSummary;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Scope;
 import io.hexskew.model.Tumbling;
@@ -113,6 +114,7 @@ class WindowScheduleTest {
         List.of(new Scope.Width(Instant.EPOCH, 1)),
         0,
         null,
+        Placing.UNKNOWN,
         0,
         List.of());
   }

@@ -61,7 +61,7 @@ public final class Evaluated {
     Instant start = Instant.ofEpochMilli(from);
     List<Scope.Width> widths = List.of(new Scope.Width(start, partitions));
     scope =
-        new Scope(TOPIC, start, null, true, true, widths, 0, null, 0, List.of())
+        new Scope(TOPIC, start, null, true, true, widths, 0, null, Placing.UNKNOWN, 0, List.of())
             .placed(null, placing);
     config =
         new ScoringConfig(

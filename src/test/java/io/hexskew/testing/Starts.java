@@ -1,5 +1,6 @@
 package io.hexskew.testing;
 
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.preflight.TopicStart;
 import java.time.Instant;
@@ -30,6 +31,7 @@ public final class Starts {
 
   private static Scope scope(String topic, int partitions, Instant to) {
     List<Scope.Width> widths = List.of(new Scope.Width(History.START, partitions));
-    return new Scope(topic, History.START, to, false, false, widths, 1, null, 0, List.of());
+    return new Scope(
+        topic, History.START, to, false, false, widths, 1, null, Placing.UNKNOWN, 0, List.of());
   }
 }

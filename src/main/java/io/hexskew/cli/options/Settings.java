@@ -11,6 +11,7 @@ import io.hexskew.launch.FlinkHost;
 import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.model.InputException;
+import io.hexskew.model.PageOn;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.routing.internal.RoutingTable;
@@ -158,7 +159,8 @@ public final class Settings {
         get(RuleOptions.QUIET_TIMEOUT),
         get(LagOptions.REQUIRE_LAG),
         get(RuleOptions.LASTING_SPAN),
-        get(RuleOptions.LASTING_RATIO));
+        get(RuleOptions.LASTING_RATIO),
+        PageOn.RATIO);
   }
 
   public GroupSubscription groups() {

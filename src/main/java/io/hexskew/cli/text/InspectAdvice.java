@@ -17,11 +17,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows from an inspection.
+ * The advice and options that an inspection suggests.
  *
  * @param notes conclusions, a sentence or two each
  * @param watch the command to run next, quoted for a shell
@@ -59,8 +58,7 @@ public record InspectAdvice(List<String> notes, String watch) {
     placement(found, notes);
     PlacingWords.split(found.placing()).ifPresent(notes::add);
     disorder(found.timestamps(), grace, notes, words);
-    return new InspectAdvice(
-        notes, words.stream().map(Shown::shellWord).collect(Collectors.joining(" ")));
+    return new InspectAdvice(notes, Shown.shellWords(words));
   }
 
   private static void keys(Inspection found, List<String> notes, List<String> words) {

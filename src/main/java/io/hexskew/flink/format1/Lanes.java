@@ -5,6 +5,7 @@ import io.hexskew.flink.savepoint.Savepoint;
 import io.hexskew.flink.source.PartitionSplit;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Json;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Scope;
 import io.hexskew.read.Split;
 import java.time.Duration;
@@ -75,6 +76,7 @@ record Lanes(Duration window, CountMode count, Map<Integer, Lane> byId) {
         List.of(new Scope.Width(from, any.partitions())),
         0,
         null,
+        Placing.UNKNOWN,
         0,
         List.of());
   }

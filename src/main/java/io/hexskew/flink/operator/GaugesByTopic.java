@@ -8,7 +8,9 @@ import java.util.Map;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.metrics.MetricGroup;
 
-/** The gauges of the topics that a subtask scores, and the marks of those that it has dropped. */
+/**
+ * The gauges of the topics that a subtask scores, and the tombstones of those that it has dropped.
+ */
 final class GaugesByTopic {
   /**
    * Series that merely vanish mean a lost job to the alert rules. So a dropped topic leaves two

@@ -26,7 +26,7 @@ final class SourceEvents {
 
   /**
    * To every reader of a backfill: all are at the end. One that finished sooner would leave no
-   * splits in a checkpoint, and after a restore nobody would speak for them.
+   * splits in a checkpoint, and after a restore no reader would report their progress.
    */
   record Finish() implements SourceEvent {}
 }

@@ -18,7 +18,8 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 /**
  * Counts any number of Kafka topics. The connector's source would hand over single records, with
  * one watermark that either waits for ever on an empty partition or calls a slow one idle; this one
- * hands over packed counts, and closes each topic's windows only on proof.
+ * hands over packed counts, and closes a topic's window only when every partition is known to be
+ * past it.
  */
 public final class TopicSource implements Source<Message, PartitionSplit, EnumeratorState> {
   private static final long serialVersionUID = 1L;

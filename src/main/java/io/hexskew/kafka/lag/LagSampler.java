@@ -36,8 +36,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Samples and judges the lag on any number of topics, with one thread and one admin client.
- * Whatever goes wrong there makes lag unknown until it comes right, and reaches nobody else.
+ * Samples and judges the lag on any number of topics, with one thread and one admin client. A
+ * failure there makes lag unknown until a sample succeeds, and does not fail the job.
  */
 public final class LagSampler implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LagSampler.class);

@@ -66,7 +66,7 @@ public record DecodingConfig(
     return !fields.isEmpty() || !tryKeys.isEmpty();
   }
 
-  /** Refuses the combinations that make no sense on any input. */
+  /** Refuses the combinations that are invalid for any input. */
   public void validate() {
     fields.validate();
     Integer resolution = fields.resolution();

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The whole commands that a plan's steps show, quoted for the shell. */
 public final class Commands {
@@ -84,6 +83,6 @@ public final class Commands {
   }
 
   private static String quoted(List<String> words) {
-    return words.stream().map(word -> " " + Shown.shellWord(word)).collect(Collectors.joining());
+    return words.isEmpty() ? "" : " " + Shown.shellWords(words);
   }
 }

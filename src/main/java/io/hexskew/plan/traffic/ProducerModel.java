@@ -38,7 +38,7 @@ public final class ProducerModel {
   /** The route of records that remain wherever they were found. */
   public static final int[] STAY = {};
 
-  /** Under this share the best partitioner is only the luckiest. */
+  /** Under this share the best partitioner matches only by chance. */
   private static final double MAJORITY = 0.5;
 
   /** How a record's key follows from what the run counted. */

@@ -7,6 +7,7 @@ import io.hexskew.key.grid.Grid;
 import io.hexskew.model.Alert;
 import io.hexskew.model.Rule;
 import io.hexskew.testing.Evaluated;
+import io.hexskew.testing.Rules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ class IncidentGaugesTest {
 
   @Test
   void aRoamingHotCellLeavesNoSeriesOfAnOldPlace() {
-    topic = new Evaluated(12, Rule.DEFAULT.withLasting(Duration.ZERO, Rule.DEFAULT.lastingRatio()));
+    topic = new Evaluated(12, Rules.lasting(Duration.ZERO));
     for (int i = 0; i < 20; i++) {
       long cell = Geo.cellAt(39, -12 - i, 7);
       windows(3, counts -> counts.add(cell, 3, 2400, 100));

@@ -98,7 +98,8 @@ class MaskingOperatorTest {
   @Test
   void theExampleOfAKeyKeepsOnlyItsCell() {
     Scope.Keying keying =
-        new Scope.Keying("prefixed", "ada:87489e346ffffff".getBytes(UTF_8), "murmur2", 1);
+        new Scope.Keying(
+            "prefixed", "ada:87489e346ffffff".getBytes(UTF_8), "murmur2", 1, "h3", null);
     assertThat(new StateMasking(new KeyMask(HOT)).apply(keying).example())
         .asString(UTF_8)
         .isEqualTo("87489e346ffffff");

@@ -142,7 +142,9 @@ class MergeAndScoreTest {
   void lagDoesNotPileUpWhileATopicIsStalled() throws Exception {
     List<Long> records = Arrays.asList(1L, null);
     GroupLag lag =
-        new GroupLag("g", false, records, List.of(), List.of(), List.of(), null, null, null, null);
+        new GroupLag(
+            "g", false, records, List.of(), List.of(), List.of(), null, null, null, null, null,
+            null);
     for (int m = 0; m < 500; m++) {
       notice("a", new Notice.Lag(minute(m), lag));
     }

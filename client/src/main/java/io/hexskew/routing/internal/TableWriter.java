@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 
-/** Spells a routing table, and the version that proves its content. */
+/** Writes a routing table as JSON, with a version that is a hash of its content. */
 final class TableWriter {
   /** Starts a version that is a hash of the content. */
   static final String HASHED = "sha256-";
