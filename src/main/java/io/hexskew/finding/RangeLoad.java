@@ -173,7 +173,7 @@ public final class RangeLoad {
   private KeyShare share(Keys of, long id) {
     long own = of.records().total(id);
     long known = of.intervals().events();
-    double share = (double) own / (known > 0 ? known : records.total());
+    double share = (double) own / Math.max(own, known > 0 ? known : records.total());
     return new KeyShare(
         id,
         text(id),
