@@ -192,7 +192,12 @@ public final class RecentTraffic implements AutoCloseable {
     }
     // Of windows this long, the first ends where the span does.
     Scorer scorer =
-        new Scorer(scope.topic(), new Tumbling(span.end()), config.rule(), config.count());
+        new Scorer(
+            scope.topic(),
+            new Tumbling(span.end()),
+            config.rule(),
+            config.count(),
+            scope.placing());
     WindowSummary summary =
         reading.counts().stream()
             .map(bucket -> WindowSummary.of(bucket, config.topCells()))

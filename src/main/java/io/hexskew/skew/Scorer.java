@@ -17,6 +17,7 @@ import io.hexskew.model.GroupLag;
 import io.hexskew.model.Incompleteness;
 import io.hexskew.model.Interval;
 import io.hexskew.model.Json;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
@@ -27,11 +28,12 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a window's summary into the record that users see. */
-public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
+public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count, Placing placing)
     implements Serializable {
 
   /** {@code lag} is by group, and empty where none is watched. */
@@ -121,8 +123,12 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count)
     }
     PooledCounts pool = PooledCounts.of(summary, partitions);
     Busy key = pool.busiestOn(hot).orElse(null);
+    Cause counted = Causes.of(pool, hot, Alert.Basis.RECORDS, Cause.UNKNOWN, rule);
+    int inUse = (int) LongStream.of(pool.events()).filter(records -> records > 0).count();
+    double topShare =
+        pool.busy().isEmpty() ? 0 : (double) pool.busy().get(0).events() / events.total();
     return new Diagnosis(
-        Causes.of(pool, hot, Alert.Basis.RECORDS, Cause.UNKNOWN, rule),
+        Causes.under(placing, counted, inUse, topShare),
         hot,
         key != null && pool.ofCells() ? located(key, events.total(), pool.interval(key)) : null,
         key != null && !pool.ofCells() ? named(key, events.total(), pool.interval(key)) : null);

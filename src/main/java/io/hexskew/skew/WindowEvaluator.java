@@ -22,7 +22,6 @@ public final class WindowEvaluator {
   private final String topic;
   private final Placing placing;
   private final ScoringConfig config;
-  private final Scorer scorer;
   private final WindowSchedule schedule;
   private final List<Alert> withheld;
   private Blindspots blindspots;
@@ -41,7 +40,6 @@ public final class WindowEvaluator {
     this.topic = scope.topic();
     placing = scope.placing();
     this.config = config;
-    scorer = new Scorer(topic, config.windows(), config.rule(), config.count());
     long launched = config.launched() == null ? Long.MAX_VALUE : config.launched().toEpochMilli();
     schedule = new WindowSchedule(config.windows(), scope, config.rule().quietTimeout(), launched);
     blindspots = state.blindspots();
@@ -147,6 +145,9 @@ public final class WindowEvaluator {
     widths = widths.at(start, summary.partitions());
     int partitions = Math.max(widths.current(), summary.partitions());
     long events = summary.total(PartitionLoad::events);
+    long since = placing.since() == null ? Long.MIN_VALUE : placing.since().toEpochMilli();
+    Placing counted = start >= since ? placing : Placing.UNKNOWN;
+    Scorer scorer = new Scorer(topic, config.windows(), config.rule(), config.count(), counted);
     Window window =
         scorer.score(
             summary, partitions, blindspots.of(start, end, events, partitions, config.rule()), lag);
@@ -156,11 +157,9 @@ public final class WindowEvaluator {
     missing = false;
     windows++;
     // Counts of keys and counts of what took their role cannot be pooled.
-    long since = placing.since() == null ? Long.MIN_VALUE : placing.since().toEpochMilli();
     if (start >= since && start - config.windows().size() < since) {
       alerter = alerter.withoutEvidence();
     }
-    Placing counted = start >= since ? placing : Placing.UNKNOWN;
     return new Published(
         window,
         announce(

@@ -279,6 +279,7 @@ class PlacementIT {
     Alert alert = alert(backfill("quadrupled"), "quadrupled");
 
     assertThat(alert.cause()).isEqualTo(Cause.STALE_PARTITION_COUNT);
+    assertThat(alert.window().diagnosis().cause()).isEqualTo(alert.cause());
     assertThat(alert.summary()).contains("restart the producer");
   }
 

@@ -15,6 +15,7 @@ import io.hexskew.key.CountedKey;
 import io.hexskew.key.format.KeyDecoder;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.model.CountMode;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
@@ -128,7 +129,7 @@ final class SampledLog {
   }
 
   Window scored(WindowSummary summary) {
-    return new Scorer("t", new Tumbling(60_000), Rule.DEFAULT, CountMode.SAMPLE)
+    return new Scorer("t", new Tumbling(60_000), Rule.DEFAULT, CountMode.SAMPLE, Placing.UNKNOWN)
         .score(summary, partitions.size(), null, Map.of());
   }
 

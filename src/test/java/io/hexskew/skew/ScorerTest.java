@@ -11,6 +11,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.Json;
+import io.hexskew.model.Placing;
 import io.hexskew.model.Rule;
 import io.hexskew.model.Tumbling;
 import io.hexskew.model.Window;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.Test;
 class ScorerTest {
   private static final int PARTITIONS = 12;
   private static final Scorer SCORER =
-      new Scorer("rides", new Tumbling(300_000), Rule.DEFAULT, CountMode.RECORDS);
+      new Scorer("rides", new Tumbling(300_000), Rule.DEFAULT, CountMode.RECORDS, Placing.UNKNOWN);
 
   private final LocalAggregator tally = new LocalAggregator();
 

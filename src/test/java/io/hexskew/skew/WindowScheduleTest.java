@@ -74,7 +74,8 @@ class WindowScheduleTest {
   /** Windows at even times hold enough records to be judged; those at odd times are thin. */
   private static List<Long> published(
       Set<Long> filled, WindowSchedule calendar, List<Integer> clock) {
-    Scorer scorer = new Scorer("t", new Tumbling(1), Rule.DEFAULT, CountMode.OFFSETS);
+    Scorer scorer =
+        new Scorer("t", new Tumbling(1), Rule.DEFAULT, CountMode.OFFSETS, Placing.UNKNOWN);
     NavigableSet<Long> waiting = new TreeSet<>(filled);
     waiting.add(WindowSchedule.NONE);
     WindowSchedule.Position position = WindowSchedule.Position.startOf(calendar.scope());
