@@ -101,7 +101,7 @@ public final class BoundarySearch {
     return foundTime;
   }
 
-  /** Whether any timestamp that was read could be believed. */
+  /** Whether any timestamp that was read could be trusted. */
   public boolean believedAny() {
     return believedAny;
   }

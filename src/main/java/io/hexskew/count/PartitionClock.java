@@ -120,7 +120,7 @@ public final class PartitionClock {
     List<ArrivalOrder.Run> runs =
         ArrivalOrder.of(timestamps, size, notBefore, now + tolerance.ahead(), tolerance);
     if (time == UNKNOWN) {
-      // Out-of-order records at the head belong with the first records that can be believed.
+      // Out-of-order records at the head belong with the first records that can be trusted.
       runs.stream()
           .filter(ArrivalOrder.Run::trusted)
           .findFirst()

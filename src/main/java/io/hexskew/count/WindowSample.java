@@ -57,7 +57,7 @@ public final class WindowSample implements WindowReading {
    * What a sample must know of how its window will be judged.
    *
    * @param hotRatio the fair shares from which a partition may come to matter
-   * @param outOfOrder whether a timestamp is too far from the window to be believed
+   * @param outOfOrder whether a timestamp is too far from the window to be trusted
    */
   public record Judging(
       double hotRatio,

@@ -37,34 +37,6 @@ public record CellCounts(
     @Nullable List<TriedKey> tried,
     @Nullable Long keyed) {
 
-  /** A line with records of cells alone. */
-  public CellCounts(
-      int schema,
-      String topic,
-      Instant start,
-      List<String> cells,
-      int[] partitions,
-      long[] events,
-      List<String> finerCells,
-      long[] finerEvents) {
-    this(
-        schema,
-        topic,
-        start,
-        cells,
-        partitions,
-        events,
-        null,
-        finerCells,
-        null,
-        finerEvents,
-        null,
-        null,
-        null,
-        null,
-        null);
-  }
-
   /** The records with a key that this line accounts for. A window's lines add up to all of its. */
   public long keyedRecords() {
     return keyed != null ? keyed : Arrays.stream(events).sum();

@@ -24,7 +24,7 @@ public record Split(
   /** Bounds the state of a wide topic. No job has more readers. */
   private static final int MOST_SPLITS = 128;
 
-  /** Within this much before a log's first record, a timestamp is believed. */
+  /** Within this much before a log's first record, a timestamp is trusted. */
   private static final Duration BEFORE_FIRST_RECORD = Duration.ofDays(1);
 
   /**

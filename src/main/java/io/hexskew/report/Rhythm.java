@@ -59,7 +59,7 @@ final class Rhythm {
     breaches = breaching.size();
     Set<Long> breached = hours(breaching);
     for (long hour : hours(judgedWindows)) {
-      // An hour either way forgives a peak that drifts, and daylight saving.
+      // An hour either way allows for a peak that drifts, and daylight saving.
       boolean near = LongStream.rangeClosed(hour - 1, hour + 1).anyMatch(breached::contains);
       daysJudged[ofDay(hour)]++;
       daysBreached[ofDay(hour)] += near ? 1 : 0;

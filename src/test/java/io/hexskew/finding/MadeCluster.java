@@ -217,8 +217,15 @@ public final class MadeCluster {
                 List.of(),
                 new int[0],
                 new long[0],
+                null,
                 List.of(),
-                new long[0]));
+                null,
+                new long[0],
+                null,
+                null,
+                null,
+                null,
+                null));
     line.put("keyed", loads.stream().mapToLong(Load::records).sum())
         .putObject("keys")
         .putPOJO("ids", keys.stream().map(key -> Cells.hex(OpaqueKey.idOf(key))).toList())

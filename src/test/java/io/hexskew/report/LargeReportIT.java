@@ -151,8 +151,15 @@ class LargeReportIT extends BrowserCase {
               some,
               partitions,
               events,
+              null,
               List.of(),
-              new long[0]));
+              null,
+              new long[0],
+              null,
+              null,
+              null,
+              null,
+              null));
     }
     Path file = open(new MadeRun(folder).topic("t", 1000, lines), "fullest");
 

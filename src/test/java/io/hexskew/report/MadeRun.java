@@ -184,8 +184,15 @@ public final class MadeRun {
         events.keySet().stream().map(Cells::hex).toList(),
         events.keySet().stream().mapToInt(cell -> partition(cell, partitions)).toArray(),
         events.values().stream().mapToLong(n -> n).toArray(),
+        null,
         List.of(),
-        new long[0]);
+        null,
+        new long[0],
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   static int partition(long cell, int partitions) {
