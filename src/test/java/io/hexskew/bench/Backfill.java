@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -32,6 +33,17 @@ record Backfill(List<String> flags, Path launcher) implements Contender {
 
   static Backfill of(Object... flags) {
     return new Backfill(Cli.words(flags), THIS_BUILD);
+  }
+
+  /** The launcher of the release in {@code HEXSKEW_BASELINE}, to compare with. */
+  static Optional<Path> baseline() {
+    return Optional.ofNullable(System.getenv("HEXSKEW_BASELINE")).map(Path::of);
+  }
+
+  /** Enters the baseline release with these flags, if there is one. */
+  Optional<Race.Runner> enterBaseline(Race race, Topic topic) {
+    return baseline()
+        .map(other -> race.enter("the baseline release", new Backfill(flags, other), topic));
   }
 
   Backfill inThisProcess() {

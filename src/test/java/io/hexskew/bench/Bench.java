@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ public final class Bench {
     SAMPLE,
     SKEW,
     CELLS,
+    SPARSE,
     GROWTH,
     SHAPES,
     KEYS,
@@ -88,6 +90,7 @@ public final class Bench {
       case SAMPLE -> new SampleBench(broker, folder.resolve("sample")).run(small(), large());
       case SKEW -> skew();
       case CELLS -> cells();
+      case SPARSE -> sparse();
       case GROWTH -> growth();
       case SHAPES -> shapes();
       case KEYS -> new KeysBench(servers).keys();
@@ -118,11 +121,7 @@ public final class Bench {
     Race.Runner bareShort = race.enter("bare consumer, short", Rival.BARE_CONSUMER, small());
     Race.Runner ownShort = race.enter("hexskew, short", Backfill.KEYED, small());
     List<Race.Runner> others = new ArrayList<>(List.of(bare, stock, textbook, sql));
-    String earlier = System.getenv("HEXSKEW_BASELINE");
-    if (earlier != null) {
-      others.add(
-          race.enter("the baseline release", new Backfill(List.of(), Path.of(earlier)), large()));
-    }
+    Backfill.KEYED.enterBaseline(race, large()).ifPresent(others::add);
     race.run(ROUNDS);
     others.forEach(other -> compare(own, other));
     compare(ownShort, bareShort);
@@ -160,8 +159,17 @@ public final class Bench {
     topic.delete();
   }
 
+  /** Many windows with few records each. */
+  private void sparse() throws Exception {
+    Race race = new Race();
+    Race.Runner own = race.enter("a week", Backfill.KEYED, week());
+    Optional<Race.Runner> baseline = Backfill.KEYED.enterBaseline(race, week());
+    race.run(ROUNDS);
+    baseline.ifPresent(other -> compareTime(own, other));
+  }
+
   private void growth() throws Exception {
-    Topic week = topic(Workload.of("week", Shape.ZIPF, WEEK, 4_000_000));
+    Topic week = week();
     Topic dense = topic(Workload.of("dense-week", Shape.ZIPF, WEEK, 40_000_000));
     Topic tenWeeks = topic(Workload.of("ten-weeks", Shape.ZIPF, 10 * WEEK, 40_000_000));
     Race race = new Race();
@@ -212,6 +220,10 @@ public final class Bench {
       peak = own.rate();
     }
     new LiveBench(servers, peak / 2).run(folder.resolve("state"));
+  }
+
+  private Topic week() {
+    return topic(Workload.of("week", Shape.ZIPF, WEEK, 4_000_000));
   }
 
   private Topic small() {

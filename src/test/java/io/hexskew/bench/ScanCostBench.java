@@ -46,9 +46,9 @@ record ScanCostBench(BrokerProcess broker, Path folder) {
     Path launcher = Launched.release();
     time("scan, first run", launcher, to, hotKeys, busyBytes);
     double seconds = time("scan", launcher, to, hotKeys, busyBytes);
-    String earlier = System.getenv("HEXSKEW_BASELINE");
-    if (earlier != null) {
-      double before = time("the baseline release", Path.of(earlier), to, hotKeys, busyBytes);
+    if (Backfill.baseline().isPresent()) {
+      double before =
+          time("the baseline release", Backfill.baseline().get(), to, hotKeys, busyBytes);
       say("  scan against the baseline release: %.2fx the time", seconds / before);
     }
     Topic.delete(broker.servers(), topics);

@@ -24,6 +24,7 @@ record StartupBench(String servers, Path folder) {
     Race.Runner own = race.enter("backfill", Backfill.KEYED, tiny);
     Race.Runner first = race.enter("backfill, no class archive", withoutArchive(), tiny);
     Race.Runner textbook = race.enter("textbook DataStream", Rival.TEXTBOOK, tiny);
+    Backfill.KEYED.enterBaseline(race, tiny);
     race.run(ROUNDS);
     for (Race.Runner runner : List.of(own, first)) {
       say(
