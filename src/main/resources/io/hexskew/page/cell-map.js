@@ -156,7 +156,7 @@ class CellMap {
   drawShapes(context) {
     const bounds = this.view.bounds();
     let outside = 0;
-    context.strokeStyle = theme("land");
+    context.strokeStyle = theme("edge");
     for (const shape of this.shapes) {
       const turns = turnsOf(shape, bounds);
       if (turns.length === 0) outside += this.loads.get(shape);
