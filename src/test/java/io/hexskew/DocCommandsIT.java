@@ -116,7 +116,7 @@ class DocCommandsIT {
                   "mailer is stuck on push partition 4",
                   "Key \"acme\"",
                   "order_id",
-                  "ledger keeps up");
+                  "keep up: dispatch, ledger");
         } else if (command.startsWith("hexskew scan")) {
           assertThat(out).as(command).contains("orders", "acme", "hot_key", "billing");
         }
