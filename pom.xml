@@ -597,8 +597,26 @@
           <execution>
             <goals>
               <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludes>
+                <exclude>**/flink/*IT.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- These mostly wait for windows and checkpoints, so two run at once. -->
+          <execution>
+            <id>waiting</id>
+            <goals>
+              <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <includes>
+                <include>**/flink/*IT.java</include>
+              </includes>
+              <forkCount>2</forkCount>
+            </configuration>
           </execution>
         </executions>
       </plugin>

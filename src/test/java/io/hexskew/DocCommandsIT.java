@@ -57,7 +57,10 @@ class DocCommandsIT {
     try (Broker broker = new Broker(folder.resolve("kafka"), Map.of());
         OtherServices unused = new OtherServices(broker.servers());
         Traffic rides = new Traffic(broker.servers(), "rides")) {
-      rides.replay(Instant.now().minus(Duration.ofDays(1)).minusSeconds(60));
+      // Two days, so that both halves of a plan have an evening at whatever hour this runs.
+      Instant end = Instant.now().minusSeconds(60);
+      rides.replay(end.minus(Duration.ofDays(2)));
+      rides.replay(end.minus(Duration.ofDays(1)));
       Dispatch dispatch = new Dispatch();
       CompletableFuture<Void> reading =
           CompletableFuture.runAsync(
@@ -107,7 +110,7 @@ class DocCommandsIT {
                 Scrape.gauge(METRICS_PORT, "firing", "topic=\"orders\"").equals(Optional.of(1.0)));
       } else if (command.startsWith("hexskew rollout")) {
         // Its roll call takes five minutes. RolloutIT goes on from there.
-        awaitAlive(process, () -> process.out().contains("Roll call for 5m"));
+        awaitAlive(process, () -> process.err().contains("Roll call for 5m"));
       } else {
         String out = process.ended().ok().out();
         if (command.startsWith("hexskew why")) {

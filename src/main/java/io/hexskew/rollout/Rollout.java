@@ -103,6 +103,13 @@ public final class Rollout {
     rehearsal.requirePlacedBy(routes, recent, published);
     if (FinerKeys.areAwaited(table, recent)) {
       RoutingTable interim = FinerKeys.interim(table, routes.table(), recent);
+      if (dryRun) {
+        try {
+          refusals(table, List.of()).forEach(say);
+        } finally {
+          endRollCall(routes);
+        }
+      }
       return Outcome.notJudged(FinerKeys.advice(table, publishAsItIs(interim, dryRun)));
     }
     return rehearseAndRun(table, rehearsal, range, dryRun);
