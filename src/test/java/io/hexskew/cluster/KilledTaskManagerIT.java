@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Two jobs on one topic, one publishing at least once and one exactly once, lose their task manager
- * three times. They checkpoint only when told, so that each kill falls where it is meant to.
+ * four times. They checkpoint only when told, so that each kill falls where it is meant to.
  */
 @Tag("long")
 class KilledTaskManagerIT {
@@ -55,13 +55,20 @@ class KilledTaskManagerIT {
 
       killMidWindow(traffic);
       killMidStreak(traffic);
-      killBetweenAlertAndCheckpoint(traffic);
+      killAroundTheAlert(traffic);
       traffic.next(Bursts.EVEN);
       traffic.next(Bursts.EVEN);
       end = traffic.next(Bursts.EVEN);
       awaitSent(end);
-      checkpoint();
-      eventually(() -> assertThat(windows(exactlyOnce, end)).anyMatch(w -> w.end().equals(end)));
+      eventually(
+          () -> {
+            checkpoint();
+            assertThat(KAFKA.read(exactlyOnce, Alert.class))
+                .anyMatch(alert -> alert.reason() != null);
+            assertThat(KAFKA.read(atLeastOnce, Alert.class))
+                .anyMatch(alert -> alert.reason() != null);
+            assertThat(windows(exactlyOnce, end)).anyMatch(w -> w.end().equals(end));
+          });
     }
 
     RunFolder undisturbed =
@@ -76,7 +83,9 @@ class KilledTaskManagerIT {
 
     assertThat(Results.json(windows(atLeastOnce, end))).isEqualTo(windows);
     assertThat(Results.json(KAFKA.read(atLeastOnce, Alert.class))).isEqualTo(Results.json(alerts));
-    assertThat(KAFKA.read(atLeastOnce, Alert.class)).as("the kill repeats an alert").hasSize(3);
+    assertThat(KAFKA.read(atLeastOnce, Alert.class))
+        .as("the last kill may repeat one")
+        .hasSizeBetween(2, 3);
 
     assertThat(windows(exactlyOnce, end).stream().map(Json::write)).isEqualTo(windows);
     assertThat(KAFKA.read(exactlyOnce, Alert.class).stream().map(Json::write))
@@ -104,17 +113,17 @@ class KilledTaskManagerIT {
     restartTaskManager();
   }
 
-  /** The last kill finds the incident in the saved state. */
-  private void killBetweenAlertAndCheckpoint(Bursts traffic) {
-    traffic.next(Bursts.SKEWED);
-    eventually(
-        () ->
-            assertThat(List.of(atLeastOnce, exactlyOnce))
-                .allMatch(alerts -> KAFKA.written(alerts) > 0));
+  /** The first kill falls before the checkpoint that sends the alert, and the second after it. */
+  private void killAroundTheAlert(Bursts traffic) {
+    awaitSent(traffic.next(Bursts.SKEWED));
+    eventually(() -> assertThat(KAFKA.written(exactlyOnce)).isPositive());
     assertThat(KAFKA.read(exactlyOnce, Alert.class)).as("committed before a checkpoint").isEmpty();
+    assertThat(KAFKA.written(atLeastOnce)).as("sent before a checkpoint").isZero();
     restartTaskManager();
+
     awaitSent(traffic.next(Bursts.SKEWED));
     checkpoint();
+    eventually(() -> assertThat(KAFKA.written(atLeastOnce)).isPositive());
     restartTaskManager();
   }
 

@@ -6,11 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.hexskew.demo.Broker;
 import io.hexskew.model.Alert;
+import io.hexskew.model.Json;
 import io.hexskew.model.Window;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -59,8 +62,14 @@ public final class Watch implements AutoCloseable {
     return port;
   }
 
+  /**
+   * Without repeats: an alert that awaited its checkpoint at a stop is sent again on the resume.
+   */
   public List<Alert> alerts() {
-    return kafka.read(alertTopic, Alert.class);
+    Set<String> seen = new HashSet<>();
+    return kafka.read(alertTopic, Alert.class).stream()
+        .filter(alert -> seen.add(Json.write(alert)))
+        .toList();
   }
 
   public List<Window> windows() {
