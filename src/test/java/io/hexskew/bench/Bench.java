@@ -21,6 +21,7 @@ public final class Bench {
 
   private enum Part {
     KEYED,
+    RIVALS,
     SAMPLE,
     SKEW,
     CELLS,
@@ -87,6 +88,7 @@ public final class Bench {
   private void run(Part part) throws Exception {
     switch (part) {
       case KEYED -> keyed();
+      case RIVALS -> rivals();
       case SAMPLE -> new SampleBench(broker, folder.resolve("sample")).run(small(), large());
       case SKEW -> skew();
       case CELLS -> cells();
@@ -115,12 +117,10 @@ public final class Bench {
     Race race = new Race();
     Race.Runner bare = race.enter("bare consumer", Rival.BARE_CONSUMER, large());
     Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
-    Race.Runner stock = race.enter("stock KafkaSource", Rival.STOCK_SOURCE, large());
     Race.Runner textbook = race.enter("textbook DataStream", Rival.TEXTBOOK, large());
-    Race.Runner sql = race.enter("Flink SQL", Rival.SQL, large());
     Race.Runner bareShort = race.enter("bare consumer, short", Rival.BARE_CONSUMER, small());
     Race.Runner ownShort = race.enter("hexskew, short", Backfill.KEYED, small());
-    List<Race.Runner> others = new ArrayList<>(List.of(bare, stock, textbook, sql));
+    List<Race.Runner> others = new ArrayList<>(List.of(bare, textbook));
     Backfill.KEYED.enterBaseline(race, large()).ifPresent(others::add);
     race.run(ROUNDS);
     others.forEach(other -> compare(own, other));
@@ -129,6 +129,17 @@ public final class Bench {
         "  for each further record, hexskew against bare consumer: %.2fx the rate",
         (bare.seconds() - bareShort.seconds()) / (own.seconds() - ownShort.seconds()));
     peak = own.rate();
+  }
+
+  /** Two more ways to do the same in Flink. */
+  private void rivals() throws Exception {
+    Race race = new Race();
+    Race.Runner own = race.enter("hexskew", Backfill.KEYED, large());
+    Race.Runner stock = race.enter("stock KafkaSource", Rival.STOCK_SOURCE, large());
+    Race.Runner sql = race.enter("Flink SQL", Rival.SQL, large());
+    race.run(ROUNDS);
+    compare(own, stock);
+    compare(own, sql);
   }
 
   private void skew() throws Exception {

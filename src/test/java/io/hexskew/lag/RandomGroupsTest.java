@@ -20,9 +20,11 @@ import io.hexskew.model.GroupView;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Groups with random rates, assignments, commit intervals and causes, each watched for 30 s. */
+@Tag("long")
 class RandomGroupsTest {
   private static final long MINUTE = 60_000;
   private static final List<GroupFinding> CAUSES =

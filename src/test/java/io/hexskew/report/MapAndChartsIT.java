@@ -21,12 +21,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reading the map and the charts by mouse, finger and keyboard. */
+@Tag("long")
 class MapAndChartsIT extends BrowserCase {
   private static final String MAP = ".map canvas";
   private static final String HEAT_MAP = "[data-chart=heat] .u-over";

@@ -28,10 +28,12 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The report that a real backfill of Austin's buses leaves, as a person would use it. */
+@Tag("long")
 class ReportIT extends BrowserCase {
   private static final String HEAT_MAP = "[data-chart=heat] .u-over";
   private static final String READOUT = ".timeline .readout";

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,7 @@ import picocli.CommandLine;
  * A command without options does what it does when every default of its help and of options.md is
  * spelled out.
  */
+@Tag("long")
 class DefaultsIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final List<Option<?>> FILES_ONLY =

@@ -35,9 +35,11 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The cases that lag monitors get wrong, on a real broker. The clock is set, to skip minutes. */
+@Tag("long")
 class LagReaderIT {
   private static final long MINUTE = 60_000;
 
