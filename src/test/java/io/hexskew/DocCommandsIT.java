@@ -3,10 +3,11 @@ package io.hexskew;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.hexskew.demo.Broker;
 import io.hexskew.demo.Dispatch;
 import io.hexskew.demo.OtherServices;
 import io.hexskew.demo.Traffic;
+import io.hexskew.model.Alert;
+import io.hexskew.model.Json;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Launched;
 import io.hexskew.testing.Needs;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -54,9 +56,9 @@ class DocCommandsIT {
 
   @Test
   void everyCommandWorksAsItIsWritten() throws Exception {
-    try (Broker broker = new Broker(folder.resolve("kafka"), Map.of());
-        OtherServices unused = new OtherServices(broker.servers());
-        Traffic rides = new Traffic(broker.servers(), "rides")) {
+    try (Kafka kafka = new Kafka(Map.of());
+        OtherServices unused = new OtherServices(kafka.servers());
+        Traffic rides = new Traffic(kafka.servers(), "rides")) {
       // Two days, so that both halves of a plan have an evening at whatever hour this runs.
       Instant end = Instant.now().minusSeconds(60);
       rides.replay(end.minus(Duration.ofDays(2)));
@@ -64,13 +66,13 @@ class DocCommandsIT {
       Dispatch dispatch = new Dispatch();
       CompletableFuture<Void> reading =
           CompletableFuture.runAsync(
-              () -> dispatch.consume(broker.servers(), "rides"), task -> new Thread(task).start());
+              () -> dispatch.consume(kafka.servers(), "rides"), task -> new Thread(task).start());
       try {
         for (String page : PAGES) {
           List<String> commands = commandsOf(page);
           assertThat(commands).as(page).isNotEmpty();
           for (String command : commands) {
-            run(command, broker.servers());
+            run(command, kafka);
           }
         }
       } finally {
@@ -91,7 +93,7 @@ class DocCommandsIT {
         .toList();
   }
 
-  private void run(String command, String servers) throws IOException {
+  private void run(String command, Kafka kafka) throws IOException {
     if (!ran.add(command)) {
       return;
     }
@@ -100,7 +102,7 @@ class DocCommandsIT {
         "rm -rf %s; PATH=\"$0:$PATH\" XDG_STATE_HOME=$PWD exec %s"
             .formatted(
                 command.contains("--out ") ? command.replaceFirst(".*--out (\\S+).*", "$1") : "",
-                command.replace("localhost:9092", servers));
+                command.replace("localhost:9092", kafka.servers()));
     try (Launched process =
         new Launched(Needs.program("bash"), folder, "-c", script, Launched.release().getParent())) {
       if (command.startsWith("hexskew watch")) {
@@ -108,12 +110,16 @@ class DocCommandsIT {
             process,
             () ->
                 Scrape.gauge(METRICS_PORT, "firing", "topic=\"orders\"").equals(Optional.of(1.0)));
+        assertWatchDefaults(process, kafka);
       } else if (command.startsWith("hexskew rollout")) {
         // Its roll call takes five minutes. RolloutIT goes on from there.
         awaitAlive(process, () -> process.err().contains("Roll call for 5m"));
+        awaitAlive(
+            process, () -> kafka.has("hexskew-routing") && kafka.has("hexskew-routing-acks"));
       } else {
         String out = process.ended().ok().out();
         if (command.startsWith("hexskew why")) {
+          assertThat(process.err()).contains("30s");
           assertThat(out)
               .contains(
                   "mailer is stuck on push partition 4",
@@ -125,6 +131,21 @@ class DocCommandsIT {
         }
       }
     }
+  }
+
+  /** Three windows of five minutes fire an alert, which goes to its topic with its key masked. */
+  private void assertWatchDefaults(Launched watch, Kafka kafka) {
+    Predicate<Alert> ofOrders = alert -> alert.topic().equals("orders");
+    Callable<List<Alert>> alerts =
+        () -> kafka.read("hexskew-alerts", Alert.class).stream().filter(ofOrders).toList();
+    Alert first = await().atMost(Kafka.PATIENCE).until(alerts, sent -> !sent.isEmpty()).get(0);
+
+    assertThat(watch.handle().isAlive()).isTrue();
+    assertThat(Duration.between(first.window().start(), first.window().end())).hasMinutes(5);
+    assertThat(Duration.between(first.since(), first.at())).hasMinutes(15);
+    assertThat(Json.write(first)).contains("masked:").doesNotContain("acme");
+    assertThat(folder.resolve("hexskew/mask-secret")).isNotEmptyFile();
+    assertThat(folder.resolve("hexskew")).isDirectoryRecursivelyContaining("glob:**/_metadata");
   }
 
   private static void awaitAlive(Launched process, Callable<Boolean> condition) {

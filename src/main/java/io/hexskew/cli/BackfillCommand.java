@@ -75,7 +75,7 @@ final class BackfillCommand implements Callable<Integer> {
     List<Outputs> published = published(settings, specs.outputs());
     Backfill backfill = prepare(settings, specs, out, resumed);
     Manifest manifest = backfill.manifest();
-    TopicOverride.unused(given.overrides(), manifest.topics().stream().map(Scope::topic).toList())
+    TopicOverride.warnings(given.overrides(), manifest.topics().stream().map(Scope::topic).toList())
         .forEach(err()::println);
     manifest.topics().stream()
         .filter(scope -> scope.expectedEvents() > 0 && !settings.has(KafkaOptions.TOPIC_PATTERN))

@@ -102,7 +102,7 @@ final class ScanCommand implements Callable<Integer> {
         ClusterSurvey survey = new ClusterSurvey(admin, input.options(), Clock.systemUTC())) {
       Backfill backfill = Backfill.ofTopics(admin, input);
       List<String> topics = backfill.manifest().topics().stream().map(Scope::topic).toList();
-      TopicOverride.unused(settings.overrides(), topics).forEach(err()::println);
+      TopicOverride.warnings(settings.overrides(), topics).forEach(err()::println);
       long events = backfill.manifest().topics().stream().mapToLong(Scope::expectedEvents).sum();
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);

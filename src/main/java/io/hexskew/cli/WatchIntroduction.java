@@ -70,7 +70,7 @@ record WatchIntroduction(KafkaInput input, PrintWriter err) implements LiveJob.L
 
   private void patternsAndGroups(KafkaAdmin admin) {
     List<String> watched = input.topics().resolve(admin::topics);
-    TopicOverride.unused(input.options().overrides(), watched).forEach(err::println);
+    TopicOverride.warnings(input.options().overrides(), watched).forEach(err::println);
     if (!input.topics().patterns().isEmpty()) {
       int found = watched.size() - input.topics().named().size();
       err.println(

@@ -1,6 +1,7 @@
 package io.hexskew.count;
 
 import io.hexskew.key.OpaqueKey;
+import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param name an opaque key's text, if a reader found it busy enough to pass that on
  */
 public record Busy(long id, int partition, long events, long bytes, @Nullable String name) {
+  // Not composed with Comparator's methods, whose shared lambdas the JIT cannot inline.
   public static final Comparator<Busy> BUSIEST_FIRST =
-      Comparator.comparingLong(Busy::events).reversed().thenComparingLong(Busy::id);
+      (a, b) -> a.events != b.events ? Long.compare(b.events, a.events) : Long.compare(a.id, b.id);
 
   public static final Comparator<Busy> HEAVIEST_FIRST =
-      Comparator.comparingLong(Busy::bytes).reversed().thenComparingLong(Busy::id);
+      (a, b) -> a.bytes != b.bytes ? Long.compare(b.bytes, a.bytes) : Long.compare(a.id, b.id);
 
   /** A cell whose bytes are of no interest. */
   public static Busy cell(long cell, int partition, long events) {
     return new Busy(cell, partition, events, 0, null);
+  }
+
+  static Busy[] concat(Busy[] some, Busy[] more) {
+    Busy[] all = Arrays.copyOf(some, some.length + more.length);
+    System.arraycopy(more, 0, all, some.length, more.length);
+    return all;
   }
 
   /** What stands for an opaque key in results. */

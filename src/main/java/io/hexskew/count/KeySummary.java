@@ -70,7 +70,7 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
     }
     Part[] sorted = parts.values().toArray(Part[]::new);
     Arrays.sort(sorted, Comparator.comparingInt(Part::partition));
-    return assemble(sorted, top.stream(), sizes, most);
+    return assemble(sorted, top.toArray(Busy[]::new), sizes, most);
   }
 
   KeySummary plus(KeySummary other, int most) {
@@ -83,7 +83,7 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
     }
     return assemble(
         ByPartition.sum(parts, other.parts, Part::plus),
-        Stream.concat(Stream.of(top), Stream.of(other.top)),
+        Busy.concat(top, other.top),
         allSizes,
         most);
   }
@@ -102,7 +102,7 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
   }
 
   /** Adds to a queue, least busy first, that holds the busiest so far. */
-  static void keep(Queue<Busy> top, Busy next, int most) {
+  private static void keep(Queue<Busy> top, Busy next, int most) {
     if (top.size() < most) {
       top.add(next);
     } else if (Busy.BUSIEST_FIRST.compare(next, top.element()) < 0) {
@@ -111,11 +111,12 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
     }
   }
 
-  private static KeySummary assemble(
-      Part[] parts, Stream<Busy> busy, Long2LongMap idsBySize, int most) {
+  private static KeySummary assemble(Part[] parts, Busy[] busy, Long2LongMap idsBySize, int most) {
     long[] sizes = idsBySize.keySet().toLongArray();
     Arrays.sort(sizes);
-    Busy[] top = busy.sorted(Busy.BUSIEST_FIRST).limit(most).toArray(Busy[]::new);
-    return new KeySummary(parts, top, sizes, Arrays.stream(sizes).map(idsBySize::get).toArray());
+    long[] ids = new long[sizes.length];
+    Arrays.setAll(ids, i -> idsBySize.get(sizes[i]));
+    Arrays.sort(busy, Busy.BUSIEST_FIRST);
+    return new KeySummary(parts, Arrays.copyOf(busy, Math.min(most, busy.length)), sizes, ids);
   }
 }

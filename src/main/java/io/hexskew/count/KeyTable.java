@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.LongToIntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ final class KeyTable {
   static KeyCounts[] pack(List<KeyTable> tables, long least, LongToIntFunction bucketOf) {
     int[] sizes = new int[PartialCounts.BUCKETS];
     for (KeyTable table : tables) {
-      table.rowsWith(least).forEach(row -> sizes[bucketOf.applyAsInt(table.get(row, ID))]++);
+      table.forRowsWith(least, row -> sizes[bucketOf.applyAsInt(table.get(row, ID))]++);
     }
     boolean opaque = tables.stream().anyMatch(table -> !table.opaque.isEmpty());
     KeyCounts.Builder[] buckets = new KeyCounts.Builder[sizes.length];
@@ -86,16 +86,16 @@ final class KeyTable {
       markLargest(EVENTS, NAMED, least, named);
       markLargest(BYTES, NAMED_FOR_BYTES, least, named);
     }
-    rowsWith(least)
-        .forEach(
-            row -> {
-              KeyCounts.Builder bucket = buckets[bucketOf.applyAsInt(get(row, ID))];
-              bucket.add(get(row, ID), partition, get(row, EVENTS), get(row, BYTES));
-              if (!opaque.isEmpty()) {
-                CountedKey key = opaque.get(row);
-                bucket.describe(key.fnv1a(), named.get(row) ? key.text() : null);
-              }
-            });
+    forRowsWith(
+        least,
+        row -> {
+          KeyCounts.Builder bucket = buckets[bucketOf.applyAsInt(get(row, ID))];
+          bucket.add(get(row, ID), partition, get(row, EVENTS), get(row, BYTES));
+          if (!opaque.isEmpty()) {
+            CountedKey key = opaque.get(row);
+            bucket.describe(key.fnv1a(), named.get(row) ? key.text() : null);
+          }
+        });
   }
 
   /** Ties go to the lower id, as they do among a window's top keys. */
@@ -106,23 +106,27 @@ final class KeyTable {
                 ? Long.compare(get(a, column), get(b, column))
                 : Long.compare(get(b, ID), get(a, ID));
     IntPriorityQueue largest = new IntHeapPriorityQueue(smallestFirst);
-    rowsWith(least)
-        .forEach(
-            row -> {
-              if (largest.size() == most && smallestFirst.compare(row, largest.firstInt()) > 0) {
-                largest.dequeueInt();
-              }
-              if (largest.size() < most) {
-                largest.enqueue(row);
-              }
-            });
+    forRowsWith(
+        least,
+        row -> {
+          if (largest.size() == most && smallestFirst.compare(row, largest.firstInt()) > 0) {
+            largest.dequeueInt();
+          }
+          if (largest.size() < most) {
+            largest.enqueue(row);
+          }
+        });
     while (!largest.isEmpty()) {
       marked.set(largest.dequeueInt());
     }
   }
 
-  private IntStream rowsWith(long leastEvents) {
-    return IntStream.range(0, index.size()).filter(row -> get(row, EVENTS) >= leastEvents);
+  private void forRowsWith(long leastEvents, IntConsumer action) {
+    for (int row = 0; row < index.size(); row++) {
+      if (get(row, EVENTS) >= leastEvents) {
+        action.accept(row);
+      }
+    }
   }
 
   private long get(int row, int column) {

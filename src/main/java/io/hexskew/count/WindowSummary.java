@@ -2,11 +2,11 @@ package io.hexskew.count;
 
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
+import it.unimi.dsi.fastutil.longs.Long2LongMap;
+import it.unimi.dsi.fastutil.longs.Long2LongMaps;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
-import java.util.TreeMap;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -28,6 +28,12 @@ public record WindowSummary(
 
   /** Finer cells are summed over all partitions. */
   private static final int ANY_PARTITION = -1;
+
+  private static final Comparator<Busy> COARSEST_FIRST =
+      (a, b) -> {
+        int coarser = Cells.resolution(a.id()) - Cells.resolution(b.id());
+        return coarser != 0 ? coarser : Busy.BUSIEST_FIRST.compare(a, b);
+      };
 
   public static WindowSummary empty(long window) {
     KeySummary none = KeySummary.NONE;
@@ -54,7 +60,7 @@ public record WindowSummary(
         opaqueKeys.plus(other.opaqueKeys, top),
         Math.max(keyError, other.keyError),
         places.plus(other.places, top),
-        busiestOfEachResolution(Stream.concat(Stream.of(finer), Stream.of(other.finer))));
+        busiestOfEachResolution(Busy.concat(finer, other.finer)));
   }
 
   /** One more than the highest partition that has a record. */
@@ -103,20 +109,24 @@ public record WindowSummary(
     return keyedByCells() ? load -> load.unkeyed() + load.opaque() : PartitionLoad::unkeyed;
   }
 
-  public static Busy[] busiestOfEachResolution(Stream<Busy> cells) {
-    Map<Integer, Queue<Busy>> kept = new TreeMap<>();
-    cells.forEach(
-        cell ->
-            KeySummary.keep(
-                kept.computeIfAbsent(
-                    Cells.resolution(cell.id()),
-                    resolution -> new PriorityQueue<>(Busy.BUSIEST_FIRST.reversed())),
-                cell,
-                FINER_OF_EACH_RESOLUTION));
-    return kept.values().stream().flatMap(Queue::stream).toArray(Busy[]::new);
+  /**
+   * Coarsest first, and then busiest first, so that sorting two results together is a merge.
+   * Reorders {@code cells}.
+   */
+  public static Busy[] busiestOfEachResolution(Busy[] cells) {
+    Arrays.sort(cells, COARSEST_FIRST);
+    int kept = 0;
+    for (Busy cell : cells) {
+      if (kept < FINER_OF_EACH_RESOLUTION
+          || Cells.resolution(cells[kept - FINER_OF_EACH_RESOLUTION].id())
+              != Cells.resolution(cell.id())) {
+        cells[kept++] = cell;
+      }
+    }
+    return Arrays.copyOf(cells, kept);
   }
 
-  private static Stream<Busy> withAncestors(KeyCounts finest) {
+  private static Busy[] withAncestors(KeyCounts finest) {
     Long2LongOpenHashMap sums = new Long2LongOpenHashMap(finest.size());
     for (int row = 0; row < finest.size(); row++) {
       long cell = finest.ids()[row];
@@ -124,7 +134,11 @@ public record WindowSummary(
         sums.addTo(Cells.parent(cell, at), finest.events()[row]);
       }
     }
-    return sums.long2LongEntrySet().stream()
-        .map(sum -> Busy.cell(sum.getLongKey(), ANY_PARTITION, sum.getLongValue()));
+    Busy[] cells = new Busy[sums.size()];
+    int next = 0;
+    for (Long2LongMap.Entry sum : Long2LongMaps.fastIterable(sums)) {
+      cells[next++] = Busy.cell(sum.getLongKey(), ANY_PARTITION, sum.getLongValue());
+    }
+    return cells;
   }
 }

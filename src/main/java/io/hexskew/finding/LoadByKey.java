@@ -1,6 +1,8 @@
 package io.hexskew.finding;
 
 import io.hexskew.key.grid.Cells;
+import it.unimi.dsi.fastutil.ints.Int2ObjectAVLTreeMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectSortedMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMaps;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -8,8 +10,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 
@@ -18,7 +18,8 @@ public final class LoadByKey {
   /** With more keys than this, the rarest are forgotten. Cells are all kept, for the map. */
   private static final int MOST_KEYS = 1_000_000;
 
-  private final SortedMap<Integer, Long2LongOpenHashMap> byPartition = new TreeMap<>();
+  private final Int2ObjectSortedMap<Long2LongOpenHashMap> byPartition =
+      new Int2ObjectAVLTreeMap<>();
   private long sum;
   private int opaqueKeys;
 

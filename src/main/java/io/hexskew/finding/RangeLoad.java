@@ -11,7 +11,6 @@ import io.hexskew.model.CellCounts;
 import io.hexskew.model.Diagnosis;
 import io.hexskew.model.KeyLoads;
 import io.hexskew.model.Placing;
-import io.hexskew.model.Rule;
 import io.hexskew.model.TopCell;
 import io.hexskew.model.TopKey;
 import io.hexskew.model.Window;
@@ -48,6 +47,7 @@ public final class RangeLoad {
 
   private final Basis basis;
   private final Predicate<Instant> includes;
+  private final boolean keysPlaceNothing;
   private final PartitionTotals records;
   private final PartitionTotals bytes;
   private final Keys cells = new Keys(ShareIntervals.ofCells());
@@ -62,27 +62,23 @@ public final class RangeLoad {
   /** Records in windows whose keys are no cells, less those in windows whose keys are. */
   private long opaque;
 
-  private boolean keysPlaceNothing;
-
-  /** {@code includes} is asked with a window's start. */
-  public RangeLoad(Rule rule, Basis basis, Predicate<Instant> includes) {
+  private RangeLoad(TopicRun run, Predicate<Instant> includes, Basis basis) {
     this.basis = basis;
     this.includes = includes;
-    records = new PartitionTotals(rule);
-    bytes = new PartitionTotals(rule);
+    keysPlaceNothing = run.scope().placing().kind() == Placing.Kind.NOTHING;
+    records = new PartitionTotals(run.rule());
+    bytes = new PartitionTotals(run.rule());
   }
 
-  /** Fills any number of loads in one pass over the run. */
-  public static void fill(TopicRun run, List<RangeLoad> loads) {
-    loads.forEach(
-        load -> load.keysPlaceNothing = run.scope().placing().kind() == Placing.Kind.NOTHING);
-    run.lines().windows().accept(window -> loads.forEach(load -> load.add(window)));
-    run.lines().cells().accept(line -> loads.forEach(load -> load.add(line)));
-    for (RangeLoad load : loads) {
-      // A window with thousands of keys stores only the busier ones, so both are lower bounds.
-      load.placing().records().raiseTo(load.listedRecords);
-      load.placing().bytes().raiseTo(load.listedBytes);
-    }
+  /** {@code includes} is asked with a window's start. */
+  static RangeLoad of(TopicRun run, Predicate<Instant> includes, Basis basis) {
+    RangeLoad load = new RangeLoad(run, includes, basis);
+    run.lines().windows().accept(load::add);
+    run.lines().cells().accept(load::add);
+    // A window with thousands of keys stores only the busier ones, so both are lower bounds.
+    load.placing().records().raiseTo(load.listedRecords);
+    load.placing().bytes().raiseTo(load.listedBytes);
+    return load;
   }
 
   public PartitionTotals records() {

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * A run's topics by the harm that they do. The terminal, JSON and the report all show this order.
  *
  * @param cluster null unless the run is a scan's
+ * @param runs what the findings were made from, for a view that shows more
  */
-public record Ranking(List<Finding> topics, @Nullable ClusterView cluster) {
+public record Ranking(List<Finding> topics, @Nullable ClusterView cluster, TopicRuns runs) {
 
   private enum Tier {
     HURTS,
@@ -33,9 +34,11 @@ public record Ranking(List<Finding> topics, @Nullable ClusterView cluster) {
           .thenComparing(Finding::topic);
 
   public static Ranking of(RunFolder run) {
+    TopicRuns runs = new TopicRuns(run);
     return new Ranking(
-        run.topics().stream().map(topic -> Finding.of(run, topic)).sorted(WORST_FIRST).toList(),
-        run.cluster());
+        run.topics().stream().map(runs::of).map(Finding::of).sorted(WORST_FIRST).toList(),
+        run.cluster(),
+        runs);
   }
 
   public Finding topic(String name) {

@@ -5,6 +5,7 @@ import io.hexskew.model.Cause;
 import io.hexskew.model.Verdict;
 import io.hexskew.model.Words;
 import io.hexskew.skew.PlacingWords;
+import io.hexskew.skew.SkewScores;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -223,19 +224,40 @@ final class TopicJudge {
     return skewed != null && skewed.even() ? skewed.to() : null;
   }
 
-  /** An incident may move to another partition, which an alert tells k windows later. */
+  /** An incident may move to another partition, which an alert tells only some windows later. */
   private Instant concernsItSince(Finding.Incident incident) {
     Instant since = incident.since();
     Alert before = null;
     for (Alert alert : run.alerts()) {
       if (alert.id().equals(incident.latest().id()) && alert.status() != Alert.Status.RESOLVED) {
         if (before != null && before.hotPartition() != alert.hotPartition()) {
-          since = lastWindowsFrom(alert.at());
+          since = movedAt(before, alert);
         }
         before = alert;
       }
     }
     return since;
+  }
+
+  /** The first window in which the new partition was hot, since the old one last was. */
+  private Instant movedAt(Alert before, Alert after) {
+    Instant first = null;
+    for (WindowDigest window : run.windows()) {
+      if (window.end().isAfter(after.at())) {
+        break;
+      }
+      if (isHot(window, before) || window.start().isBefore(after.since())) {
+        first = null;
+      } else if (first == null && isHot(window, after)) {
+        first = window.start();
+      }
+    }
+    return first == null ? lastWindowsFrom(after.at()) : first;
+  }
+
+  private boolean isHot(WindowDigest window, Alert alert) {
+    SkewScores scores = window.scores(alert.basis());
+    return scores.hottest() == alert.hotPartition() && scores.ratio() > run.rule().calmRatio();
   }
 
   /** The start of the last k judged windows that had ended by then. */

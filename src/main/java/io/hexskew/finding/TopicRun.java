@@ -12,8 +12,13 @@ import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +41,19 @@ public record TopicRun(
   /** Up to so many windows are read only once, which matters in a scan of many topics. */
   private static final int KEPT_WINDOWS = 100;
 
-  /** Streams the topic's windows, oldest first, and its counts by key. */
-  public record Lines(Consumer<Consumer<Window>> windows, Consumer<Consumer<CellCounts>> cells) {}
+  /**
+   * Streams the topic's windows, oldest first, and its counts by key.
+   *
+   * @param loads what has been summed from them, by the windows' starts and the basis
+   */
+  public record Lines(
+      Consumer<Consumer<Window>> windows,
+      Consumer<Consumer<CellCounts>> cells,
+      Map<Map.Entry<Set<Instant>, Alert.Basis>, RangeLoad> loads) {
+    public Lines(Consumer<Consumer<Window>> windows, Consumer<Consumer<CellCounts>> cells) {
+      this(windows, cells, new HashMap<>());
+    }
+  }
 
   public static TopicRun of(RunFolder run, String topic) {
     TopicOptions options = run.manifest().optionsOf(topic);
@@ -130,10 +146,17 @@ public record TopicRun(
   }
 
   RangeLoad load(Instant from, Instant to, Alert.Basis basis) {
-    RangeLoad load =
-        new RangeLoad(rule(), basis, start -> !start.isBefore(from) && start.isBefore(to));
-    RangeLoad.fill(this, List.of(load));
-    return load;
+    return load(
+        windows().stream().filter(w -> !w.start().isBefore(from) && w.start().isBefore(to)), basis);
+  }
+
+  /** That of some of its windows. Each takes a pass over the run, so it is kept for other views. */
+  public RangeLoad load(Stream<WindowDigest> chosen, Alert.Basis basis) {
+    Set<Instant> starts = chosen.map(WindowDigest::start).collect(Collectors.toSet());
+    return lines
+        .loads()
+        .computeIfAbsent(
+            Map.entry(starts, basis), unused -> RangeLoad.of(this, starts::contains, basis));
   }
 
   /** The same topic over a part of the run, as if no alert had been raised. */

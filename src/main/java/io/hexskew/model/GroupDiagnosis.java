@@ -44,6 +44,29 @@ public record GroupDiagnosis(
     FALLING
   }
 
+  /** A group of which nothing is known but why it cannot be judged. */
+  public static GroupDiagnosis unknown(String group, String summary) {
+    return new GroupDiagnosis(
+        group,
+        GroupFinding.UNKNOWN,
+        summary,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
+  }
+
   /** With one more sentence in its summary. */
   public GroupDiagnosis saying(String sentence) {
     return with(summary + " " + sentence, topKey, topKeyShare, place, splitBy);

@@ -36,7 +36,7 @@ final class TopicPreflight {
   /**
    * About this many records of a backfill are also counted at finer resolutions, for the planner.
    */
-  private static final long FINER_RECORDS = 500_000;
+  private static final long FINER_RECORDS = 200_000;
 
   /** What placed fewer records than this is judged with the records before them. */
   private static final long FEW_RECORDS = 400;

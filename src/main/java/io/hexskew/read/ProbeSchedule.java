@@ -18,7 +18,14 @@ final class ProbeSchedule {
    */
   private static final long SLOW = 3_000;
 
+  /** A reader probes at least this often, unless the job has many. */
+  private static final long USUAL_INTERVAL = 5_000;
+
+  /** All of a job's readers together probe once in this time, so that its load does not grow. */
+  private static final long JOB_INTERVAL = 500;
+
   private final Tumbling windows;
+  private final Tumbling intervals;
   private final long grace;
   private final boolean live;
   private @Nullable CompletableFuture<EndOffsets> pending;
@@ -29,8 +36,10 @@ final class ProbeSchedule {
 
   private boolean interrupted;
 
-  ProbeSchedule(ScoringConfig config) {
+  ProbeSchedule(ScoringConfig config, int readers) {
     windows = config.windows();
+    long shared = Math.max(USUAL_INTERVAL, readers * JOB_INTERVAL);
+    intervals = new Tumbling(Math.max(100, Math.min(windows.size() / 10, shared)));
     grace = config.grace().toMillis();
     live = config.live();
   }
@@ -53,11 +62,8 @@ final class ProbeSchedule {
   /** Probes come at each window's end, when its grace is over, and now and then in between. */
   void asked(CompletableFuture<EndOffsets> answer, long now) {
     pending = answer;
-    long interval = Math.max(100, Math.min(windows.size() / 10, 5_000));
     next =
-        Math.min(
-            new Tumbling(interval).end(now),
-            Math.min(windows.end(now), windows.end(now - grace) + grace));
+        Math.min(intervals.end(now), Math.min(windows.end(now), windows.end(now - grace) + grace));
   }
 
   /**

@@ -78,7 +78,7 @@ final class TopicReader {
     options = input.options().of(topic);
     windows = options.scoring().windows();
     grace = options.scoring().grace().toMillis();
-    probes = new ProbeSchedule(options.scoring());
+    probes = new ProbeSchedule(options.scoring(), input.parallelism());
     splits = new AssignedSplits(start, options.scoring(), counts, notices::add);
     notices.add(new Notice.Opened(start.scope()));
   }

@@ -8,11 +8,8 @@ import io.hexskew.finding.WindowDigest;
 import io.hexskew.key.Shown;
 import io.hexskew.model.Verdict;
 import io.hexskew.page.BaseMap;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Periods {
   private final Finding finding;
   private final RangeLoad whole;
-  private final RangeLoad part;
+
+  /** Null where it would be all of the run, or none. */
+  private final @Nullable RangeLoad part;
 
   /**
    * What the page's scripts get. A part is absent where nothing is known of it.
@@ -41,6 +40,7 @@ final class Periods {
 
   Periods(TopicRun run, Finding finding) {
     this.finding = finding;
+    whole = run.load(finding.basis());
     List<WindowDigest> chosen =
         run.windows().stream()
             .filter(
@@ -49,13 +49,11 @@ final class Periods {
                         ? finding.figures().covers(w.start())
                         : w.verdict() == Verdict.BREACH)
             .toList();
-    Set<Instant> starts =
-        chosen.stream().mapToLong(WindowDigest::events).sum() == run.overview().all().total()
-            ? Set.of()
-            : chosen.stream().map(WindowDigest::start).collect(Collectors.toSet());
-    whole = new RangeLoad(run.rule(), finding.basis(), start -> true);
-    part = new RangeLoad(run.rule(), finding.basis(), starts::contains);
-    RangeLoad.fill(run, List.of(whole, part));
+    long records = chosen.stream().mapToLong(WindowDigest::events).sum();
+    part =
+        records == 0 || records == run.overview().all().total()
+            ? null
+            : run.load(chosen.stream(), finding.basis());
   }
 
   RangeLoad whole() {
@@ -68,7 +66,7 @@ final class Periods {
     if (whole.records().total() > 0) {
       drawings.add(drawing(whole, "All windows", base, budget));
     }
-    if (part.records().total() > 0) {
+    if (part != null) {
       drawings.add(finding.skewed() ? 0 : 1, drawing(part, nameOfPart(), base, budget));
     }
     return drawings;

@@ -50,7 +50,9 @@ public final class Report {
     Budget budget = Budget.forOneOf(Math.max(1, shown.size()));
     BaseMap base = new BaseMap();
     List<TopicView> topics =
-        shown.stream().map(topic -> TopicView.of(run, topic, base, budget)).toList();
+        shown.stream()
+            .map(topic -> TopicView.of(run, ranking.runs().of(topic.topic()), topic, base, budget))
+            .toList();
     Path name = run.path().toAbsolutePath().normalize().getFileName();
     Page page = new Page(Report.class, "report", Objects.toString(name, "run")).withCharts();
     if (!base.isEmpty()) {

@@ -28,9 +28,8 @@ record TopicView(
     Drawings drawings) {
 
   /** Adds to {@code base} what the topic's maps need. */
-  static TopicView of(RunFolder run, Finding finding, BaseMap base, Budget budget) {
+  static TopicView of(RunFolder run, TopicRun topic, Finding finding, BaseMap base, Budget budget) {
     String name = finding.topic();
-    TopicRun topic = TopicRun.of(run, name);
     Rule rule = topic.rule();
     List<WindowDigest> windows = topic.windows();
 

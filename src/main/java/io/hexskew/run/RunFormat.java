@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a run's records must hold to be used, and how one that does not is refused. */
@@ -104,12 +103,12 @@ final class RunFormat {
   }
 
   private static boolean areIds(List<String> cells) {
-    return cells.stream().allMatch(cell -> present(cell) && isId(cell));
+    return cells.stream().allMatch(RunFormat::isId);
   }
 
-  private static boolean isId(String hex) {
+  private static boolean isId(@Nullable String hex) {
     try {
-      long id = HexFormat.fromHexDigitsToLong(hex);
+      long id = hex == null ? 0 : HexFormat.fromHexDigitsToLong(hex);
       return id > 0 && Grid.of(id).holds(id);
     } catch (IllegalArgumentException e) {
       return false;
@@ -118,6 +117,6 @@ final class RunFormat {
 
   /** Jackson leaves null in a field that a line lacks, whatever its type promises. */
   private static boolean present(@Nullable Object... values) {
-    return Arrays.stream(values).allMatch(Objects::nonNull);
+    return !Arrays.asList(values).contains(null);
   }
 }

@@ -119,7 +119,9 @@ public record PooledCounts(
         most,
         merged(kept.busy, next.busy).sorted(Busy.BUSIEST_FIRST).limit(BUSY).toList(),
         heaviest(merged(kept.heavy, next.heavy)),
-        List.of(WindowSummary.busiestOfEachResolution(merged(kept.finer, next.finer))),
+        List.of(
+            WindowSummary.busiestOfEachResolution(
+                merged(kept.finer, next.finer).toArray(Busy[]::new))),
         kept.byPlace + next.byPlace,
         kept.extraPartitions + next.extraPartitions,
         kept.keys + next.keys,

@@ -28,7 +28,6 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +123,7 @@ public record Scorer(String topic, Tumbling windows, Rule rule, CountMode count,
     PooledCounts pool = PooledCounts.of(summary, partitions);
     Busy key = pool.busiestOn(hot).orElse(null);
     Cause counted = Causes.of(pool, hot, Alert.Basis.RECORDS, Cause.UNKNOWN, rule);
-    int inUse = (int) LongStream.of(pool.events()).filter(records -> records > 0).count();
+    int inUse = Explanation.inUse(pool.events());
     double topShare =
         pool.busy().isEmpty() ? 0 : (double) pool.busy().get(0).events() / events.total();
     return new Diagnosis(

@@ -47,7 +47,7 @@ final class GroupsBench implements AutoCloseable {
 
   /** The requests that a watch of everything makes, once it has started. */
   private void watch() throws Exception {
-    for (int parallelism : new int[] {1, 8}) {
+    for (int parallelism : new int[] {1, 8, 32}) {
       proxy.reset();
       try (Launched watch =
           new Launched(

@@ -36,9 +36,12 @@ class AnyKeyLiveIT {
   private static final Kafka KAFKA = Kafka.shared();
   private static final byte[] PING = Encodings.avroPing("bus", 48.86, 2.36);
 
+  /** From this schema id on, every few records have another, which the registry does not know. */
+  private static final int UNKNOWN_IDS = 100;
+
   @Test
   @SuppressWarnings("try") // The traffic only has to last.
-  void namesTheTenantAndStallsOnlyTheTopicThatNeedsTheRegistry(@TempDir Path folder)
+  void namesTheTenantAndKeepsTheRegistrysTroubleToTheTopicThatNeedsIt(@TempDir Path folder)
       throws Exception {
     String plain = KAFKA.topic("plain", 12);
     String avro = KAFKA.topic("avro", 12);
@@ -47,7 +50,14 @@ class AnyKeyLiveIT {
         Flow traffic =
             new Flow(
                 KAFKA,
-                now -> Stream.of(plain, avro).flatMap(topic -> tenants(topic, now, schema.get())));
+                now ->
+                    Stream.of(plain, avro)
+                        .flatMap(
+                            topic ->
+                                tenants(
+                                    topic,
+                                    now,
+                                    schema.updateAndGet(id -> id < UNKNOWN_IDS ? id : id + 1))));
         Watch watch = watch(folder, registry, plain, avro)) {
       watch.eventually(
           () -> assertThat(watch.alerts()).extracting(Alert::topic).contains(plain, avro));
@@ -70,6 +80,20 @@ class AnyKeyLiveIT {
       assertThat(windows(watch, avro))
           .filteredOn(window -> window.events() > 0)
           .allMatch(window -> window.unkeyed() == 0 && window.topCellShare() == 1);
+
+      registry.put("/schemas/ids/3", "PROTOBUF", "message M {".repeat(4_000) + "}".repeat(4_000));
+      schema.set(3);
+      assertGoesOnWithoutPositions(watch, plain, avro);
+
+      int asked = registry.requests.get();
+      schema.set(UNKNOWN_IDS);
+      assertGoesOnWithoutPositions(watch, plain, avro);
+      watch.eventually(() -> assertThat(schema).hasValueGreaterThan(UNKNOWN_IDS + 200));
+      assertThat(registry.requests.get() - asked).isBetween(1, 60);
+      assertThat(Scrape.lines(watch.port()))
+          .filteredOn(line -> line.startsWith("flink_jobmanager_job_numRestarts"))
+          .singleElement()
+          .matches(line -> line.endsWith(" 0.0"));
     }
   }
 
@@ -132,6 +156,17 @@ class AnyKeyLiveIT {
             .noneMatch(window -> window.contains("tenant-7"));
       }
     }
+  }
+
+  private static void assertGoesOnWithoutPositions(Watch watch, String plain, String avro) {
+    long now = System.currentTimeMillis();
+    watch.eventually(
+        () -> {
+          assertThat(lastEnd(watch, plain)).isGreaterThan(now);
+          assertThat(windows(watch, avro))
+              .anyMatch(
+                  w -> w.start().toEpochMilli() > now && w.events() > 0 && w.topCellShare() == 0);
+        });
   }
 
   /** Empty where the job replaced it meanwhile. */

@@ -44,7 +44,7 @@ class ViewsAgreeTest {
   private final Map<String, List<List<Load>>> traffic = new HashMap<>();
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 2, 26})
   void everyViewShowsTheSameFinding(long seed) throws IOException {
     RunFolder run = randomCluster(new SplittableRandom(seed));
     Ranking ranking = Ranking.of(run);

@@ -31,13 +31,17 @@ public final class Shop implements AutoCloseable {
   private final Kafka kafka;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<Void>> work;
+  private final CompletableFuture<Void> committed = new CompletableFuture<>();
   private volatile int hotPerBeat = 1;
   private volatile long nanosPerHotRecord;
   private volatile boolean consuming = true;
   private volatile boolean stuck;
   private volatile boolean open = true;
 
-  /** Every partition gets twenty records a second, and the consumer keeps up. */
+  /**
+   * Every partition gets twenty records a second, and the consumer keeps up. Returns once its group
+   * has committed.
+   */
   public Shop(Kafka kafka) {
     this.kafka = kafka;
     topic = kafka.topic("shop", PARTITIONS);
@@ -45,6 +49,7 @@ public final class Shop implements AutoCloseable {
         List.of(
             CompletableFuture.runAsync(this::produce, threads),
             CompletableFuture.runAsync(this::consume, threads));
+    CompletableFuture.anyOf(committed, work.get(0), work.get(1)).join();
   }
 
   public void skew() {
@@ -107,6 +112,9 @@ public final class Shop implements AutoCloseable {
       while (consuming) {
         int taken = consumer.poll(BEAT).records(hot.get(0)).size();
         consumer.commitSync();
+        if (taken > 0) {
+          committed.complete(null);
+        }
         // Time lost to a busy machine is made up for, so that the pace is known.
         busyUntil = Math.max(busyUntil, System.nanoTime() - SECOND / 2) + taken * nanosPerHotRecord;
         consumer.resume(consumer.paused());

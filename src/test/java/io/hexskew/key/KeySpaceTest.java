@@ -86,6 +86,7 @@ class KeySpaceTest {
     Key key = space.parse(spell.apply(cell));
     assertThat(key.form()).isEqualTo(form);
     assertThat(key.respell(coarser)).isEqualTo(spell.apply(coarser));
+    assertThat(space.respell(spell.apply(cell), coarser)).isEqualTo(spell.apply(coarser));
     Random random = new Random(3);
     for (int i = 0; i < 500; i++) {
       byte[] damaged = spell.apply(cell);

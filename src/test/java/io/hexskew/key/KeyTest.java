@@ -36,6 +36,7 @@ class KeyTest {
       assertThat(Key.cellOf(ByteBuffer.wrap(bytes))).as("%s", form).isEqualTo(cell);
       assertThat(Key.parse(bytes).cell()).isEqualTo(cell);
       assertThat(Key.parse(form.spell(CELL)).respell(cell)).as("%s", form).isEqualTo(bytes);
+      assertThat(KeySpace.H3.respell(form.spell(CELL), cell)).as("%s", form).isEqualTo(bytes);
     }
   }
 
@@ -145,6 +146,7 @@ class KeyTest {
           .isEqualTo(key == null ? Cells.NONE : key.cell());
       if (key != null) {
         assertThat(Key.parse(key.respell(CELL)).cell()).isEqualTo(CELL);
+        assertThat(KeySpace.H3.respell(bytes, CELL)).isEqualTo(key.respell(CELL));
       }
     }
   }

@@ -11,12 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.hexskew.cli.Main;
 import io.hexskew.routing.CellPartitioner;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Kafka;
 import io.hexskew.testing.KafkaProxy;
+import io.hexskew.testing.Launched;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,12 +83,16 @@ class RolloutFaultsIT {
     start("a wrapped group never commits", this::neverCommitting);
     start("all producers are cut off and retry", this::allCutOff);
     start("one producer loses the network for 8 s", this::oneCutOff);
+    start("one producer is paused for 8 s", s -> paused(s, 8));
+    start("one producer is paused for longer than its lease", s -> paused(s, 20));
+    start("the command is interrupted during a hold", this::interrupted);
     start("an ordered group replays", this::replaying);
     start("a group is stuck on the hot partition", this::stuck);
     start("members commit every 200 records, and one partition is nearly idle", this::nearlyIdle);
     start("auto-commit every 30 s", this::committingSeldom);
     start("the routing topic is deleted", this::deleted);
     start("a rare producer lacks the plug-in", this::outsider);
+    start("a dry run with the default stages and roll call", this::byDefault);
     start("clients are not set up", this::unready);
     start("a Streams join reads the topic", s -> streams(s, "classic"));
     start("a named Streams group on the new protocol is behind", s -> streams(s, "streams"));
@@ -110,6 +117,48 @@ class RolloutFaultsIT {
     s.assertLiveInOrder(
         s.during(() -> s.switchKeys(RELIEF), routes -> routes.made() > 0, () -> cut(network, 8)),
         RELIEF);
+  }
+
+  private void paused(Scenario s, int seconds) throws IOException {
+    s.service.start();
+    Path end = folder.resolve(s.topic + ".end");
+    try (Launched producer =
+        Launched.main(
+            ProducerProcess.class, folder, kafka.servers(), s.topic, s.routing, end, COLLIDING)) {
+      s.service.patiently().until(() -> !producer.out().isEmpty());
+
+      Cli.Result result =
+          s.during(
+              () -> s.switchKeys(RELIEF),
+              routes -> routes.made() > 0,
+              () -> pause(producer, seconds));
+
+      assertThat(result.err()).contains("Ready: 3 producers");
+      int printed = producer.out().length();
+      s.service.patiently().until(() -> producer.out().length() > printed);
+      Files.createFile(end);
+      List<String> written = producer.ended().ok().out().lines().toList();
+      assertThat(written).isSubsetOf(COLLIDING);
+      written.forEach(key -> s.group.order.next(ProducerProcess.ID, key));
+      s.assertLiveInOrder(result, RELIEF);
+    }
+  }
+
+  private void interrupted(Scenario s) throws IOException {
+    s.service.start();
+    try (Launched command =
+        Launched.main(Main.class, folder, s.command(RELIEF, "--stages", 1, "--roll-call", "2s"))) {
+      s.awaitRoutes(
+          routes -> !command.handle().isAlive() || (routes != null && routes.next() != null));
+      s.group.stuckOn = HOT;
+      s.awaitRoutes(
+          routes ->
+              !command.handle().isAlive()
+                  || routes.barriers().stream().anyMatch(barrier -> barrier.fence() != null));
+
+      assertThat(command.terminate().err())
+          .contains("In group " + s.group.id + ", OrderedConsumer holds", "--release");
+    }
   }
 
   /** For longer than their leases, and than many of their requests wait. */
@@ -156,6 +205,15 @@ class RolloutFaultsIT {
         "Producer " + s.topic + "-producer-1 lacks io.hexskew.routing.RoutingInterceptor",
         "--allow-reorder");
     assertThat(result.err()).doesNotContain("Group " + s.group.id + " would");
+  }
+
+  private void byDefault(Scenario s) {
+    s.service.start();
+
+    Cli.Result result = Cli.run(s.command(Scenario.table(15, COLLIDING, i -> i), "--dry-run")).ok();
+
+    assertThat(result.err()).contains("Roll call for 10s");
+    assertThat(result.out()).contains("Stage 3 of 3", "nothing changed");
   }
 
   private void outsider(Scenario s) {
@@ -313,6 +371,16 @@ class RolloutFaultsIT {
                 throw e.getCause();
               }
             }));
+  }
+
+  private static void pause(Launched process, int seconds) {
+    try {
+      process.signal("STOP");
+      Thread.sleep(seconds * 1_000L);
+      process.signal("CONT");
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static void cut(KafkaProxy network, int seconds) {

@@ -22,7 +22,6 @@ import io.hexskew.testing.Launched;
 import io.hexskew.testing.SecondBroker;
 import io.hexskew.testing.SecuredKafka;
 import io.hexskew.testing.SecuredKafka.Grant;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -30,9 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
@@ -89,7 +86,7 @@ class RolloutIT {
               "--settle",
               "100ms");
 
-      try (Launched first = launch(command)) {
+      try (Launched first = Launched.main(Main.class, folder, command)) {
         s.awaitRoutes(routes -> routes != null || !first.handle().isAlive());
         assertThat(Cli.run(command).refused()).contains("Another rollout of " + s.topic);
         s.awaitRoutes(routes -> routes != null && routes.made() > 0);
@@ -268,20 +265,5 @@ class RolloutIT {
 
   private List<String> scram(SecuredKafka secured, Grant... grants) {
     return secured.scramLines(folder, "PEM", secured.user(List.of(grants)), SecuredKafka.PASSWORD);
-  }
-
-  private Launched launch(List<String> command) throws IOException {
-    return new Launched(
-        Path.of(System.getProperty("java.home"), "bin", "java"),
-        folder,
-        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder),
-        List.of("-cp", absoluteClassPath(), Main.class.getName()),
-        command);
-  }
-
-  private static String absoluteClassPath() {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-        .map(entry -> Path.of(entry).toAbsolutePath().toString())
-        .collect(Collectors.joining(File.pathSeparator));
   }
 }

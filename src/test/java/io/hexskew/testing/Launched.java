@@ -2,10 +2,14 @@ package io.hexskew.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A command of the built release, in a process of its own. */
 public final class Launched implements AutoCloseable {
@@ -34,6 +38,20 @@ public final class Launched implements AutoCloseable {
     // No test writes to the user's cache, or leaves a warm-up running.
     builder.environment().putIfAbsent("HEXSKEW_CACHE", "off");
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+  }
+
+  /** A main class of the tests' own class path. */
+  public static Launched main(Class<?> main, Path folder, Object... args) throws IOException {
+    String classPath =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .map(entry -> Path.of(entry).toAbsolutePath().toString())
+            .collect(Collectors.joining(File.pathSeparator));
+    return new Launched(
+        Path.of(System.getProperty("java.home"), "bin", "java"),
+        folder,
+        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder),
+        List.of("-cp", classPath, main.getName()),
+        Cli.words(args));
   }
 
   /** The unpacked release that {@code mvn package} leaves. */

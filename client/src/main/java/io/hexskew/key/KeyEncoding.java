@@ -28,19 +28,27 @@ enum KeyEncoding {
 
   /** The valid cell that bytes [from, to) spell in this encoding, or {@link Cells#NONE}. */
   long read(Grid grid, ByteBuffer key, int from, int to) {
-    if (this == TEXT && grid != Grid.H3) {
-      return to - from > grid.maxResolution() ? Cells.NONE : grid.parse(ascii(key, from, to));
+    if (this == TEXT) {
+      return text(grid, key, from, to);
     }
     long number = number(key, from, to);
     boolean eightBytes = this == LONG_BE || this == LONG_LE;
     return grid.ofNumber(eightBytes && grid == Grid.H3 ? unlessAnId(number) : number);
   }
 
+  /** The same for {@link #TEXT}, which most keys are in. */
+  static long text(Grid grid, ByteBuffer key, int from, int to) {
+    if (grid == Grid.H3) {
+      return grid.ofNumber(hex(key, from, to));
+    }
+    return to - from > grid.maxResolution() ? Cells.NONE : grid.parse(ascii(key, from, to));
+  }
+
   byte[] write(long cell) {
     long number = Grid.of(cell).number(cell);
     switch (this) {
       case TEXT:
-        return Cells.text(cell).getBytes(US_ASCII);
+        return Grid.of(cell) == Grid.H3 ? hex(number) : Cells.text(cell).getBytes(US_ASCII);
       case DECIMAL:
         return Long.toUnsignedString(number).getBytes(US_ASCII);
       case LONG_BE:
@@ -56,8 +64,6 @@ enum KeyEncoding {
 
   private long number(ByteBuffer key, int from, int to) {
     switch (this) {
-      case TEXT:
-        return hex(key, from, to);
       case DECIMAL:
         return decimal(key, from, to);
       case LONG_BE:
@@ -76,6 +82,15 @@ enum KeyEncoding {
   static boolean holds(long bytes, char wanted) {
     long zeroThere = bytes ^ (wanted * EACH);
     return ((zeroThere - EACH) & ~zeroThere & TOP_BITS) != 0;
+  }
+
+  /**
+   * Whether a key that holds an H3 cell is just its lower-case digits. Those all have the bit 0x20,
+   * which capitals lack, as does a cell's top byte in any binary form.
+   */
+  static boolean isBareHex(byte[] key) {
+    ByteBuffer bytes = ByteBuffer.wrap(key);
+    return key.length == 15 && (~(bytes.getLong(0) & bytes.getLong(7)) & (0x20 * EACH)) == 0;
   }
 
   /** Whether all of a long's bytes are ASCII, and none is below a space. */
@@ -127,6 +142,23 @@ enum KeyEncoding {
     value = (value | (value >>> 4)) & 0x00FF_00FF_00FF_00FFL;
     value = (value | (value >>> 8)) & 0x0000_FFFF_0000_FFFFL;
     return (value | (value >>> 16)) & 0xFFFF_FFFFL;
+  }
+
+  /** The fifteen digits of an H3 cell. A producer writes them for each record of a split table. */
+  private static byte[] hex(long cell) {
+    return ByteBuffer.allocate(15)
+        .putLong(0, spelled(cell >>> 28))
+        .putLong(7, spelled(cell & 0xFFFF_FFFFL))
+        .array();
+  }
+
+  /** The inverse of {@link #eightDigits}, in lower case. */
+  private static long spelled(long value) {
+    long digits = (value | (value << 16)) & 0x0000_FFFF_0000_FFFFL;
+    digits = (digits | (digits << 8)) & 0x00FF_00FF_00FF_00FFL;
+    digits = (digits | (digits << 4)) & (0x0F * EACH);
+    long letters = ((digits + 6 * EACH) >>> 4) & EACH;
+    return digits + '0' * EACH + letters * ('a' - '0' - 10);
   }
 
   /** The top bit of each ASCII byte that lies from {@code first} to {@code last}. */

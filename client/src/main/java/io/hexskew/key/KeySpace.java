@@ -54,7 +54,7 @@ public final class KeySpace implements Serializable {
     if (key == null) {
       return Cells.NONE;
     }
-    long plain = KeyEncoding.TEXT.read(grid, key, key.position(), key.limit());
+    long plain = KeyEncoding.text(grid, key, key.position(), key.limit());
     if (plain != Cells.NONE) {
       return plain;
     }
@@ -75,6 +75,13 @@ public final class KeySpace implements Serializable {
     KeyLocator.Place place =
         key == null ? null : new KeyLocator(this, ByteBuffer.wrap(key)).locate();
     return key == null || place == null ? null : new Key(key, place);
+  }
+
+  /** What {@link Key#respell} gives for a key that holds a cell. */
+  public byte[] respell(byte[] key, long other) {
+    return grid == Grid.H3 && KeyEncoding.isBareHex(key)
+        ? KeyEncoding.TEXT.write(other)
+        : Objects.requireNonNull(parse(key)).respell(other);
   }
 
   @Override

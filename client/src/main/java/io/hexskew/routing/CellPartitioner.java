@@ -36,6 +36,10 @@ public final class CellPartitioner implements Partitioner {
   private static final ThreadLocal<CellPartitioner> CONFIGURED = new ThreadLocal<>();
 
   private final Map<String, PlacementCache> placements = new ConcurrentHashMap<>();
+
+  /** Spares most records a look-up by topic. Threads may see any of them, since each is checked. */
+  private @Nullable PlacementCache latest;
+
   private @Nullable TopicRoutes fromFile;
   private @Nullable KafkaLink link;
   private @Nullable SendTracker tracker;
@@ -95,11 +99,11 @@ public final class CellPartitioner implements Partitioner {
     if (tracker == null) {
       return place(topic, fromFile, keyBytes, valueBytes, cluster);
     }
-    TopicSender sender = tracker.topics.of(topic);
     if (!tracker.isIntercepted()) {
-      return place(topic, sender.routes(), keyBytes, valueBytes, cluster);
+      return place(topic, tracker.topics.of(topic).routes(), keyBytes, valueBytes, cluster);
     }
     SendTracker.Send send = tracker.current();
+    TopicSender sender = tracker.senderOf(send, topic);
     while (true) {
       TopicRoutes routes = sender.routes();
       if (routes != null
@@ -145,6 +149,15 @@ public final class CellPartitioner implements Partitioner {
       return stock.partition(topic, key, value, cluster);
     }
     int partitions = cluster.partitionsForTopic(topic).size();
+    PlacementCache placement = latest;
+    if (placement == null || !placement.isFor(routes, partitions)) {
+      placement = placementOf(topic, routes, partitions);
+      latest = placement;
+    }
+    return placement.partition(key, value);
+  }
+
+  private PlacementCache placementOf(String topic, TopicRoutes routes, int partitions) {
     PlacementCache placement = placements.get(topic);
     if (placement == null || !placement.isFor(routes, partitions)) {
       if (placement == null || !placement.placesAs(routes, partitions)) {
@@ -153,7 +166,7 @@ public final class CellPartitioner implements Partitioner {
       placement = new PlacementCache(routes, partitions);
       placements.put(topic, placement);
     }
-    return placement.partition(key, value);
+    return placement;
   }
 
   private static void log(String topic, TopicRoutes routes, int partitions) {

@@ -4,7 +4,7 @@ import io.hexskew.routing.internal.RoutingTable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,16 +13,22 @@ import org.jspecify.annotations.Nullable;
  * records are answered in order, so counting by partition is enough.
  */
 final class PendingSends {
+  private static final int CACHE_LINE = 8;
+
+  // The application's threads write the first, and the producer's own the others, a cache line
+  // away.
+  private static final int SENT = 0;
+  private static final int ANSWERED = CACHE_LINE;
+  private static final int FAILED = ANSWERED + 1;
+  private static final int END = FAILED + 1;
+
   /** One partition's counts. */
   static final class Count {
-    private final AtomicLong sent = new AtomicLong();
-    private final AtomicLong answered = new AtomicLong();
-    private final AtomicLong failed = new AtomicLong();
-    private final AtomicLong end = new AtomicLong();
+    private final AtomicLongArray figures = new AtomicLongArray(END + CACHE_LINE);
 
     /** The record never reached the producer's queue. */
     void withdraw() {
-      sent.decrementAndGet();
+      figures.decrementAndGet(SENT);
     }
   }
 
@@ -52,10 +58,10 @@ final class PendingSends {
     }
 
     private void advance(int p) {
-      long answered = watched[p].answered.get();
-      if (answered >= watched[p].sent.get()) {
+      long answered = watched[p].figures.get(ANSWERED);
+      if (answered >= watched[p].figures.get(SENT)) {
         roundsLeft[p] = 0;
-      } else if (watched[p].failed.get() != failures[p]) {
+      } else if (watched[p].figures.get(FAILED) != failures[p]) {
         // A record can fail while older ones are still being retried, so the count proves nothing.
         beginRound(p);
       } else if (answered >= wanted[p]) {
@@ -65,8 +71,8 @@ final class PendingSends {
     }
 
     private void beginRound(int p) {
-      failures[p] = watched[p].failed.get();
-      wanted[p] = watched[p].sent.get();
+      failures[p] = watched[p].figures.get(FAILED);
+      wanted[p] = watched[p].figures.get(SENT);
     }
   }
 
@@ -79,7 +85,7 @@ final class PendingSends {
     }
     Count[] known = counts;
     Count count = (partition < known.length ? known : grow(partition + 1))[partition];
-    count.sent.incrementAndGet();
+    count.figures.incrementAndGet(SENT);
     return count;
   }
 
@@ -89,14 +95,14 @@ final class PendingSends {
     if (partition < known.length) {
       Count count = known[partition];
       if (offset < 0) {
-        count.failed.incrementAndGet();
+        count.figures.incrementAndGet(FAILED);
       } else {
-        count.end.lazySet(offset + 1);
+        count.figures.lazySet(END, offset + 1);
       }
       // A send that fails just after it was queued is reported twice.
-      long answered = count.answered.incrementAndGet();
-      if (offset < 0 && answered > count.sent.get()) {
-        count.answered.decrementAndGet();
+      long answered = count.figures.incrementAndGet(ANSWERED);
+      if (offset < 0 && answered > count.figures.get(SENT)) {
+        count.figures.decrementAndGet(ANSWERED);
       }
     }
   }
@@ -114,8 +120,8 @@ final class PendingSends {
     Count[] known = counts;
     Map<Integer, Long> ends = new HashMap<>();
     for (int p = 0; p < known.length; p++) {
-      if (known[p].end.get() > 0) {
-        ends.put(p, known[p].end.get());
+      if (known[p].figures.get(END) > 0) {
+        ends.put(p, known[p].figures.get(END));
       }
     }
     return ends;

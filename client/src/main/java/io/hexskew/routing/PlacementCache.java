@@ -14,6 +14,9 @@ final class PlacementCache {
   private static final int SLOTS = 1 << 14;
   private static final int LONGEST_KEY = 64;
 
+  /** A shorter key, such as a bare cell, is read in less time than an entry takes to fetch. */
+  private static final int SHORTEST_KEY = 17;
+
   /** Keeping one miss in so many lets frequent keys stay, and unique keys cost next to nothing. */
   private static final int KEPT = 16;
 
@@ -51,7 +54,7 @@ final class PlacementCache {
   }
 
   int partition(byte[] key, byte @Nullable [] value) {
-    if (key.length > LONGEST_KEY) {
+    if (key.length < SHORTEST_KEY || key.length > LONGEST_KEY) {
       return routes.partition(key, value, partitions);
     }
     int hash = KnownPartitioner.murmur2(key);

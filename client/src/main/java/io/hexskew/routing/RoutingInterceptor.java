@@ -38,9 +38,10 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     if (tracker == null) {
       return record;
     }
-    TopicSender sender = tracker.topics.of(record.topic());
+    SendTracker.Send send = tracker.current();
+    TopicSender sender = tracker.senderOf(send, record.topic());
     Integer pinned = record.partition();
-    tracker.current().count(pinned == null ? null : sender.pending.add(pinned), false);
+    send.count(pinned == null ? null : sender.pending.add(pinned), false);
     Call call = sender.call();
     if (call == null || (pinned == null && !sender.isRollCall(call))) {
       return record;

@@ -36,6 +36,8 @@ final class SendTracker {
   static final class Send {
     private PendingSends.@Nullable Count counted;
 
+    private @Nullable TopicSender last;
+
     /** The partitioner counted it, and not the interceptor. */
     boolean partitioned;
 
@@ -107,6 +109,16 @@ final class SendTracker {
 
   Send current() {
     return sends.get();
+  }
+
+  /** A thread mostly sends to the topic that it sent to last. */
+  TopicSender senderOf(Send send, String topic) {
+    TopicSender last = send.last;
+    if (last == null || !last.topic.equals(topic)) {
+      last = topics.of(topic);
+      send.last = last;
+    }
+    return last;
   }
 
   boolean isShared() {

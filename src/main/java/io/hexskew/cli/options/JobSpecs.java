@@ -8,6 +8,7 @@ import io.hexskew.key.format.DecodingConfig;
 import io.hexskew.launch.KafkaOutputs;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.OptionsByTopic;
+import io.hexskew.launch.spec.TopicOverride;
 import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.launch.spec.TopicSubscription;
 import io.hexskew.model.CountMode;
@@ -53,6 +54,9 @@ public final class JobSpecs {
       throw new InputException("Missing --topic NAME, or --topic-pattern REGEX.");
     }
     OptionsByTopic options = options();
+    if (!outputs().isEmpty()) {
+      requireMasksApply();
+    }
     return new KafkaInput(
         job.kafka(),
         topics(job),
@@ -117,6 +121,25 @@ public final class JobSpecs {
     Settings found =
         job.has(FileOptions.ROUTING) ? job : job.withDefault(CountOptions.COUNT, CountMode.SAMPLE);
     return outputs().isEmpty() ? found : found.withDefault(KeyOptions.MASK_KEYS, true);
+  }
+
+  /**
+   * Topics that a pattern finds are masked anyway, so an override that turns masks on is meant for
+   * a named topic. If none takes it, it may be misspelt, and published keys cannot be taken back.
+   */
+  private void requireMasksApply() {
+    List<String> named = job.all(KafkaOptions.TOPIC);
+    List<String> shown =
+        named.stream().filter(topic -> !job.forTopic(topic).has(KeyOptions.MASK_KEYS)).toList();
+    for (TopicOverride<Settings> override : TopicOverride.unused(job.overrides(), named)) {
+      if (!shown.isEmpty() && override.options().get(KeyOptions.MASK_KEYS)) {
+        throw new InputException(
+            ("The override for \"%s\" masks keys, but applies to no named topic, and those of %s would be published. %s"
+                    + " If they may be, set mask-keys: false for them.")
+                .formatted(
+                    override.topics(), String.join(", ", shown), TopicOverride.HOW_THEY_MATCH));
+      }
+    }
   }
 
   private TopicSpec spec(Settings settings) {

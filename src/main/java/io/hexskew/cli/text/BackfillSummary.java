@@ -3,7 +3,6 @@ package io.hexskew.cli.text;
 import io.hexskew.finding.Ranking;
 import io.hexskew.finding.RankingRow;
 import io.hexskew.finding.RankingTable;
-import io.hexskew.finding.TopicRun;
 import io.hexskew.model.Words;
 import io.hexskew.run.RunFolder;
 import java.util.ArrayList;
@@ -21,12 +20,12 @@ public final class BackfillSummary {
 
   public static List<String> lines(RunFolder run, Ranking ranking) {
     if (run.topics().size() <= IN_FULL) {
-      return inFull(run, ranking, run.topics().stream());
+      return inFull(ranking, run.topics().stream());
     }
     RankingTable table = RankingTable.of(ranking, topic -> false);
     List<RankingRow> rows = table.rows();
     List<String> lines =
-        new ArrayList<>(inFull(run, ranking, rows.stream().limit(IN_FULL).map(RankingRow::topic)));
+        new ArrayList<>(inFull(ranking, rows.stream().limit(IN_FULL).map(RankingRow::topic)));
     rows.stream().skip(IN_FULL).limit(IN_A_LINE).map(RankingRow::summary).forEach(lines::add);
     int more = rows.size() - IN_FULL - IN_A_LINE;
     if (more > 0) {
@@ -37,9 +36,9 @@ public final class BackfillSummary {
     return lines;
   }
 
-  private static List<String> inFull(RunFolder run, Ranking ranking, Stream<String> topics) {
+  private static List<String> inFull(Ranking ranking, Stream<String> topics) {
     return topics
-        .flatMap(topic -> RunSummary.lines(TopicRun.of(run, topic), ranking.topic(topic)).stream())
+        .flatMap(topic -> RunSummary.lines(ranking.runs().of(topic), ranking.topic(topic)).stream())
         .toList();
   }
 

@@ -61,7 +61,7 @@ final class RunSummary {
                         Words.percent((double) bytes.most() / bytes.total()),
                         Words.times(bytes.ratio()))));
       }
-      RangeLoad load = read.load(Alert.Basis.RECORDS);
+      RangeLoad load = read.load(finding.basis());
       if (!load.keysAreCells()) {
         load.busiest(load.keys(), HOTTEST).forEach(key -> lines.add(row("Key", busy(key))));
       }

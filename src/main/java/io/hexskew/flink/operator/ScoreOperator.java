@@ -122,7 +122,7 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
     } else if (notice instanceof Notice.Lag report) {
       keepLag(report, config(topic));
     } else if (notice instanceof Notice.Placed placed) {
-      stored.update(state.placed(placed.placing(), Instant.now()));
+      stored.update(state.placed(placed.placing(), clock.instant()));
     } else if (notice instanceof Notice.Abandoned abandoned) {
       stored.update(state.abandoned(abandoned.problem()));
     } else {
@@ -141,7 +141,6 @@ public final class ScoreOperator extends KeyedProcessFunction<String, Message, L
       evaluator.learned(day);
     } else if (notice instanceof Notice.Resized resized) {
       evaluator.resized(resized);
-
     } else if (notice instanceof Notice.Missing && subscription.isNamed(topic)) {
       evaluator.missing();
     } else if (notice instanceof Notice.Missing) {

@@ -8,7 +8,6 @@ import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.OptionsByTopic;
 import io.hexskew.launch.spec.TopicSpec;
 import io.hexskew.model.GroupDiagnosis;
-import io.hexskew.model.GroupFinding;
 import io.hexskew.model.GroupView;
 import io.hexskew.model.Tumbling;
 import java.time.Clock;
@@ -172,28 +171,6 @@ public final class GroupObserver {
         group
             + " cannot be judged. It is a share group, which commits no offsets; kafka-share-groups.sh --describe shows its lag.";
     return new GroupView(
-        new GroupDiagnosis(
-            group,
-            GroupFinding.UNKNOWN,
-            summary,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null),
-        new TreeMap<>(),
-        new TreeMap<>(),
-        null,
-        null);
+        GroupDiagnosis.unknown(group, summary), new TreeMap<>(), new TreeMap<>(), null, null);
   }
 }

@@ -2,6 +2,7 @@ package io.hexskew.cli.options;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hexskew.key.KeyMask;
 import io.hexskew.key.OpaqueKey;
@@ -47,13 +48,29 @@ class MaskOptionsTest {
   }
 
   @Test
+  void aMisspeltMaskIsRefusedWhereKeysWouldBePublished() throws IOException {
+    Path job =
+        Files.writeString(
+            folder.resolve("job.yaml"), "hexskew.overrides: [{topics: nmed, mask-keys: true}]");
+
+    assertThatThrownBy(() -> Inputs.watch(Instant.now(), ALL, "--config", job))
+        .hasMessageContainingAll("\"nmed\" masks keys", "those of named would be published");
+    assertThatThrownBy(() -> Inputs.backfill(ALL, "--config", job, "--window-topic", "out"))
+        .hasMessageContaining("\"nmed\" masks keys");
+    assertThat(masked(Inputs.backfill(ALL, "--config", job))).isEmpty();
+    assertThat(masked(Inputs.watch(Instant.now(), ALL, "--config", job, "--mask-keys"))).hasSize(4);
+    assertThat(masked(Inputs.watch(Instant.now(), ALL, "--config", job, "--mask-keys=false")))
+        .isEmpty();
+  }
+
+  @Test
   void anOverrideThatNoTopicTakesIsNamed() throws IOException {
     Path job =
         Files.writeString(
             folder.resolve("job.yaml"),
             "hexskew.overrides: [{topics: 'us.*'}, {topics: users}, {topics: custmers}]");
     KafkaInput input = Inputs.watch(Instant.now(), ALL, "--config", job);
-    assertThat(TopicOverride.unused(input.options().overrides(), List.of("users", "customers")))
+    assertThat(TopicOverride.warnings(input.options().overrides(), List.of("users", "customers")))
         .satisfiesExactly(
             shadowed -> assertThat(shadowed).contains("\"users\" applies to no topic"),
             misspelt -> assertThat(misspelt).contains("\"custmers\" applies to no topic"));

@@ -51,6 +51,10 @@ public enum KnownPartitioner {
    *     on the cell have nothing to go by and act as {@link #MURMUR2}
    */
   public int partition(byte[] key, long cell, int partitions) {
+    if (this == MURMUR2) {
+      // The commonest by far, and asked for every record that a producer sends.
+      return murmur2(key) % partitions;
+    }
     long number = cell > Cells.NONE ? Grid.of(cell).number(cell) : Cells.NONE;
     switch (this) {
       case CRC32:

@@ -28,6 +28,9 @@ public final class RoutingTable implements Serializable {
   private static final long serialVersionUID = 3L;
   private static final byte[] NOTHING = {};
 
+  /** In a sparse table, a look-up of a key that is not listed seldom takes a second step. */
+  private static final int LEAST_SLOTS = 2048;
+
   private final Header header;
   private final String version;
 
@@ -155,7 +158,7 @@ public final class RoutingTable implements Serializable {
     this.header = header;
     this.original = original;
     size = entries.size();
-    ids = new long[Integer.highestOneBit(size + 1) * 4];
+    ids = new long[Math.max(LEAST_SLOTS, Integer.highestOneBit(size + 1) * 4)];
     lists = new int[ids.length][];
     int levels = 0;
     for (Map.Entry<Long, int[]> entry : entries.entrySet()) {
@@ -360,7 +363,7 @@ public final class RoutingTable implements Serializable {
       return hashOf(value) % partitions;
     }
     long hashed = hashedAs(id);
-    byte[] spelled = hashed == id ? key : parsed(key).respell(hashed);
+    byte[] spelled = hashed == id ? key : header.space().respell(key, hashed);
     return header.fallback().partition(spelled, hashed, partitions);
   }
 
