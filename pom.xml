@@ -580,6 +580,7 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -592,31 +593,16 @@
           </systemPropertyVariables>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <forkedProcessTimeoutInSeconds>4200</forkedProcessTimeoutInSeconds>
+          <!-- Most wait for windows and checkpoints, so two classes run at once. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
         </configuration>
         <executions>
           <execution>
             <goals>
               <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <excludes>
-                <exclude>**/flink/*IT.java</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <!-- These mostly wait for windows and checkpoints, so two run at once. -->
-          <execution>
-            <id>waiting</id>
-            <goals>
-              <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
-            <configuration>
-              <includes>
-                <include>**/flink/*IT.java</include>
-              </includes>
-              <forkCount>2</forkCount>
-            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -28,6 +28,9 @@ record ChurnBench(String servers, Path folder) {
   private static final int TOPICS = 100;
   private static final int GROUPS_A_TOPIC = 10;
 
+  /** Each of the threads of Flink's reporter keeps a buffer as large as its largest scrape. */
+  private static final int REPORTER_THREADS = 5;
+
   void run() throws IOException {
     Files.createDirectories(folder);
     int port = Broker.freePort();
@@ -51,9 +54,10 @@ record ChurnBench(String servers, Path folder) {
       List<String> steady = create(admin, "churn-steady", 10);
       awaitGroups(port, "churn-steady", 10);
       awaitScrape(port, lines -> count(lines, ".*_stalled\\{.* 0.0") == steady.size());
-      long series = series(port);
-      say("  at the start: %,d series, %.1f MB of heap", series, liveBytes(watch, "start") / 1e6);
-      // Each thread of Flink's reporter keeps a buffer as large as its largest scrape.
+      say(
+          "  at the start: %,d series, %.1f MB of heap",
+          series(port), liveBytes(watch, "start") / 1e6);
+      // A first round grows the reporter's buffers, which later ones must not add to.
       churn(admin, port, "churn-brief-first-", 1);
       long heap = liveBytes(watch, "first");
       churn(admin, port, "churn-brief-", ROUNDS);
@@ -75,6 +79,7 @@ record ChurnBench(String servers, Path folder) {
     for (int round = 0; round < rounds; round++) {
       List<String> topics = create(admin, prefix + round, TOPICS);
       awaitGroups(port, prefix + round, TOPICS);
+      IntStream.range(0, 2 * REPORTER_THREADS).forEach(scrape -> Scrape.lines(port));
       delete(admin, topics);
     }
     // The readers let go of a deleted topic after a minute, and its tombstone lasts two more.

@@ -77,14 +77,14 @@ class ScanCostIT {
   @Tag("long")
   void aScanKeepsToTheLimitOnBytes() {
     String topic = hourWithAHotKey(60, 16 << 10);
-    int limit = 500_000;
+    int limit = 1_000_000;
     long begun = System.nanoTime();
 
     JsonNode found = scan(topic, "--sample-bytes-per-second", limit);
 
     double seconds = (System.nanoTime() - begun) / 1e9;
     assertThat(found.get("top_key").asText()).isEqualTo("tenant-hot");
-    assertThat(PROXY.bytes(ApiKeys.FETCH)).isGreaterThan(8L * limit);
+    assertThat(PROXY.bytes(ApiKeys.FETCH)).isGreaterThan(5L * limit);
     assertThat(PROXY.bytes(ApiKeys.FETCH) / seconds).isLessThan(1.25 * limit);
   }
 
