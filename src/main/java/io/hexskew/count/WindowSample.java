@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * cause is in doubt.
  */
 public final class WindowSample implements WindowReading {
+  /** Of a window's bytes. */
+  public static final double USUAL_SHARE = 0.02;
+
   /** Two clusters are the fewest that show a variance. */
   private static final int LEAST_DRAWS = 2;
 
@@ -42,7 +45,6 @@ public final class WindowSample implements WindowReading {
   private static final int DRAWS_IF_LARGE = 64;
 
   private static final int MOST_FURTHER_DRAWS = 256;
-  private static final double USUAL_SHARE = 0.02;
   private static final double GREATEST_SHARE = 0.25;
 
   /** Fewer records would each stand for too many. Where they are large, more would cost a fetch. */

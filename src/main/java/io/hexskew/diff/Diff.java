@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -63,11 +64,11 @@ public record Diff(int schema, Guardrail guardrail, boolean crossed, List<Topic>
       String is = after.scope(anyName && second.size() == 1 ? null : name).topic();
       requireSameWindow(before.manifest().optionsOf(was).window(), after, is);
       Guardrail guardrail = guardrails.apply(is);
-      topics.add(
-          compare(
-              judgeable(before, was, guardrail, before.manifest().optionsOf(was).window()),
-              judgeable(after, is, guardrail, guardrail.lasting()),
-              guardrail));
+      ForkJoinTask<ScoredRun> later =
+          ForkJoinTask.adapt(() -> judgeable(after, is, guardrail, guardrail.lasting())).fork();
+      ScoredRun earlier =
+          judgeable(before, was, guardrail, before.manifest().optionsOf(was).window());
+      topics.add(compare(earlier, later.join(), guardrail));
     }
     return new Diff(
         Json.SCHEMA,

@@ -1,8 +1,8 @@
 package io.hexskew.finding;
 
 import io.hexskew.key.grid.Cells;
-import it.unimi.dsi.fastutil.ints.Int2ObjectAVLTreeMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectSortedMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMaps;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 
@@ -18,8 +19,7 @@ public final class LoadByKey {
   /** With more keys than this, the rarest are forgotten. Cells are all kept, for the map. */
   private static final int MOST_KEYS = 1_000_000;
 
-  private final Int2ObjectSortedMap<Long2LongOpenHashMap> byPartition =
-      new Int2ObjectAVLTreeMap<>();
+  private final Int2ObjectMap<Long2LongOpenHashMap> byPartition = new Int2ObjectOpenHashMap<>();
   private long sum;
   private int opaqueKeys;
 
@@ -46,7 +46,7 @@ public final class LoadByKey {
 
   /** The keys of each partition that has any, in the order of the partitions. */
   public Map<Integer, ? extends Long2LongMap> byPartition() {
-    return byPartition;
+    return new TreeMap<>(byPartition);
   }
 
   public Long2LongMap on(int partition) {
@@ -74,7 +74,7 @@ public final class LoadByKey {
 
   /** Each id, once for each of its partitions. */
   public LongStream ids() {
-    return byPartition.values().stream().flatMapToLong(keys -> keys.keySet().longStream());
+    return byPartition().values().stream().flatMapToLong(keys -> keys.keySet().longStream());
   }
 
   /** The same load, with cells finer than {@code resolution} merged into their parents. */
@@ -88,7 +88,9 @@ public final class LoadByKey {
 
   /** The partition that has most of a key's load. */
   public int partitionOf(long id) {
-    return Collections.max(byPartition.keySet(), Comparator.comparingLong(p -> on(p).get(id)));
+    return Collections.max(
+        byPartition.keySet(),
+        Comparator.<Integer>comparingLong(p -> on(p).get(id)).thenComparingInt(p -> -p));
   }
 
   /** The ids with the most load, busiest first. */

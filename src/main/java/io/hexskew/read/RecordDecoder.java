@@ -4,6 +4,7 @@ import io.hexskew.count.KeyTrials;
 import io.hexskew.count.RecordBuffer;
 import io.hexskew.count.Timestamps;
 import io.hexskew.count.ValueFacts;
+import io.hexskew.count.WindowSample;
 import io.hexskew.key.CellFields;
 import io.hexskew.key.CountedKey;
 import io.hexskew.key.KeySpace;
@@ -75,9 +76,10 @@ public final class RecordDecoder {
             || (routing != null && routing.keyResolution() > routing.resolution());
   }
 
-  /** A sample is small enough for all of it to be counted in finer cells too. */
+  /** For a sample, which has about as many records counted in finer cells as a whole read has. */
   public static RecordDecoder ofSample(DecodingConfig config, SchemaCache schemas, Scope scope) {
-    return new RecordDecoder(config, schemas, null, scope, Math.min(1, scope.finerSample()));
+    int oneIn = (int) Math.ceil(WindowSample.USUAL_SHARE * scope.finerSample());
+    return new RecordDecoder(config, schemas, null, scope, oneIn);
   }
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */

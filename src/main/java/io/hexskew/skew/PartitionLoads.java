@@ -2,7 +2,6 @@ package io.hexskew.skew;
 
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 
 /** Arithmetic on loads by partition. A partition past an array's end has none. */
 public final class PartitionLoads {
@@ -20,7 +19,11 @@ public final class PartitionLoads {
   }
 
   public static long total(long[] loads) {
-    return Arrays.stream(loads).sum();
+    long total = 0;
+    for (long load : loads) {
+      total += load;
+    }
+    return total;
   }
 
   public static long at(long[] loads, int partition) {
@@ -33,7 +36,11 @@ public final class PartitionLoads {
 
   /** The lowest-numbered of equals. */
   public static int busiest(long[] loads) {
-    return IntStream.range(0, loads.length).reduce(0, (a, b) -> loads[b] > loads[a] ? b : a);
+    int busiest = 0;
+    for (int p = 1; p < loads.length; p++) {
+      busiest = loads[p] > loads[busiest] ? p : busiest;
+    }
+    return busiest;
   }
 
   public static double share(long[] loads, int partition) {

@@ -5,6 +5,7 @@ import io.hexskew.model.Rule;
 import io.hexskew.model.Verdict;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +26,23 @@ public final class SkewScores {
   public SkewScores(long[] counts) {
     partitions = counts.length;
     long sum = 0;
-    int busiest = 0;
-    BigInteger squares = BigInteger.ZERO;
-    for (int i = 0; i < counts.length; i++) {
-      if (counts[i] != 0) {
-        sum = Math.addExact(sum, counts[i]);
-        squares = squares.add(BigInteger.valueOf(counts[i]).pow(2));
-        busiest = counts[i] > counts[busiest] ? i : busiest;
-      }
+    long least = counts.length == 0 ? 0 : counts[0];
+    // The sum of squares in 128 bits. It is at most the square of the total, which is a long.
+    long high = 0;
+    long low = 0;
+    for (long count : counts) {
+      sum = Math.addExact(sum, count);
+      least = Math.min(least, count);
+      long square = count * count;
+      low += square;
+      high += Math.multiplyHigh(count, count) + (Long.compareUnsigned(low, square) < 0 ? 1 : 0);
     }
     total = sum;
-    hottest = busiest;
-    most = Arrays.stream(counts).max().orElse(0);
-    fewest = Arrays.stream(counts).min().orElse(0);
+    hottest = PartitionLoads.busiest(counts);
+    most = PartitionLoads.at(counts, hottest);
+    fewest = least;
+    BigInteger squares =
+        new BigInteger(1, ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
     scatter =
         squares
             .multiply(BigInteger.valueOf(counts.length))
