@@ -107,8 +107,8 @@ final class ScanCommand implements Callable<Integer> {
       try (CountingBar bar = new CountingBar(events, true, err())) {
         backfill.run(settings.host(), out, List.of(), Main.isInteractive() ? bar : null);
       }
-      Ranking ranking = Ranking.of(RunFolder.openWithoutCells(folder));
-      new RunStore(out).add(WithoutHistory.look(admin, input, ranking, Clock.systemUTC()));
+      RunFolder run = RunFolder.openWithoutCells(folder);
+      new RunStore(out).add(WithoutHistory.look(admin, input, run, Clock.systemUTC()));
       new RunStore(out).add(survey.finish(topics));
       new RunStore(out).add(Origins.of(spec));
       return folder;

@@ -21,6 +21,7 @@ import io.hexskew.run.Origin;
 import io.hexskew.run.RunFolder;
 import io.hexskew.run.RunLayout;
 import io.hexskew.run.RunStore;
+import io.hexskew.testing.CellRows;
 import io.hexskew.testing.Evaluated;
 import io.hexskew.testing.Rules;
 import java.io.IOException;
@@ -209,23 +210,7 @@ public final class MadeCluster {
     List<Load> loads = all.stream().filter(load -> load.key() != null).toList();
     List<byte[]> keys = loads.stream().map(load -> load.key().getBytes(UTF_8)).toList();
     ObjectNode line =
-        Json.MAPPER.valueToTree(
-            new CellCounts(
-                Json.SCHEMA,
-                topic,
-                start,
-                List.of(),
-                new int[0],
-                new long[0],
-                null,
-                List.of(),
-                null,
-                new long[0],
-                null,
-                null,
-                null,
-                null,
-                null));
+        Json.MAPPER.valueToTree(CellRows.of(topic, start, List.of(), new int[0], new long[0]));
     line.put("keyed", loads.stream().mapToLong(Load::records).sum())
         .putObject("keys")
         .putPOJO("ids", keys.stream().map(key -> Cells.hex(OpaqueKey.idOf(key))).toList())

@@ -7,9 +7,9 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.model.CellCounts;
 import io.hexskew.model.CountMode;
-import io.hexskew.model.Json;
 import io.hexskew.model.Window;
 import io.hexskew.model.Words;
+import io.hexskew.testing.CellRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,23 +143,7 @@ class LargeReportIT extends BrowserCase {
           IntStream.of(partitions)
               .mapToLong(p -> !busy ? 1 : p == 0 ? 9_000_000 : 100_000)
               .toArray();
-      lines.add(
-          new CellCounts(
-              Json.SCHEMA,
-              "t",
-              MadeRun.start(window),
-              some,
-              partitions,
-              events,
-              null,
-              List.of(),
-              null,
-              new long[0],
-              null,
-              null,
-              null,
-              null,
-              null));
+      lines.add(CellRows.of("t", MadeRun.start(window), some, partitions, events));
     }
     Path file = open(new MadeRun(folder).topic("t", 1000, lines), "fullest");
 

@@ -25,6 +25,7 @@ import io.hexskew.run.RunLayout;
 import io.hexskew.skew.AlertReplay;
 import io.hexskew.skew.AlertRule;
 import io.hexskew.skew.SkewScores;
+import io.hexskew.testing.CellRows;
 import io.hexskew.testing.Rules;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -177,22 +178,12 @@ public final class MadeRun {
 
   /** One window's cells, each on the partition that a hash of it gives. */
   static CellCounts cells(String topic, long window, int partitions, Map<Long, Long> events) {
-    return new CellCounts(
-        Json.SCHEMA,
+    return CellRows.of(
         topic,
         start(window),
         events.keySet().stream().map(Cells::hex).toList(),
         events.keySet().stream().mapToInt(cell -> partition(cell, partitions)).toArray(),
-        events.values().stream().mapToLong(n -> n).toArray(),
-        null,
-        List.of(),
-        null,
-        new long[0],
-        null,
-        null,
-        null,
-        null,
-        null);
+        events.values().stream().mapToLong(n -> n).toArray());
   }
 
   static int partition(long cell, int partitions) {
