@@ -197,7 +197,8 @@ final class RideService implements AutoCloseable {
         .count();
   }
 
-  private Void produce(int id, CountDownLatch history) throws InterruptedException {
+  /** One with the plug-in. */
+  KafkaProducer<byte[], byte[]> producer(int id, Map<String, Object> own) {
     Map<String, Object> config = new HashMap<>(settings);
     config.put(ProducerConfig.PARTITIONER_CLASS_CONFIG, CellPartitioner.class);
     config.put(ProducerConfig.INTERCEPTOR_CLASSES_CONFIG, RoutingInterceptor.class.getName());
@@ -205,9 +206,32 @@ final class RideService implements AutoCloseable {
     if (modern) {
       config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, topic + "-" + id);
     }
-    config.putAll(producers.get(id));
+    config.putAll(own);
+    return kafka.producer(config);
+  }
+
+  /** A producer's next record of a key, which runs {@code chosen} once its partition is chosen. */
+  ProducerRecord<byte[], byte[]> record(int id, String key, Runnable chosen) {
+    return new ProducerRecord<>(topic, key.getBytes(UTF_8), numbered(id, key)) {
+      @Override
+      public Long timestamp() {
+        chosen.run();
+        return null;
+      }
+    };
+  }
+
+  private byte[] numbered(int id, String key) {
+    String value = "";
+    for (Group group : groups) {
+      value = group.order.next(id, key);
+    }
+    return value.getBytes(UTF_8);
+  }
+
+  private Void produce(int id, CountDownLatch history) throws InterruptedException {
     SplittableRandom random = new SplittableRandom(id);
-    try (KafkaProducer<byte[], byte[]> producer = kafka.producer(config)) {
+    try (KafkaProducer<byte[], byte[]> producer = producer(id, producers.get(id))) {
       if (modern) {
         producer.initTransactions();
       }
@@ -234,12 +258,8 @@ final class RideService implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback counts failures.
   private void send(KafkaProducer<byte[], byte[]> producer, int id, String key, long time) {
-    String value = "";
-    for (Group group : groups) {
-      value = group.order.next(id, key);
-    }
     producer.send(
-        new ProducerRecord<>(topic, null, time, key.getBytes(UTF_8), value.getBytes(UTF_8)),
+        new ProducerRecord<>(topic, null, time, key.getBytes(UTF_8), numbered(id, key)),
         (written, failure) -> {
           failedSends.addAndGet(failure == null ? 0 : 1);
           placed.put(key, written.partition());

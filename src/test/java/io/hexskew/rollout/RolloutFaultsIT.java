@@ -28,11 +28,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -85,6 +87,7 @@ class RolloutFaultsIT {
     start("one producer loses the network for 8 s", this::oneCutOff);
     start("one producer is paused for 8 s", s -> paused(s, 8));
     start("one producer is paused for longer than its lease", s -> paused(s, 20));
+    start("one of a producer's threads stalls inside send", this::stalledThread);
     start("the command is interrupted during a hold", this::interrupted);
     start("an ordered group replays", this::replaying);
     start("a group is stuck on the hot partition", this::stuck);
@@ -140,6 +143,53 @@ class RolloutFaultsIT {
       List<String> written = producer.ended().ok().out().lines().toList();
       assertThat(written).isSubsetOf(COLLIDING);
       written.forEach(key -> s.group.order.next(ProducerProcess.ID, key));
+      s.assertLiveInOrder(result, RELIEF);
+    }
+  }
+
+  /** Another thread's records overtake it on its old partition, and are answered. */
+  private void stalledThread(Scenario s) {
+    s.service.start();
+    String moving = COLLIDING.get(0);
+    try (KafkaProducer<byte[], byte[]> shared = s.service.producer(2, Map.of())) {
+      Runnable staying =
+          () -> Kafka.done(shared.send(s.service.record(2, COLLIDING.get(5), () -> {})));
+      staying.run();
+      AtomicBoolean busy = new AtomicBoolean(true);
+      CompletableFuture<Void> other =
+          CompletableFuture.runAsync(
+              () -> {
+                while (busy.get()) {
+                  staying.run();
+                }
+              },
+              task -> new Thread(task).start());
+      AtomicBoolean stalled = new AtomicBoolean();
+      Runnable stall =
+          () -> {
+            if (!stalled.getAndSet(true)) {
+              Instant limit = Instant.now().plusSeconds(6);
+              s.awaitRoutes(
+                  routes ->
+                      Instant.now().isAfter(limit)
+                          || routes.barriers().stream().anyMatch(b -> b.fence() != null));
+            }
+          };
+      Cli.Result result;
+      try {
+        result =
+            s.during(
+                () -> s.switchKeys(RELIEF),
+                routes -> routes.next() != null,
+                () -> {
+                  Kafka.done(shared.send(s.service.record(2, moving, stall)));
+                  Kafka.done(shared.send(s.service.record(2, moving, () -> {})));
+                });
+      } finally {
+        busy.set(false);
+        other.join();
+      }
+      assertThat(stalled).isTrue();
       s.assertLiveInOrder(result, RELIEF);
     }
   }

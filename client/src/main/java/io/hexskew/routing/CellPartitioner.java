@@ -99,11 +99,11 @@ public final class CellPartitioner implements Partitioner {
     if (tracker == null) {
       return place(topic, fromFile, keyBytes, valueBytes, cluster);
     }
+    TopicSender sender = tracker.topics.of(topic);
     if (!tracker.isIntercepted()) {
-      return place(topic, tracker.topics.of(topic).routes(), keyBytes, valueBytes, cluster);
+      return place(topic, sender.routes(), keyBytes, valueBytes, cluster);
     }
-    SendTracker.Send send = tracker.current();
-    TopicSender sender = tracker.senderOf(send, topic);
+    SendingThreads.Send send = tracker.threads.current();
     while (true) {
       TopicRoutes routes = sender.routes();
       if (routes != null
@@ -126,8 +126,8 @@ public final class CellPartitioner implements Partitioner {
   /** Called by kafka-clients 3, which then asks about the record in hand a second time. */
   public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
     // A record that names its partition is not asked about, and stays counted.
-    if (tracker != null && tracker.current().partitioned) {
-      tracker.current().withdraw();
+    if (tracker != null && tracker.threads.current().partitioned) {
+      tracker.threads.current().withdraw();
     }
     stock.askedAgain(previousPartition);
   }

@@ -2,6 +2,7 @@ package io.hexskew.routing;
 
 import io.hexskew.routing.internal.RoutingTable;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -37,40 +38,34 @@ final class PendingSends {
     private final Count[] watched = counts;
     private final long[] wanted = new long[watched.length];
     private final long[] failures = new long[watched.length];
-    private final int[] roundsLeft = new int[watched.length];
+    private final BitSet open = new BitSet();
 
-    private Drain(int rounds) {
-      Arrays.fill(roundsLeft, rounds);
-      for (int p = 0; p < watched.length; p++) {
-        beginRound(p);
-      }
+    private Drain() {
+      open.set(0, watched.length);
+      open.stream().forEach(this::waitForAllSoFar);
     }
 
     boolean isOver() {
-      boolean over = true;
-      for (int p = 0; p < watched.length; p++) {
-        if (roundsLeft[p] > 0) {
-          advance(p);
-        }
-        over &= roundsLeft[p] == 0;
+      for (int p : open.stream().toArray()) {
+        open.set(p, !isAnswered(p));
       }
-      return over;
+      return open.isEmpty();
     }
 
-    private void advance(int p) {
+    private boolean isAnswered(int p) {
       long answered = watched[p].figures.get(ANSWERED);
       if (answered >= watched[p].figures.get(SENT)) {
-        roundsLeft[p] = 0;
-      } else if (watched[p].figures.get(FAILED) != failures[p]) {
-        // A record can fail while older ones are still being retried, so the count proves nothing.
-        beginRound(p);
-      } else if (answered >= wanted[p]) {
-        roundsLeft[p]--;
-        beginRound(p);
+        return true;
       }
+      if (watched[p].figures.get(FAILED) != failures[p]) {
+        // A record can fail while older ones are still being retried, so the count proves nothing.
+        waitForAllSoFar(p);
+        return false;
+      }
+      return answered >= wanted[p];
     }
 
-    private void beginRound(int p) {
+    private void waitForAllSoFar(int p) {
       failures[p] = watched[p].figures.get(FAILED);
       wanted[p] = watched[p].figures.get(SENT);
     }
@@ -107,12 +102,9 @@ final class PendingSends {
     }
   }
 
-  /**
-   * @param shared several threads send. One of them may have been counted and not yet have queued
-   *     its record, which another's then overtakes, so a second round of sends is waited for
-   */
-  Drain drain(boolean shared) {
-    return new Drain(shared ? 2 : 1);
+  /** The records that it is to wait for must have reached the producer's queue. */
+  Drain drain() {
+    return new Drain();
   }
 
   /** By partition, the offset after the last record that was written. */

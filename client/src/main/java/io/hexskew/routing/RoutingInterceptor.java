@@ -38,8 +38,8 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     if (tracker == null) {
       return record;
     }
-    SendTracker.Send send = tracker.current();
-    TopicSender sender = tracker.senderOf(send, record.topic());
+    SendingThreads.Send send = tracker.threads.begin();
+    TopicSender sender = tracker.topics.of(record.topic());
     Integer pinned = record.partition();
     send.count(pinned == null ? null : sender.pending.add(pinned), false);
     Call call = sender.call();
@@ -60,7 +60,7 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     }
     if (metadata.partition() < 0) {
       // It failed before it was queued, and so on the thread that sent it.
-      tracker.current().withdraw();
+      tracker.threads.current().withdraw();
       return;
     }
     TopicSender sender = tracker.topics.find(metadata.topic());

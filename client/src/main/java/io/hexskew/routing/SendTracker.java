@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -32,28 +31,6 @@ final class SendTracker {
               120_000,
               Importance.LOW);
 
-  /** The record that a thread is sending, once it has been counted. */
-  static final class Send {
-    private PendingSends.@Nullable Count counted;
-
-    private @Nullable TopicSender last;
-
-    /** The partitioner counted it, and not the interceptor. */
-    boolean partitioned;
-
-    void count(PendingSends.@Nullable Count count, boolean byPartitioner) {
-      counted = count;
-      partitioned = byPartitioner;
-    }
-
-    void withdraw() {
-      if (counted != null) {
-        counted.withdraw();
-        counted = null;
-      }
-    }
-  }
-
   final String clientId;
   final long maxBlockMillis;
 
@@ -62,14 +39,10 @@ final class SendTracker {
 
   final LongSupplier millis;
   final Follower<TopicSender> topics;
+  final SendingThreads threads = new SendingThreads();
 
   private final boolean awaitsBroker;
   private final Set<String> routed;
-  private final AtomicInteger threads = new AtomicInteger();
-
-  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers.
-  private final ThreadLocal<Send> sends = ThreadLocal.withInitial(this::firstSend);
-
   private volatile boolean intercepted;
 
   SendTracker(Map<String, ?> producerConfigs, Follower.Link link, LongSupplier millis) {
@@ -105,29 +78,6 @@ final class SendTracker {
       return "leaves the topic out of " + CellPartitioner.TOPICS;
     }
     return awaitsBroker ? null : "has acks=0, so it never learns that a record was written";
-  }
-
-  Send current() {
-    return sends.get();
-  }
-
-  /** A thread mostly sends to the topic that it sent to last. */
-  TopicSender senderOf(Send send, String topic) {
-    TopicSender last = send.last;
-    if (last == null || !last.topic.equals(topic)) {
-      last = topics.of(topic);
-      send.last = last;
-    }
-    return last;
-  }
-
-  boolean isShared() {
-    return threads.get() > 1;
-  }
-
-  private Send firstSend() {
-    threads.incrementAndGet();
-    return new Send();
   }
 
   /** Connect sets some to the largest long, which must not overflow a sum. */

@@ -4,6 +4,7 @@ import io.hexskew.routing.internal.Answer;
 import io.hexskew.routing.internal.Call;
 import io.hexskew.routing.internal.TopicRoutes;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ final class TopicSender extends Participant {
 
   private final SendTracker producer;
   private String drainingFor = "";
+  private BooleanSupplier queued = () -> false;
   private PendingSends.@Nullable Drain drain;
   private @Nullable Map<Integer, Long> written;
 
@@ -53,12 +55,16 @@ final class TopicSender extends Participant {
     answer.problem = producer.problem(topic);
     answer.timeoutMillis = Call.LEASE_MILLIS + producer.longestSendMillis;
     String step = answer.call + " " + answer.epoch + " " + answer.left;
-    if (drain == null || !step.equals(drainingFor)) {
+    if (!step.equals(drainingFor)) {
       drainingFor = step;
-      drain = pending.drain(producer.isShared());
+      queued = producer.threads.underWay();
+      drain = null;
       written = null;
     }
-    if (written == null && (answer.problem != null || drain.isOver())) {
+    if (drain == null && queued.getAsBoolean()) {
+      drain = pending.drain();
+    }
+    if (written == null && (answer.problem != null || (drain != null && drain.isOver()))) {
       written = pending.ends();
     }
     answer.drained = written != null;

@@ -12,7 +12,7 @@ class PendingSendsTest {
   void aDrainEndsWithTheSendsBeforeItThoughMoreFollow() {
     pending.add(0);
     pending.add(3);
-    PendingSends.Drain drain = pending.drain(false);
+    PendingSends.Drain drain = pending.drain();
     pending.add(0);
     pending.add(3);
 
@@ -27,36 +27,24 @@ class PendingSendsTest {
   @Test
   void aLaterRecordThatFailsDoesNotStandForAnEarlierOne() {
     pending.add(0);
-    PendingSends.Drain drain = pending.drain(false);
+    PendingSends.Drain drain = pending.drain();
     pending.add(0);
 
     pending.answered(0, -1);
     assertThat(drain.isOver()).isFalse();
     pending.answered(0, 0);
-    assertThat(drain.isOver()).isTrue();
-  }
-
-  @Test
-  void withSeveralThreadsItWaitsForARecordThatWasOvertaken() {
-    pending.add(0);
-    PendingSends.Drain drain = pending.drain(true);
-    pending.add(0);
-
-    pending.answered(0, 0);
-    assertThat(drain.isOver()).isFalse();
-    pending.answered(0, 1);
     assertThat(drain.isOver()).isTrue();
   }
 
   @Test
   void neitherARecordThatWasNeverQueuedNorOneReportedTwiceLeavesATrace() {
     PendingSends.Count tooLarge = pending.add(0);
-    PendingSends.Drain drain = pending.drain(false);
+    PendingSends.Drain drain = pending.drain();
     tooLarge.withdraw();
     assertThat(drain.isOver()).isTrue();
 
     pending.answered(0, -1);
     pending.add(0);
-    assertThat(pending.drain(false).isOver()).isFalse();
+    assertThat(pending.drain().isOver()).isFalse();
   }
 }

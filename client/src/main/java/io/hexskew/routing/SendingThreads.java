@@ -1,0 +1,90 @@
+package io.hexskew.routing;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that send through one producer. One may stall between the choice of a partition and
+ * the producer's queue while others overtake it, so counting answers is sound only once it is past.
+ */
+final class SendingThreads {
+  /**
+   * A thread's latest send. It must not lead back to this object, or the thread would keep a closed
+   * producer alive.
+   */
+  static final class Send {
+    private final AtomicLong number = new AtomicLong();
+
+    /** The number of the last send that was seen to have returned. */
+    private long returned;
+
+    private PendingSends.@Nullable Count counted;
+
+    /** The partitioner counted it, and not the interceptor. */
+    boolean partitioned;
+
+    void count(PendingSends.@Nullable Count count, boolean byPartitioner) {
+      counted = count;
+      partitioned = byPartitioner;
+    }
+
+    void withdraw() {
+      if (counted != null) {
+        counted.withdraw();
+        counted = null;
+      }
+    }
+  }
+
+  private final Map<Thread, Send> all = Collections.synchronizedMap(new WeakHashMap<>());
+
+  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers.
+  private final ThreadLocal<Send> own =
+      ThreadLocal.withInitial(() -> all.computeIfAbsent(Thread.currentThread(), t -> new Send()));
+
+  /** Call before the record is counted. */
+  Send begin() {
+    Send send = own.get();
+    send.number.lazySet(send.number.getPlain() + 1);
+    return send;
+  }
+
+  Send current() {
+    return own.get();
+  }
+
+  /** Tells whether all sends that have begun by now have returned. One thread asks. */
+  BooleanSupplier underWay() {
+    Map<Thread, Long> numbers = new HashMap<>();
+    all.forEach((thread, send) -> numbers.put(thread, send.number.get()));
+    return () -> {
+      numbers.entrySet().removeIf(send -> hasReturned(send.getKey(), send.getValue()));
+      return numbers.isEmpty();
+    };
+  }
+
+  /** No plug-in is told when a send returns, so only its stack shows that of an idle thread. */
+  private boolean hasReturned(Thread thread, long number) {
+    Send send = all.get(thread);
+    if (send == null || send.returned >= number || send.number.get() > number) {
+      return true;
+    }
+    if (Arrays.stream(thread.getStackTrace()).anyMatch(SendingThreads::isSend)) {
+      return false;
+    }
+    send.returned = number;
+    return true;
+  }
+
+  private static boolean isSend(StackTraceElement frame) {
+    return frame.getClassName().equals(KafkaProducer.class.getName())
+        && frame.getMethodName().equals("send");
+  }
+}
