@@ -145,7 +145,7 @@ final class RolloutCommand implements Callable<Integer> {
     return groups;
   }
 
-  private static RolloutConfig config(Settings settings, Set<String> groups) {
+  static RolloutConfig config(Settings settings, Set<String> groups) {
     Duration window = settings.get(CountOptions.WINDOW);
     return new RolloutConfig(
         settings.get(RolloutOptions.STAGES),

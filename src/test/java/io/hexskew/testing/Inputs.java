@@ -20,7 +20,7 @@ public final class Inputs {
     return JobSpecs.backfill(settings("backfill", flags)).input();
   }
 
-  private static Settings settings(String command, Object... flags) {
+  public static Settings settings(String command, Object... flags) {
     CommandLine.ParseResult parsed =
         new CommandLine(Main.class)
             .parseArgs(Cli.words(command, Cli.words(flags)).toArray(String[]::new));

@@ -46,6 +46,14 @@ class CellPartitionerTest {
   }
 
   @Test
+  void byDefaultItRoutesEveryTopicAndWaitsHalfAMinuteAtItsStart() {
+    PluginConfig config = new PluginConfig(Map.of(CellPartitioner.FOLLOW, "hexskew-routing"));
+
+    assertThat(config.topics).isEmpty();
+    assertThat(config.timeout).hasSeconds(30);
+  }
+
+  @Test
   void saysOnceThatThePartitionCountChanged() {
     partitioner.configure(Map.of(CellPartitioner.FILE, table));
     StringWriter said = new StringWriter();
