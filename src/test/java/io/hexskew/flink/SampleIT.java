@@ -109,13 +109,19 @@ class SampleIT {
     assertThat(sample.alerts(PREFIX + "key").get(0).summary()).contains("tenant-7", "about ");
   }
 
+  /**
+   * Batches differ from run to run, and one interval in twenty may miss. SampleIntervalsTest checks
+   * that rate on seeded logs.
+   */
   @Test
-  void theTopShareIsCloseAndInsideItsInterval() {
+  void theTopShareIsCloseAndMostlyInsideItsInterval() {
+    List<Boolean> held = new ArrayList<>();
     for (String topic : List.of("cell", "key")) {
       for (int m = 0; m < MINUTES; m++) {
         Window estimated = windows(sample, topic).get(m);
         double exact = windows(records, topic).get(m).topKeyShare();
-        assertThat(estimated.sample().topKeyShare().contains(exact)).isTrue();
+        assertThat(estimated.topKeyShare()).isCloseTo(exact, within(0.05));
+        held.add(estimated.sample().topKeyShare().contains(exact));
       }
       assertThat(
               windows(sample, topic).stream()
@@ -125,7 +131,8 @@ class SampleIT {
           .isCloseTo(2.0 / 3, within(0.015));
     }
     double overTheRun = Results.busiestKey(records, PREFIX + "key").share();
-    assertThat(Results.busiestKey(sample, PREFIX + "key").interval().contains(overTheRun)).isTrue();
+    held.add(Results.busiestKey(sample, PREFIX + "key").interval().contains(overTheRun));
+    assertThat(held).hasSize(11).filteredOn(holds -> !holds).hasSizeLessThanOrEqualTo(3);
   }
 
   @Test
