@@ -20,7 +20,9 @@ public final class Cluster {
   private long largest;
   private long longestGap;
   private long firstFetchBytes;
-  private boolean inFirstFetch = true;
+  private long secondFetchBytes;
+  private int fetches;
+  private int leastFetches = 1;
 
   /** It ends between the offsets {@code least} and {@code most}. */
   public Cluster(int partition, long from, long least, long most) {
@@ -39,6 +41,16 @@ public final class Cluster {
   /** All of the offsets [from, to), however large their records. */
   static Cluster ofAll(int partition, long from, long to) {
     return new Cluster(partition, from, to, to, Long.MAX_VALUE);
+  }
+
+  /**
+   * Two fetches from this offset on. The first may bring only the last few records of a batch, and
+   * the second shows how large a whole one is.
+   */
+  public static Cluster ofTwoFetches(int partition, long from, long most) {
+    Cluster cluster = new Cluster(partition, from, from, most);
+    cluster.leastFetches = 2;
+    return cluster;
   }
 
   public int partition() {
@@ -64,7 +76,8 @@ public final class Cluster {
    * @param decode adds the record to {@link #records}
    */
   public void add(long offset, int size, Runnable decode) {
-    firstFetchBytes += inFirstFetch ? size + SampleCost.RECORD_OVERHEAD : 0;
+    firstFetchBytes += fetches == 0 ? size + SampleCost.RECORD_OVERHEAD : 0;
+    secondFetchBytes += fetches == 1 ? size + SampleCost.RECORD_OVERHEAD : 0;
     if (offset < to) {
       decode.run();
       longestGap = Math.max(longestGap, offset - nextOffset);
@@ -76,10 +89,11 @@ public final class Cluster {
 
   /** A fetch has ended before the offset {@code next}. Returns whether another is needed. */
   public boolean fetched(long next) {
-    // To stop at one rare giant would make giants look common.
-    boolean full = bytes - 2 * largest > mostBytes;
-    to = Math.min(to, full ? next : Math.max(least, next));
-    inFirstFetch = false;
+    if (++fetches >= leastFetches) {
+      // To stop at one rare giant would make giants look common.
+      boolean full = bytes - 2 * largest > mostBytes;
+      to = Math.min(to, full ? next : Math.max(least, next));
+    }
     return next < to;
   }
 
@@ -98,8 +112,9 @@ public final class Cluster {
     return bytes;
   }
 
-  long firstFetchBytes() {
-    return firstFetchBytes;
+  /** What a fetch brings. A first one begins in the middle of a batch, on average. */
+  long fetchBytes() {
+    return secondFetchBytes > 0 ? Math.max(firstFetchBytes, secondFetchBytes) : 2 * firstFetchBytes;
   }
 
   /** The most consecutive offsets that held no record. */

@@ -32,14 +32,10 @@ public record SampleCost(
     return new SampleCost(partitions, FETCH_BYTES, TYPICAL_RECORD, 0);
   }
 
-  /** As these clusters show it. One begins in the middle of a batch, on average. */
+  /** As these clusters show it. */
   public SampleCost after(List<Cluster> clusters) {
     long records = clusters.stream().mapToLong(cluster -> cluster.records().size()).sum();
-    double fetch =
-        clusters.stream()
-            .mapToLong(cluster -> 2 * cluster.firstFetchBytes())
-            .average()
-            .orElse(fetchBytes);
+    double fetch = clusters.stream().mapToLong(Cluster::fetchBytes).average().orElse(fetchBytes);
     return new SampleCost(partitions, Math.max(FETCH_BYTES, fetch), recordBytes, searchBytes)
         .withRecords(records, clusters.stream().mapToLong(Cluster::bytes).sum());
   }

@@ -92,7 +92,7 @@ final class SampledReading extends LookUpReading {
       cost = topic.sampleCost().orElse(SampleCost.typical(topic.splits().cursors().size()));
     }
 
-    /** One fetch where the busiest partitions stand shows how large batches and records are. */
+    /** Fetches where the busiest partitions stand show how large batches and records are. */
     @Override
     public List<Cluster> measure(List<WindowOffsets.Range> backlog) {
       return backlog.stream()
@@ -101,9 +101,8 @@ final class SampledReading extends LookUpReading {
           .limit(MEASURED_PARTITIONS)
           .map(
               range ->
-                  new Cluster(
+                  Cluster.ofTwoFetches(
                       range.partition(),
-                      range.from(),
                       range.from(),
                       Math.min(range.to(), range.from() + MOST_MEASURED_RECORDS)))
           .toList();

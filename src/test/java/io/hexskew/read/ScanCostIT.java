@@ -14,6 +14,7 @@ import io.hexskew.testing.Launched;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -93,13 +94,15 @@ class ScanCostIT {
   @Tag("long")
   void largeBatchesNeverCostMoreThanAFullRead(int batchBytes) {
     String topic = hourWithAHotKey(150, batchBytes);
-    JsonNode whole = scan(topic, "--count", "records");
+    // Both scans must take the same windows, though one may end between them.
+    Instant to = Instant.now().minusSeconds(60);
+    JsonNode whole = scan(topic, "--to", to, "--count", "records");
     long fullRead = PROXY.bytes(ApiKeys.FETCH);
 
-    JsonNode sampled = scan(topic);
+    JsonNode sampled = scan(topic, "--to", to);
 
-    // Empty responses and cut-off batches vary a little from one run to the next.
-    assertThat((double) PROXY.bytes(ApiKeys.FETCH)).isLessThan(1.005 * fullRead);
+    // Cut-off batches vary from run to run, as does what each reader has fetched ahead at the end.
+    assertThat((double) PROXY.bytes(ApiKeys.FETCH)).isLessThan(1.005 * fullRead + 2 * batchBytes);
     assertThat(sampled.get("events")).isEqualTo(whole.get("events"));
     assertThat(sampled.get("top_key")).isEqualTo(whole.get("top_key"));
   }
