@@ -1,40 +1,39 @@
 package io.hexskew.routing;
 
-import io.hexskew.routing.internal.KnownPartitioner;
 import io.hexskew.routing.internal.TopicRoutes;
-import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The partitions of a producer's frequent keys under fixed routes, which spares reading each key as
- * a cell. Threads share it without locks: an entry is immutable, and losing one costs only a miss.
+ * a cell. A slot holds a key's length and partition, and then its bytes, so a hit touches nothing
+ * else. Threads share it without locks, since a slot is written only once.
  */
 final class PlacementCache {
-  private static final int SLOTS = 1 << 14;
-  private static final int LONGEST_KEY = 64;
+  private static final int SLOT_BITS = 13;
+  private static final int WORDS_OF_A_SLOT = 8;
+  private static final int LONGEST_KEY = (WORDS_OF_A_SLOT - 1) * Long.BYTES;
+  private static final long FREE = 0;
+  private static final long BEING_WRITTEN = -1;
 
-  /** A shorter key, such as a bare cell, is read in less time than an entry takes to fetch. */
-  private static final int SHORTEST_KEY = 17;
+  /** A slow producer, or a step of a rollout, sends fewer records and takes no memory. */
+  private static final int MISSES_TO_BEGIN = 1 << 12;
 
-  /** Keeping one miss in so many lets frequent keys stay, and unique keys cost next to nothing. */
-  private static final int KEPT = 16;
+  /** Frequent keys take the slots first. Which those are changes, so it then starts afresh. */
+  private static final int MISSES_TO_RENEW = 1 << 22;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final TopicRoutes routes;
   private final int partitions;
-  private final @Nullable Entry[] entries = new Entry[SLOTS];
+  private volatile @Nullable AtomicLongArray slots;
 
-  private static final class Entry {
-    final int hash;
-    final byte[] key;
-    final int partition;
-
-    Entry(int hash, byte[] key, int partition) {
-      this.hash = hash;
-      this.key = key;
-      this.partition = partition;
-    }
-  }
+  /** Threads may lose each other's counts. */
+  private int misses;
 
   PlacementCache(TopicRoutes routes, int partitions) {
     this.routes = routes;
@@ -54,18 +53,52 @@ final class PlacementCache {
   }
 
   int partition(byte[] key, byte @Nullable [] value) {
-    if (key.length < SHORTEST_KEY || key.length > LONGEST_KEY) {
+    if (key.length < Long.BYTES || key.length > LONGEST_KEY) {
       return routes.partition(key, value, partitions);
     }
-    int hash = KnownPartitioner.murmur2(key);
-    Entry entry = entries[hash & (SLOTS - 1)];
-    if (entry != null && entry.hash == hash && Arrays.equals(entry.key, key)) {
-      return entry.partition;
+    AtomicLongArray known = slots;
+    int slot = slotOf(key);
+    long head = known == null ? FREE : known.get(slot);
+    if (known != null && (int) head == key.length && holds(known, slot, key)) {
+      return (int) (head >>> 32);
     }
     int partition = routes.partition(key, value, partitions);
-    if (ThreadLocalRandom.current().nextInt(KEPT) == 0 && !routes.spreads(key)) {
-      entries[hash & (SLOTS - 1)] = new Entry(hash, key.clone(), partition);
+    if (++misses >= (known == null ? MISSES_TO_BEGIN : MISSES_TO_RENEW)) {
+      misses = 0;
+      slots = new AtomicLongArray(WORDS_OF_A_SLOT << SLOT_BITS);
+    } else if (known != null && head == FREE && !routes.spreads(key)) {
+      keep(known, slot, key, partition);
     }
     return partition;
+  }
+
+  private static int slotOf(byte[] key) {
+    long hash = key.length;
+    for (int i = 0; i * Long.BYTES < key.length; i++) {
+      hash = (Long.rotateLeft(hash, 32) ^ word(key, i)) * 0x9E3779B97F4A7C15L;
+    }
+    return (int) (hash >>> (Long.SIZE - SLOT_BITS)) * WORDS_OF_A_SLOT;
+  }
+
+  private static boolean holds(AtomicLongArray known, int slot, byte[] key) {
+    long difference = 0;
+    for (int i = 0; i * Long.BYTES < key.length; i++) {
+      difference |= known.getPlain(slot + 1 + i) ^ word(key, i);
+    }
+    return difference == 0;
+  }
+
+  private static void keep(AtomicLongArray known, int slot, byte[] key, int partition) {
+    if (known.compareAndSet(slot, FREE, BEING_WRITTEN)) {
+      for (int i = 0; i * Long.BYTES < key.length; i++) {
+        known.setPlain(slot + 1 + i, word(key, i));
+      }
+      known.set(slot, ((long) partition << 32) | key.length);
+    }
+  }
+
+  /** The last word may overlap the one before. */
+  private static long word(byte[] key, int i) {
+    return (long) WORDS.get(key, Math.min(i * Long.BYTES, key.length - Long.BYTES));
   }
 }
