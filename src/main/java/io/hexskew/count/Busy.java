@@ -1,7 +1,6 @@
 package io.hexskew.count;
 
 import io.hexskew.key.OpaqueKey;
-import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +20,6 @@ public record Busy(long id, int partition, long events, long bytes, @Nullable St
   /** A cell whose bytes are of no interest. */
   public static Busy cell(long cell, int partition, long events) {
     return new Busy(cell, partition, events, 0, null);
-  }
-
-  static Busy[] concat(Busy[] some, Busy[] more) {
-    Busy[] all = Arrays.copyOf(some, some.length + more.length);
-    System.arraycopy(more, 0, all, some.length, more.length);
-    return all;
   }
 
   /** What stands for an opaque key in results. */

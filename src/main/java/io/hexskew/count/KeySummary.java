@@ -12,6 +12,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * Some of a window's cells, or of its opaque keys, in a size that does not grow with their number.
@@ -83,7 +84,7 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
     }
     return assemble(
         ByPartition.sum(parts, other.parts, Part::plus),
-        Busy.concat(top, other.top),
+        ArrayUtils.addAll(top, other.top),
         allSizes,
         most);
   }

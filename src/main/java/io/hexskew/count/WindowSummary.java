@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
  * What stage two knows of some of a window's buckets. Its size does not grow with their keys. The
@@ -60,7 +61,7 @@ public record WindowSummary(
         opaqueKeys.plus(other.opaqueKeys, top),
         Math.max(keyError, other.keyError),
         places.plus(other.places, top),
-        busiestOfEachResolution(Busy.concat(finer, other.finer)));
+        busiestOfEachResolution(ArrayUtils.addAll(finer, other.finer)));
   }
 
   /** One more than the highest partition that has a record. */

@@ -21,7 +21,7 @@ final class ProbeSchedule {
   /** A reader probes at least this often, unless the job has many. */
   private static final long USUAL_INTERVAL = 5_000;
 
-  /** All of a job's readers together probe once in this time, so that its load does not grow. */
+  /** A job's readers share one probe in this time, though each probes ten times a window. */
   private static final long JOB_INTERVAL = 500;
 
   private final Tumbling windows;

@@ -144,7 +144,7 @@ enum KeyEncoding {
     return (value | (value >>> 16)) & 0xFFFF_FFFFL;
   }
 
-  /** The fifteen digits of an H3 cell. A producer writes them for each record of a split table. */
+  /** The fifteen digits of an H3 cell. */
   private static byte[] hex(long cell) {
     return ByteBuffer.allocate(15)
         .putLong(0, spelled(cell >>> 28))
