@@ -2,6 +2,7 @@ package io.hexskew.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.routing.CellPartitioner;
@@ -12,12 +13,13 @@ import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
 import io.hexskew.testing.Kafka;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -41,6 +43,9 @@ final class PluginBench {
   private final List<Long> cells;
   private final byte[][] keys = new byte[1 << 16][];
 
+  /** A topic whose keys are spelled so, under a table for cells of this resolution. */
+  private record Case(String topic, int resolution, LongFunction<String> key) {}
+
   private PluginBench(String servers, int records) {
     config = Map.of(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
     this.records = records;
@@ -48,11 +53,6 @@ final class PluginBench {
         IntStream.range(0, CELLS)
             .mapToObj(i -> Geo.cellAt(30 + i % 141 * 0.01, -97 + Math.floorDiv(i, 141) * 0.01, 9))
             .toList();
-    SplittableRandom random = new SplittableRandom(14);
-    for (int i = 0; i < keys.length; i++) {
-      keys[i] =
-          Cells.hex(cells.get((int) Math.pow(CELLS, random.nextDouble()) - 1)).getBytes(UTF_8);
-    }
   }
 
   static void run(String servers) throws Exception {
@@ -60,25 +60,24 @@ final class PluginBench {
   }
 
   private void race() throws Exception {
-    Map<String, RoutingTable> tables = new LinkedHashMap<>();
-    RoutingTable.Header exact =
-        new RoutingTable.Header(9, PARTITIONS, KnownPartitioner.MURMUR2, "hex");
-    RoutingTable.Header split =
-        new RoutingTable.Header(6, PARTITIONS, KnownPartitioner.MURMUR2, "hex").nested(9);
-    tables.put("moved-cells", new RoutingTable(exact, busiest()));
-    tables.put("split-cells", new RoutingTable(split, busiest()));
+    List<Case> cases =
+        List.of(
+            new Case("moved-cells", 9, Cells::hex),
+            new Case("split-cells", 6, Cells::hex),
+            new Case("text-keys", 9, cell -> "customer-" + Math.floorMod(cell, 99_999_989)),
+            new Case("json-keys", 9, cell -> "{\"cell\":\"" + Cells.hex(cell) + "\"}"));
     try (Admin admin = Admin.create(config)) {
       create(admin, ROUTING, 1);
-      for (Map.Entry<String, RoutingTable> table : tables.entrySet()) {
-        create(admin, table.getKey(), PARTITIONS);
+      for (Case each : cases) {
+        create(admin, each.topic(), PARTITIONS);
         try (KafkaProducer<byte[], byte[]> producer = producer(Map.of())) {
-          byte[] routes = RoutesFormat.write(TopicRoutes.of(table.getValue()));
-          producer
-              .send(new ProducerRecord<>(ROUTING, table.getKey().getBytes(UTF_8), routes))
-              .get();
+          byte[] routes = RoutesFormat.write(TopicRoutes.of(table(each)));
+          producer.send(new ProducerRecord<>(ROUTING, each.topic().getBytes(UTF_8), routes)).get();
         }
-        race(table.getKey());
-        admin.deleteTopics(List.of(table.getKey())).all().get();
+        SplittableRandom random = new SplittableRandom(14);
+        Arrays.setAll(keys, i -> key(each, (int) Math.pow(CELLS, random.nextDouble()) - 1));
+        race(each.topic());
+        admin.deleteTopics(List.of(each.topic())).all().get();
       }
     }
   }
@@ -135,14 +134,21 @@ final class PluginBench {
     return records / seconds;
   }
 
-  /** Each stays where the hash puts it, so that the plug-in gains nothing from an even load. */
-  private Map<Long, int[]> busiest() {
+  /** Listed keys stay where the hash puts them, so the plug-in gains nothing from an even load. */
+  private RoutingTable table(Case of) {
     Map<Long, int[]> entries = new HashMap<>();
-    for (long cell : cells.subList(0, LISTED)) {
-      byte[] key = Cells.hex(cell).getBytes(UTF_8);
-      entries.put(cell, new int[] {KnownPartitioner.MURMUR2.partition(key, cell, PARTITIONS)});
+    for (int rank = 0; rank < LISTED; rank++) {
+      byte[] key = key(of, rank);
+      entries.put(KeySpace.H3.idOf(key), new int[] {KnownPartitioner.murmur2(key) % PARTITIONS});
     }
-    return entries;
+    return new RoutingTable(
+        new RoutingTable.Header(of.resolution(), PARTITIONS, KnownPartitioner.MURMUR2, "hex")
+            .nested(9),
+        entries);
+  }
+
+  private byte[] key(Case of, int rank) {
+    return of.key().apply(cells.get(rank)).getBytes(UTF_8);
   }
 
   private static void create(Admin admin, String topic, int partitions) throws Exception {

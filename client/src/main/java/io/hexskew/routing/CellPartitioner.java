@@ -103,7 +103,7 @@ public final class CellPartitioner implements Partitioner {
     if (!tracker.isIntercepted()) {
       return place(topic, sender.routes(), keyBytes, valueBytes, cluster);
     }
-    SendingThreads.Send send = tracker.threads.current();
+    SendingThreads.Send send = sender.threads.current();
     while (true) {
       TopicRoutes routes = sender.routes();
       if (routes != null
@@ -114,20 +114,21 @@ public final class CellPartitioner implements Partitioner {
         continue;
       }
       int partition = place(topic, routes, keyBytes, valueBytes, cluster);
-      send.count(sender.pending.add(partition), true);
+      sender.count(send, partition, true);
       // Counted first, so that a switch either waits for this record or is seen here.
       if (sender.routes() == routes) {
         return partition;
       }
-      send.withdraw();
+      sender.withdraw(send);
     }
   }
 
   /** Called by kafka-clients 3, which then asks about the record in hand a second time. */
   public void onNewBatch(String topic, Cluster cluster, int previousPartition) {
     // A record that names its partition is not asked about, and stays counted.
-    if (tracker != null && tracker.threads.current().partitioned) {
-      tracker.threads.current().withdraw();
+    TopicSender sender = tracker == null ? null : tracker.topics.find(topic);
+    if (sender != null && sender.threads.current().partitioned) {
+      sender.withdraw(sender.threads.current());
     }
     stock.askedAgain(previousPartition);
   }
@@ -148,22 +149,22 @@ public final class CellPartitioner implements Partitioner {
     if (key == null || routes == null || !(topics.isEmpty() || topics.contains(topic))) {
       return stock.partition(topic, key, value, cluster);
     }
-    int partitions = cluster.partitionsForTopic(topic).size();
     PlacementCache placement = latest;
-    if (placement == null || !placement.isFor(routes, partitions)) {
-      placement = placementOf(topic, routes, partitions);
+    if (placement == null || !placement.isFor(topic, routes, cluster)) {
+      placement = placementOf(topic, routes, cluster);
       latest = placement;
     }
     return placement.partition(key, value);
   }
 
-  private PlacementCache placementOf(String topic, TopicRoutes routes, int partitions) {
+  private PlacementCache placementOf(String topic, TopicRoutes routes, Cluster cluster) {
     PlacementCache placement = placements.get(topic);
-    if (placement == null || !placement.isFor(routes, partitions)) {
+    if (placement == null || !placement.isFor(topic, routes, cluster)) {
+      int partitions = cluster.partitionsForTopic(topic).size();
       if (placement == null || !placement.placesAs(routes, partitions)) {
         log(topic, routes, partitions);
       }
-      placement = new PlacementCache(routes, partitions);
+      placement = new PlacementCache(topic, routes, partitions);
       placements.put(topic, placement);
     }
     return placement;

@@ -28,6 +28,9 @@ final class Follower<P extends Participant> {
   private final BiFunction<String, @Nullable TopicRoutes, P> join;
   private final Map<String, P> participants = new ConcurrentHashMap<>();
 
+  /** Most producers have one topic, and ask for it three times for each record. */
+  private volatile @Nullable P newest;
+
   Follower(Link link, LongSupplier millis, BiFunction<String, @Nullable TopicRoutes, P> join) {
     this.link = link;
     this.millis = millis;
@@ -36,14 +39,17 @@ final class Follower<P extends Participant> {
 
   /** Only a client that has used a topic answers its rollouts. */
   P of(String topic) {
-    P known = participants.get(topic);
-    return known != null
-        ? known
-        : participants.computeIfAbsent(topic, name -> join.apply(name, link.routes(name)));
+    P known = find(topic);
+    if (known == null) {
+      known = participants.computeIfAbsent(topic, name -> join.apply(name, link.routes(name)));
+      newest = known;
+    }
+    return known;
   }
 
   @Nullable P find(String topic) {
-    return participants.get(topic);
+    P likely = newest;
+    return likely != null && likely.topic.equals(topic) ? likely : participants.get(topic);
   }
 
   boolean isCalled() {

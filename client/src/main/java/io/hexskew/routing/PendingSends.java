@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one topic's sends and the brokers' answers, to tell when all that was sent up to some
@@ -16,26 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class PendingSends {
   private static final int CACHE_LINE = 8;
 
-  // The application's threads write the first, and the producer's own the others, a cache line
-  // away.
-  private static final int SENT = 0;
-  private static final int ANSWERED = CACHE_LINE;
+  // The application's threads write the first, and the producer's own the others. Both read the
+  // array's length, so each of the three has a cache line to itself.
+  private static final int SENT = CACHE_LINE;
+  private static final int ANSWERED = SENT + CACHE_LINE;
   private static final int FAILED = ANSWERED + 1;
   private static final int END = FAILED + 1;
 
-  /** One partition's counts. */
-  static final class Count {
-    private final AtomicLongArray figures = new AtomicLongArray(END + CACHE_LINE);
-
-    /** The record never reached the producer's queue. */
-    void withdraw() {
-      figures.decrementAndGet(SENT);
-    }
-  }
-
   /** The sends that were pending when it was made. One thread asks it. */
   final class Drain {
-    private final Count[] watched = counts;
+    private final AtomicLongArray[] watched = counts;
     private final long[] wanted = new long[watched.length];
     private final long[] failures = new long[watched.length];
     private final BitSet open = new BitSet();
@@ -53,11 +42,11 @@ final class PendingSends {
     }
 
     private boolean isAnswered(int p) {
-      long answered = watched[p].figures.get(ANSWERED);
-      if (answered >= watched[p].figures.get(SENT)) {
+      long answered = watched[p].get(ANSWERED);
+      if (answered >= watched[p].get(SENT)) {
         return true;
       }
-      if (watched[p].figures.get(FAILED) != failures[p]) {
+      if (watched[p].get(FAILED) != failures[p]) {
         // A record can fail while older ones are still being retried, so the count proves nothing.
         waitForAllSoFar(p);
         return false;
@@ -66,38 +55,43 @@ final class PendingSends {
     }
 
     private void waitForAllSoFar(int p) {
-      failures[p] = watched[p].figures.get(FAILED);
-      wanted[p] = watched[p].figures.get(SENT);
+      failures[p] = watched[p].get(FAILED);
+      wanted[p] = watched[p].get(SENT);
     }
   }
 
-  private volatile Count[] counts = {};
+  /** Each partition's counts. */
+  private volatile AtomicLongArray[] counts = {};
 
-  /** Null for a partition that no table can name. */
-  @Nullable Count add(int partition) {
-    if (partition >= RoutingTable.MAX_PARTITIONS) {
-      return null;
+  /** Passes over a partition that no table can name. */
+  void add(int partition) {
+    if (partition < RoutingTable.MAX_PARTITIONS) {
+      AtomicLongArray[] known = counts;
+      (partition < known.length ? known : grow(partition + 1))[partition].incrementAndGet(SENT);
     }
-    Count[] known = counts;
-    Count count = (partition < known.length ? known : grow(partition + 1))[partition];
-    count.figures.incrementAndGet(SENT);
-    return count;
+  }
+
+  /** The record never reached the producer's queue. */
+  void withdraw(int partition) {
+    if (partition < RoutingTable.MAX_PARTITIONS) {
+      counts[partition].decrementAndGet(SENT);
+    }
   }
 
   /** {@code offset} is negative where the send failed. */
   void answered(int partition, long offset) {
-    Count[] known = counts;
+    AtomicLongArray[] known = counts;
     if (partition < known.length) {
-      Count count = known[partition];
+      AtomicLongArray count = known[partition];
       if (offset < 0) {
-        count.figures.incrementAndGet(FAILED);
+        count.incrementAndGet(FAILED);
       } else {
-        count.figures.lazySet(END, offset + 1);
+        count.lazySet(END, offset + 1);
       }
       // A send that fails just after it was queued is reported twice.
-      long answered = count.figures.incrementAndGet(ANSWERED);
-      if (offset < 0 && answered > count.figures.get(SENT)) {
-        count.figures.decrementAndGet(ANSWERED);
+      long answered = count.incrementAndGet(ANSWERED);
+      if (offset < 0 && answered > count.get(SENT)) {
+        count.decrementAndGet(ANSWERED);
       }
     }
   }
@@ -109,20 +103,20 @@ final class PendingSends {
 
   /** By partition, the offset after the last record that was written. */
   Map<Integer, Long> ends() {
-    Count[] known = counts;
+    AtomicLongArray[] known = counts;
     Map<Integer, Long> ends = new HashMap<>();
     for (int p = 0; p < known.length; p++) {
-      if (known[p].figures.get(END) > 0) {
-        ends.put(p, known[p].figures.get(END));
+      if (known[p].get(END) > 0) {
+        ends.put(p, known[p].get(END));
       }
     }
     return ends;
   }
 
-  private synchronized Count[] grow(int partitions) {
-    Count[] old = counts;
-    Count[] grown = new Count[Math.max(partitions, old.length)];
-    Arrays.setAll(grown, p -> p < old.length ? old[p] : new Count());
+  private synchronized AtomicLongArray[] grow(int partitions) {
+    AtomicLongArray[] old = counts;
+    AtomicLongArray[] grown = new AtomicLongArray[Math.max(partitions, old.length)];
+    Arrays.setAll(grown, p -> p < old.length ? old[p] : new AtomicLongArray(END + CACHE_LINE));
     counts = grown;
     return grown;
   }

@@ -38,10 +38,12 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     if (tracker == null) {
       return record;
     }
-    SendingThreads.Send send = tracker.threads.begin();
     TopicSender sender = tracker.topics.of(record.topic());
+    SendingThreads.Send send = sender.threads.begin();
     Integer pinned = record.partition();
-    send.count(pinned == null ? null : sender.pending.add(pinned), false);
+    if (pinned != null) {
+      sender.count(send, pinned, false);
+    }
     Call call = sender.call();
     if (call == null || (pinned == null && !sender.isRollCall(call))) {
       return record;
@@ -58,13 +60,14 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     if (tracker == null || metadata == null) {
       return;
     }
-    if (metadata.partition() < 0) {
-      // It failed before it was queued, and so on the thread that sent it.
-      tracker.threads.current().withdraw();
+    TopicSender sender = tracker.topics.find(metadata.topic());
+    if (sender == null) {
       return;
     }
-    TopicSender sender = tracker.topics.find(metadata.topic());
-    if (sender != null) {
+    if (metadata.partition() < 0) {
+      // It failed before it was queued, and so on the thread that sent it.
+      sender.withdraw(sender.threads.current());
+    } else {
       // A duplicate that the broker has long since taken has no offset either, which does no harm.
       sender.pending.answered(metadata.partition(), exception == null ? metadata.offset() : -1);
     }

@@ -39,7 +39,6 @@ final class SendTracker {
 
   final LongSupplier millis;
   final Follower<TopicSender> topics;
-  final SendingThreads threads = new SendingThreads();
 
   private final boolean awaitsBroker;
   private final Set<String> routed;

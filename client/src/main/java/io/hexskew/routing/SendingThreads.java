@@ -8,11 +8,11 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that send through one producer. One may stall between the choice of a partition and
- * the producer's queue while others overtake it, so counting answers is sound only once it is past.
+ * The threads that send to one topic through one producer. One may stall between the choice of a
+ * partition and the producer's queue while others overtake it, so counting answers is sound only
+ * once it is past.
  */
 final class SendingThreads {
   /**
@@ -20,32 +20,23 @@ final class SendingThreads {
    * producer alive.
    */
   static final class Send {
+    static final int NOWHERE = -1;
+
     private final AtomicLong number = new AtomicLong();
 
     /** The number of the last send that was seen to have returned. */
     private long returned;
 
-    private PendingSends.@Nullable Count counted;
+    /** The partition on which its record is counted. */
+    int counted = NOWHERE;
 
     /** The partitioner counted it, and not the interceptor. */
     boolean partitioned;
-
-    void count(PendingSends.@Nullable Count count, boolean byPartitioner) {
-      counted = count;
-      partitioned = byPartitioner;
-    }
-
-    void withdraw() {
-      if (counted != null) {
-        counted.withdraw();
-        counted = null;
-      }
-    }
   }
 
   private final Map<Thread, Send> all = Collections.synchronizedMap(new WeakHashMap<>());
 
-  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers.
+  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers and topics.
   private final ThreadLocal<Send> own =
       ThreadLocal.withInitial(() -> all.computeIfAbsent(Thread.currentThread(), t -> new Send()));
 
@@ -53,6 +44,8 @@ final class SendingThreads {
   Send begin() {
     Send send = own.get();
     send.number.lazySet(send.number.getPlain() + 1);
+    send.counted = Send.NOWHERE;
+    send.partitioned = false;
     return send;
   }
 

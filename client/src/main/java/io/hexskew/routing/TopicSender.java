@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A producer's part in the rollouts of one topic. */
 final class TopicSender extends Participant {
   final PendingSends pending = new PendingSends();
+  final SendingThreads threads = new SendingThreads();
 
   private final SendTracker producer;
   private String drainingFor = "";
@@ -22,6 +23,21 @@ final class TopicSender extends Participant {
   TopicSender(String topic, @Nullable TopicRoutes routes, SendTracker producer) {
     super(topic, producer.clientId, routes, producer.millis);
     this.producer = producer;
+  }
+
+  /** The thread's record is about to be queued for this partition. */
+  void count(SendingThreads.Send send, int partition, boolean byPartitioner) {
+    pending.add(partition);
+    send.counted = partition;
+    send.partitioned = byPartitioner;
+  }
+
+  /** The thread's record never reached the producer's queue. */
+  void withdraw(SendingThreads.Send send) {
+    if (send.counted != SendingThreads.Send.NOWHERE) {
+      pending.withdraw(send.counted);
+      send.counted = SendingThreads.Send.NOWHERE;
+    }
   }
 
   /** Whether a record must wait until the routing topic has been heard from. */
@@ -57,7 +73,7 @@ final class TopicSender extends Participant {
     String step = answer.call + " " + answer.epoch + " " + answer.left;
     if (!step.equals(drainingFor)) {
       drainingFor = step;
-      queued = producer.threads.underWay();
+      queued = threads.underWay();
       drain = null;
       written = null;
     }

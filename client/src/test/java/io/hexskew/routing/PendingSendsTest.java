@@ -38,9 +38,9 @@ class PendingSendsTest {
 
   @Test
   void neitherARecordThatWasNeverQueuedNorOneReportedTwiceLeavesATrace() {
-    PendingSends.Count tooLarge = pending.add(0);
+    pending.add(0);
     PendingSends.Drain drain = pending.drain();
-    tooLarge.withdraw();
+    pending.withdraw(0);
     assertThat(drain.isOver()).isTrue();
 
     pending.answered(0, -1);

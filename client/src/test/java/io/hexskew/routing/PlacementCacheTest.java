@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 class PlacementCacheTest {
   private static final int PARTITIONS = 1_000;
 
-  /** There are more keys than slots, of every length, and many differ in one byte only. */
+  /**
+   * There are more keys than it has room for, of many lengths, and many differ in one byte only.
+   */
   @Test
   void threadsThatShareItPlaceEveryRecordAsTheTableDoes() {
     List<Long> cells =
@@ -26,7 +28,7 @@ class PlacementCacheTest {
         new RoutingTable(
             new RoutingTable.Header(6, PARTITIONS, KnownPartitioner.MURMUR2, "hex").nested(9),
             Map.of(cells.get(0), new int[] {1, 2, 3}, cells.get(1), new int[] {999}));
-    PlacementCache cache = new PlacementCache(TopicRoutes.of(table), PARTITIONS);
+    PlacementCache cache = new PlacementCache("rides", TopicRoutes.of(table), PARTITIONS);
 
     long misplaced =
         IntStream.range(0, 4)
