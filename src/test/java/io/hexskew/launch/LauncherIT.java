@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Launched;
+import io.hexskew.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The release's start script and the class path that it makes. */
 class LauncherIT {
@@ -31,6 +34,28 @@ class LauncherIT {
       assertThat(result.status()).isEqualTo(137);
       assertThat(result.err()).contains("hexskew ran out of memory", "JAVA_OPTS");
       assertThat(result.out()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "backfill, JAVA_OPTS, -Xmx256m, Parallel",
+    "watch, JAVA_OPTS, -Xmx256m, G1|Serial",
+    "backfill, JAVA_OPTS, -XX:MaxGCPauseMillis=50, G1|Serial",
+    "backfill, JAVA_OPTS, -XX:+UseG1GC, G1",
+    "backfill, JAVA_OPTS, @options, Serial",
+    "backfill, JAVA_TOOL_OPTIONS, -XX:+UseSerialGC, Serial",
+    "backfill, JDK_JAVA_OPTIONS, -XX:+UseSerialGC, Serial",
+    "backfill, _JAVA_OPTIONS, -XX:+UseSerialGC, Serial"
+  })
+  void aBackfillTakesTheParallelCollectorUnlessTheUserTunesTheJvm(
+      String command, String variable, String option, String collector) throws IOException {
+    Files.writeString(folder.resolve("options"), "-XX:+UseSerialGC");
+    String setting = variable + "=" + option + " -Xlog:gc";
+    try (Launched launched =
+        new Launched(
+            Needs.program("env"), folder, setting, Launched.release(), command, "--help")) {
+      assertThat(launched.ended().ok().out()).containsPattern("Using (" + collector + ")");
     }
   }
 
