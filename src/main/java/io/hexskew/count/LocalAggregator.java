@@ -90,7 +90,8 @@ public final class LocalAggregator {
       bytes += weight * size;
       if (cell == Cells.NONE) {
         unkeyed += weight;
-      } else {
+      } else if (cellKeys == null || !cellKeys.addIfPresent(cell, weight, weight * size)) {
+        // Storing a reference takes the collector's write barrier, which most records are spared.
         cellKeys = add(cellKeys, cell, weight, weight * size);
       }
     }

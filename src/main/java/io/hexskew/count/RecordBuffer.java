@@ -155,10 +155,6 @@ public final class RecordBuffer {
     return timestamps[i];
   }
 
-  public int bytes(int i) {
-    return sizes[i];
-  }
-
   private void resize(int capacity) {
     offsets = Arrays.copyOf(offsets, capacity);
     timestamps = Arrays.copyOf(timestamps, capacity);

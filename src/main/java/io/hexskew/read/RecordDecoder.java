@@ -44,6 +44,9 @@ public final class RecordDecoder {
   /** Otherwise the value of a record on a topic of cells is read only for the finer sample. */
   private final boolean needsEveryValue;
 
+  /** Otherwise nothing is needed of a key that holds a cell but that cell. */
+  private final boolean needsEveryKey;
+
   public RecordDecoder(
       DecodingConfig config, SchemaCache schemas, @Nullable RoutingTable routing, Scope scope) {
     this(config, schemas, routing, scope, scope.finerSample());
@@ -74,6 +77,7 @@ public final class RecordDecoder {
     needsEveryValue =
         !config.tryKeys().isEmpty()
             || (routing != null && routing.keyResolution() > routing.resolution());
+    needsEveryKey = placer != null || routing != null || !config.tryKeys().isEmpty();
   }
 
   /** For a sample, which has about as many records counted in finer cells as a whole read has. */
@@ -84,11 +88,36 @@ public final class RecordDecoder {
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */
   public void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
+    decode(record, keys.cellOf(record.key()), record.key(), into);
+  }
+
+  DecodedKey key(ByteBuffer bytes) {
+    long cell = keys.cellOf(bytes);
+    return new DecodedKey(cell, cell == Cells.NONE || needsEveryKey ? bytes : null);
+  }
+
+  /** The same as {@link #decode}, for a record whose key has been through {@link #key}. */
+  void decodeRest(ConsumerRecord<DecodedKey, ByteBuffer> record, RecordBuffer into) {
+    DecodedKey key = record.key();
+    if (key == null) {
+      decode(record, Cells.NONE, null, into);
+    } else if (key.bytes() != null || ValueFacts.weight(record.offset(), finerSample) > 0) {
+      decode(record, key.cell(), key.bytes(), into);
+    } else {
+      add(record, key.cell(), record.partition(), into);
+    }
+  }
+
+  private void decode(
+      ConsumerRecord<?, ByteBuffer> record,
+      long ownCell,
+      @Nullable ByteBuffer ownKey,
+      RecordBuffer into) {
     ByteBuffer key =
         placer == null
-            ? record.key()
-            : placer.read(record.topic(), record.key(), record.value(), record.headers());
-    long cell = keys.cellOf(key);
+            ? ownKey
+            : placer.read(record.topic(), ownKey, record.value(), record.headers());
+    long cell = placer == null ? ownCell : keys.cellOf(key);
     Location location = Location.NOWHERE;
     ValueFacts facts = null;
     if (values != null) {
@@ -114,18 +143,25 @@ public final class RecordDecoder {
       int weight = ValueFacts.weight(record.offset(), finerSample);
       facts = weight == 0 ? null : ValueFacts.of(cell, Cells.NONE, placer.location(), weight, null);
     }
-    into.add(
-        record.offset(),
-        Timestamps.millis(record.timestamp()),
-        cell,
-        Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize()),
-        routing == null ? record.partition() : shadowPartition(record, location, routing));
+    int partition =
+        routing == null ? record.partition() : shadowPartition(record, ownKey, location, routing);
+    add(record, cell, partition, into);
     if (opaque != null) {
       into.keyLast(opaque);
     }
     if (facts != null) {
       into.describeLast(facts);
     }
+  }
+
+  private static void add(
+      ConsumerRecord<?, ?> record, long cell, int partition, RecordBuffer into) {
+    into.add(
+        record.offset(), Timestamps.millis(record.timestamp()), cell, bytes(record), partition);
+  }
+
+  static int bytes(ConsumerRecord<?, ?> record) {
+    return Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
   }
 
   /** With the position that was found in the values, unless the user named one. */
@@ -139,11 +175,14 @@ public final class RecordDecoder {
 
   /** A table leaves records without a key to the producer, which spreads them as it did. */
   private int shadowPartition(
-      ConsumerRecord<ByteBuffer, ByteBuffer> record, Location location, RoutingTable table) {
-    if (record.key() == null) {
+      ConsumerRecord<?, ByteBuffer> record,
+      @Nullable ByteBuffer ownKey,
+      Location location,
+      RoutingTable table) {
+    if (ownKey == null) {
       return record.partition() % table.partitions();
     }
-    byte[] key = location.refine(keys, Utils.toArray(record.key()), table.keyResolution());
+    byte[] key = location.refine(keys, Utils.toArray(ownKey), table.keyResolution());
     return table.partition(key, Utils.toNullableArray(record.value()));
   }
 }

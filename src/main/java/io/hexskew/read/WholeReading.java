@@ -16,6 +16,7 @@ import io.hexskew.model.InputException;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,12 +52,13 @@ final class WholeReading implements Reading {
   /** Makes a consumer. */
   interface Consumers {
     /** {@code tiered} says that some of its partitions may have to be read from remote storage. */
-    Consumer<ByteBuffer, ByteBuffer> make(int partitions, boolean tiered, PollLimit deserializer);
+    Consumer<DecodedKey, ByteBuffer> make(
+        int partitions, boolean tiered, KeyDeserializer keys, PollLimit values);
 
     static Consumers of(KafkaInput input) {
       // A small poll is counted while it is still in the processor's cache. But each poll also
       // costs something for every partition, which many partitions must spread over more records.
-      return (partitions, tiered, deserializer) ->
+      return (partitions, tiered, keys, values) ->
           input
               .access()
               .withDefault(
@@ -66,7 +68,7 @@ final class WholeReading implements Reading {
               .withDefault(
                   ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                   tiered ? KafkaAccess.REMOTE_FETCH_WAIT.toMillis() : input.live() ? 500 : 100)
-              .consumer(deserializer, deserializer, Map.of());
+              .consumer(keys, values, Map.of());
     }
   }
 
@@ -100,8 +102,9 @@ final class WholeReading implements Reading {
   /** The epoch at which each topic's partitions were taken up. */
   private final Map<TopicReader, Integer> epochs = new HashMap<>();
 
-  private @Nullable Consumer<ByteBuffer, ByteBuffer> consumer;
+  private @Nullable Consumer<DecodedKey, ByteBuffer> consumer;
   private final PollLimit limit = new PollLimit();
+  private final KeyDeserializer keys = new KeyDeserializer(limit);
   private final AtomicBoolean tiered = new AtomicBoolean();
   private boolean consumerIsForTiered;
   private @Nullable IncomingBytes incoming;
@@ -152,14 +155,19 @@ final class WholeReading implements Reading {
     }
     try {
       limit.reset();
-      ConsumerRecords<ByteBuffer, ByteBuffer> batch = consumer.poll(wait);
+      ConsumerRecords<DecodedKey, ByteBuffer> batch = consumer.poll(wait);
       long now = clock.millis();
-      // Unlike the last record's offset, the next offsets also pass transaction markers.
+      // Unlike the last record's offset, the next offsets also pass transaction markers. A copy of
+      // the records is faster to go through than the consumer's unmodifiable view.
       batch
           .nextOffsets()
           .forEach(
               (partition, next) ->
-                  count(assigned(partition), batch.records(partition), next.offset(), now));
+                  count(
+                      assigned(partition),
+                      new ArrayList<>(batch.records(partition)),
+                      next.offset(),
+                      now));
     } catch (OffsetOutOfRangeException gone) {
       gone.partitions().forEach(partition -> skipLost(assigned(partition)));
     } catch (KafkaException e) {
@@ -223,9 +231,12 @@ final class WholeReading implements Reading {
     }
     if (consumer == null) {
       consumerIsForTiered = tiered.get();
-      consumer = consumers.make(partitions.size(), consumerIsForTiered, limit);
+      consumer = consumers.make(partitions.size(), consumerIsForTiered, keys, limit);
       incoming = new IncomingBytes(consumer);
     }
+    Map<String, RecordDecoder> decoders = new HashMap<>();
+    partitions.forEach((partition, its) -> decoders.put(partition.topic(), its.decoder));
+    keys.assign(decoders);
     consumer.assign(List.copyOf(partitions.keySet()));
     consumer.resume(added.keySet());
     for (Assigned partition : added.values()) {
@@ -285,7 +296,7 @@ final class WholeReading implements Reading {
 
   private void count(
       Assigned partition,
-      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+      List<ConsumerRecord<DecodedKey, ByteBuffer>> records,
       long next,
       long now) {
     if (!partition.topic.isReadable()) {
@@ -293,12 +304,15 @@ final class WholeReading implements Reading {
     }
     PartitionCursor cursor = partition.cursor;
     RecordBuffer buffer = cursor.buffer();
+    // A short loop of its own also brings the records into the processor's cache, many at a time.
     long bytes = 0;
+    for (ConsumerRecord<DecodedKey, ByteBuffer> record : records) {
+      bytes += RecordDecoder.bytes(record);
+    }
     try {
-      for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+      for (ConsumerRecord<DecodedKey, ByteBuffer> record : records) {
         cursor.moveTo(record.offset());
-        partition.decoder.decode(record, buffer);
-        bytes += buffer.bytes(buffer.size() - 1);
+        partition.decoder.decodeRest(record, buffer);
         // By count and not by poll, so that every run decides on the same records.
         if (buffer.size() >= 2 * lookAhead) {
           cursor.release(lookAhead, now);

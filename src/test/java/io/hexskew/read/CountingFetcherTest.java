@@ -265,7 +265,7 @@ class CountingFetcherTest {
         new CountingFetcher(
             input,
             new KafkaAdmin(admin, input.access()),
-            (partitions, tiered, deserializer) -> consumer = new LogConsumer(),
+            (partitions, tiered, keys, values) -> consumer = new LogConsumer(keys),
             bytes -> {},
             clock);
     fetcher.add(splits);
@@ -293,15 +293,17 @@ class CountingFetcherTest {
   }
 
   /** Serves the test's logs, 2,000 records of a partition at a time. */
-  private final class LogConsumer extends MockConsumer<ByteBuffer, ByteBuffer> {
+  private final class LogConsumer extends MockConsumer<DecodedKey, ByteBuffer> {
+    private final KeyDeserializer keys;
     String refused;
 
-    LogConsumer() {
+    LogConsumer(KeyDeserializer keys) {
       super("none");
+      this.keys = keys;
     }
 
     @Override
-    public synchronized ConsumerRecords<ByteBuffer, ByteBuffer> poll(Duration timeout) {
+    public synchronized ConsumerRecords<DecodedKey, ByteBuffer> poll(Duration timeout) {
       if (assignment().stream().anyMatch(partition -> partition.topic().equals(refused))) {
         throw new TopicAuthorizationException(Set.of(refused));
       }
@@ -310,7 +312,7 @@ class CountingFetcherTest {
         int from = (int) position(partition);
         boolean served = !slow.contains(partition) && !paused().contains(partition);
         for (int offset = from; served && offset < Math.min(log.size(), from + 2_000); offset++) {
-          addRecord(record(partition, offset, log.get(offset)));
+          addRecord(record(partition, offset, log.get(offset), keys));
         }
       }
       return super.poll(timeout);
@@ -322,9 +324,9 @@ class CountingFetcherTest {
     }
   }
 
-  private static ConsumerRecord<ByteBuffer, ByteBuffer> record(
-      TopicPartition partition, long offset, long time) {
-    ByteBuffer key = ByteBuffer.wrap("871fb4662ffffff".getBytes(UTF_8));
+  private static ConsumerRecord<DecodedKey, ByteBuffer> record(
+      TopicPartition partition, long offset, long time, KeyDeserializer keys) {
+    DecodedKey key = keys.deserialize(partition.topic(), "871fb4662ffffff".getBytes(UTF_8));
     return new ConsumerRecord<>(
         partition.topic(),
         partition.partition(),

@@ -6,6 +6,7 @@ import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Grid;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** The ways in which the cell itself is spelled inside a key. */
 enum KeyEncoding {
@@ -23,6 +24,9 @@ enum KeyEncoding {
   private static final long EACH = 0x0101_0101_0101_0101L;
 
   private static final long TOP_BITS = EACH << 7;
+
+  /** By two bytes, their value as hex digits, or -1. */
+  private static final short[] TWO_DIGITS = twoDigits();
 
   private static final long MOST_BEFORE_A_DIGIT = Long.divideUnsigned(-1, 10) - 1;
 
@@ -129,19 +133,25 @@ enum KeyEncoding {
     return (high | low) < 0 ? Cells.NONE : (high << 32) | low;
   }
 
-  /**
-   * The value of the hex digits in a long's bytes, or -1. All eight are read at once, since a loop
-   * over a key costs more than counting its record does.
-   */
+  /** The value of the hex digits in a long's bytes; negative where one is none. */
   private static long eightDigits(long text) {
-    long letters = between(text | (0x20 * EACH), 'a', 'f');
-    if (((between(text, '0', '9') | letters) & ~text) != TOP_BITS) {
-      return -1;
+    return ((long) TWO_DIGITS[(char) (text >>> 48)] << 24)
+        | (TWO_DIGITS[(char) (text >>> 32)] << 16)
+        | (TWO_DIGITS[(char) (text >>> 16)] << 8)
+        | TWO_DIGITS[(char) text];
+  }
+
+  private static short[] twoDigits() {
+    short[] values = new short[1 << Character.SIZE];
+    Arrays.fill(values, (short) -1);
+    char[] digits = "0123456789abcdefABCDEF".toCharArray();
+    for (char first : digits) {
+      for (char second : digits) {
+        values[(first << 8) | second] =
+            (short) (16 * Character.digit(first, 16) + Character.digit(second, 16));
+      }
     }
-    long value = (text & (0x0F * EACH)) + (letters >>> 7) * 9;
-    value = (value | (value >>> 4)) & 0x00FF_00FF_00FF_00FFL;
-    value = (value | (value >>> 8)) & 0x0000_FFFF_0000_FFFFL;
-    return (value | (value >>> 16)) & 0xFFFF_FFFFL;
+    return values;
   }
 
   /** The fifteen digits of an H3 cell. */

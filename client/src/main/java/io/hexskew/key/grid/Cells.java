@@ -35,8 +35,8 @@ public final class Cells {
     long used = cell & DIGITS & ~unused;
     boolean holdsASeven = (used & (used >>> 1) & (used >>> 2) & LOW_BIT_OF_EACH_DIGIT) != 0;
     // A pentagon has no child in direction 1, so its first digit that is not 0 cannot be 1.
-    boolean startsWithOne = (Long.highestOneBit(used) & LOW_BIT_OF_EACH_DIGIT) != 0;
-    return !holdsASeven && !(PENTAGON[base] && startsWithOne);
+    return !holdsASeven
+        && !(PENTAGON[base] && (Long.highestOneBit(used) & LOW_BIT_OF_EACH_DIGIT) != 0);
   }
 
   public static int resolution(long cell) {
