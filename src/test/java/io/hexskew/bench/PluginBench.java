@@ -34,7 +34,7 @@ final class PluginBench {
   private static final int PARTITIONS = 12;
   private static final int CELLS = 20_000;
   private static final int LISTED = 200;
-  private static final int ROUNDS = 201;
+  private static final int ROUNDS = 301;
   private static final int WARM_UPS = 30;
   private static final byte[] VALUE = new byte[100];
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class PlacementCache {
   private static final int SLOT_BITS = 15;
   private static final int WORDS_OF_ALL_ENTRIES = 48 << 10;
+  private static final int HEAD = 3;
+  private static final int PROBES = 4;
+  private static final int ABSENT = -1;
 
   /** A slow producer, or a step of a rollout, sends fewer records and takes no memory. */
   private static final int MISSES_TO_BEGIN = 1 << 12;
@@ -68,17 +71,17 @@ final class PlacementCache {
       return routes.partition(key, value, partitions);
     }
     Entries known = entries;
-    int slot = slotOf(key);
-    int at = known == null ? 0 : known.starts.get(slot);
-    if (known != null && known.holds(at, key)) {
-      return (int) (known.words[at] >>> 32);
-    }
+    int cached = known == null ? ABSENT : known.get(key);
+    return cached != ABSENT ? cached : miss(known, key, value);
+  }
+
+  private int miss(@Nullable Entries known, byte[] key, byte @Nullable [] value) {
     int partition = routes.partition(key, value, partitions);
     if (++misses >= (known == null ? MISSES_TO_BEGIN : MISSES_TO_RENEW)) {
       misses = 0;
       entries = new Entries();
-    } else if (known != null && at == 0 && known.hasRoomFor(key) && !routes.spreads(key)) {
-      known.add(slot, key, partition);
+    } else if (known != null && known.hasRoomFor(key) && !routes.spreads(key)) {
+      known.add(key, partition);
     }
     return partition;
   }
@@ -86,55 +89,91 @@ final class PlacementCache {
   /** In order of arrival, which puts frequent keys side by side in the processor's cache. */
   private static final class Entries {
     /** By a key's hash, where its entry starts; 0 where there is none. */
-    final AtomicIntegerArray starts = new AtomicIntegerArray(1 << SLOT_BITS);
+    private final AtomicIntegerArray starts = new AtomicIntegerArray(1 << SLOT_BITS);
 
-    /** An entry is a word of the partition and the key's length, and then the key's bytes. */
-    final long[] words = new long[WORDS_OF_ALL_ENTRIES];
+    /**
+     * An entry is a word of the partition and the key's length, the key's first and last word,
+     * which may overlap, and the words between. Most keys have none between, and so take no loop.
+     */
+    private final long[] words = new long[WORDS_OF_ALL_ENTRIES];
 
     private volatile int end = 1;
 
-    boolean holds(int at, byte[] key) {
-      if ((int) words[at] != key.length) {
-        return false;
-      }
-      long difference = 0;
-      for (int i = 0; i < wordsOf(key); i++) {
-        difference |= words[at + 1 + i] ^ word(key, i);
-      }
-      return difference == 0;
+    int get(byte[] key) {
+      int home = slotOf(key);
+      int probe = 0;
+      do {
+        int at = starts.get(home ^ probe);
+        if (at == 0) {
+          break;
+        }
+        if (holds(at, key)) {
+          return (int) (words[at] >>> 32);
+        }
+      } while (++probe < PROBES);
+      return ABSENT;
     }
 
     boolean hasRoomFor(byte[] key) {
-      return end + wordsOf(key) < words.length;
+      return end + HEAD + between(key) <= words.length;
     }
 
-    synchronized void add(int slot, byte[] key, int partition) {
-      if (starts.get(slot) == 0 && hasRoomFor(key)) {
-        int at = end;
-        words[at] = ((long) partition << 32) | key.length;
-        for (int i = 0; i < wordsOf(key); i++) {
-          words[at + 1 + i] = word(key, i);
+    synchronized void add(byte[] key, int partition) {
+      int home = slotOf(key);
+      for (int probe = 0; probe < PROBES && hasRoomFor(key); probe++) {
+        if (starts.get(home ^ probe) == 0) {
+          starts.set(home ^ probe, append(key, partition));
+          return;
         }
-        end = at + 1 + wordsOf(key);
-        starts.set(slot, at);
       }
+    }
+
+    private int append(byte[] key, int partition) {
+      int at = end;
+      words[at] = ((long) partition << 32) | key.length;
+      words[at + 1] = word(key, 0);
+      words[at + 2] = lastWord(key);
+      for (int i = 0; i < between(key); i++) {
+        words[at + HEAD + i] = word(key, 1 + i);
+      }
+      end = at + HEAD + between(key);
+      return at;
+    }
+
+    private boolean holds(int at, byte[] key) {
+      if ((int) words[at] != key.length) {
+        return false;
+      }
+      long difference = (words[at + 1] ^ word(key, 0)) | (words[at + 2] ^ lastWord(key));
+      for (int i = 0; i < between(key); i++) {
+        difference |= words[at + HEAD + i] ^ word(key, 1 + i);
+      }
+      return difference == 0;
     }
   }
 
   private static int slotOf(byte[] key) {
-    long hash = key.length;
-    for (int i = 0; i < wordsOf(key); i++) {
-      hash = (Long.rotateLeft(hash, 32) ^ word(key, i)) * 0x9E3779B97F4A7C15L;
+    long hash = mix(mix(key.length, word(key, 0)), lastWord(key));
+    for (int i = 0; i < between(key); i++) {
+      hash = mix(hash, word(key, 1 + i));
     }
     return (int) (hash >>> (Long.SIZE - SLOT_BITS));
   }
 
-  private static int wordsOf(byte[] key) {
-    return (key.length + Long.BYTES - 1) / Long.BYTES;
+  private static long mix(long hash, long word) {
+    return (Long.rotateLeft(hash, 32) ^ word) * 0x9E3779B97F4A7C15L;
   }
 
-  /** The last word may overlap the one before. */
+  /** The number of words between a key's first and last. */
+  private static int between(byte[] key) {
+    return Math.max(0, (key.length - 1) / Long.BYTES - 1);
+  }
+
   private static long word(byte[] key, int i) {
-    return (long) WORDS.get(key, Math.min(i * Long.BYTES, key.length - Long.BYTES));
+    return (long) WORDS.get(key, i * Long.BYTES);
+  }
+
+  private static long lastWord(byte[] key) {
+    return (long) WORDS.get(key, key.length - Long.BYTES);
   }
 }
