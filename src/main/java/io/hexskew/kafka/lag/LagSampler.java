@@ -133,13 +133,13 @@ public final class LagSampler implements AutoCloseable {
             .mapToLong(spec -> rule(spec, List.of()).interval())
             .min()
             .orElse(TICK);
-    sampleDue = now - now % interval + interval;
+    sampleDue = next(now, interval);
     for (String topic : watched.keySet()) {
       Optional.ofNullable(restored.remove(topic)).ifPresent(state -> monitor.restore(topic, state));
     }
     try {
       LagReader kafka = connected();
-      discover(watched.values(), kafka);
+      discover(watched.values(), kafka, now);
       Set<String> asked = asked(watched.values());
       LagReader.Commits commits = kafka.commits(asked);
       sample(
@@ -157,14 +157,19 @@ public final class LagSampler implements AutoCloseable {
     }
   }
 
-  private void discover(Collection<TopicSpec> specs, LagReader kafka) {
-    if (clock.millis() >= listingDue
-        && specs.stream().anyMatch(spec -> !spec.groups().patterns().isEmpty())) {
+  /** On a grid, so that a tick which comes a little late does not put off the next. */
+  private static long next(long now, long interval) {
+    return now - now % interval + interval;
+  }
+
+  private void discover(Collection<TopicSpec> specs, LagReader kafka, long now) {
+    if (now >= listingDue && specs.stream().anyMatch(spec -> !spec.groups().patterns().isEmpty())) {
       listingDue =
-          clock.millis()
-              + specs.stream()
+          next(
+              now,
+              specs.stream()
                   .mapToLong(spec -> spec.scoring().windows().size())
-                  .reduce(GROUP_DISCOVERY, Math::min);
+                  .reduce(GROUP_DISCOVERY, Math::min));
       kafka
           .attempt(new KafkaGroups(requireNonNull(admin))::list)
           .ifPresent(

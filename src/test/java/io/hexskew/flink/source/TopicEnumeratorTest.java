@@ -16,10 +16,13 @@ import io.hexskew.testing.Inputs;
 import io.hexskew.testing.SetClock;
 import io.hexskew.testing.Starts;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import org.apache.flink.api.connector.source.ReaderInfo;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.mocks.MockSplitEnumeratorContext;
@@ -35,6 +38,7 @@ class TopicEnumeratorTest {
   private final Set<String> broken = new HashSet<>();
   private MockSplitEnumeratorContext<PartitionSplit> context;
   private TopicEnumerator enumerator;
+  private Duration discoveryPeriod;
 
   @AfterEach
   void closeContext() throws Exception {
@@ -51,6 +55,15 @@ class TopicEnumeratorTest {
 
     assertThat(List.of(assigned(0), assigned(1)))
         .containsExactlyInAnyOrder(List.of("rides/0", "rides/2"), List.of("rides/1", "rides/3"));
+  }
+
+  @Test
+  void byDefaultItLooksForNewTopicsEveryFifteenSeconds() throws Exception {
+    start(
+        Inputs.watch(History.START, "--bootstrap-servers", "localhost:1", "--topic-pattern", ".*"),
+        EnumeratorState.EMPTY);
+
+    assertThat(discoveryPeriod).hasSeconds(15);
   }
 
   @Test
@@ -147,7 +160,15 @@ class TopicEnumeratorTest {
     if (context != null) {
       context.close();
     }
-    context = new MockSplitEnumeratorContext<>(2);
+    context =
+        new MockSplitEnumeratorContext<>(2) {
+          @Override
+          public <T> void callAsync(
+              Callable<T> call, BiConsumer<T, Throwable> handler, long delay, long period) {
+            discoveryPeriod = Duration.ofMillis(period);
+            super.callAsync(call, handler, delay, period);
+          }
+        };
     TopicDiscovery discovery =
         (known, now) -> {
           Set<String> topics = Set.copyOf(input.topics().resolve(() -> cluster));

@@ -9,11 +9,13 @@ import io.hexskew.model.GroupLag;
 import io.hexskew.testing.Cli;
 import io.hexskew.testing.Inputs;
 import io.hexskew.testing.Kafka;
+import io.hexskew.testing.SetClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -74,6 +76,24 @@ class LagSamplerIT {
 
       Kafka.done(kafka.admin().deleteConsumerGroups(List.of(group + "-found")).all());
       awaitRecords(sampler, other, Map.of());
+    }
+  }
+
+  @Test
+  void byDefaultAPatternFindsANewGroupWithinHalfAMinute() {
+    kafka.create(topic, 1, Map.of());
+    Instant minute = Instant.now().truncatedTo(ChronoUnit.MINUTES);
+    SetClock clock = new SetClock(minute.toEpochMilli() + 20);
+    try (LagSampler sampler =
+        new LagSampler(
+            Inputs.watch(minute, kafka.flags(topic), "--consumer-group-pattern", group), clock)) {
+      sampler.watch(topic, LagState.opening(1));
+      awaitRecords(sampler, topic, Map.of());
+
+      writeAndCommit(topic, group);
+      clock.set(minute.plusSeconds(30).toEpochMilli());
+
+      awaitRecords(sampler, topic, Map.of(group, List.of(1L)));
     }
   }
 
