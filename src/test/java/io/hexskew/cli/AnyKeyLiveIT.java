@@ -89,7 +89,8 @@ class AnyKeyLiveIT {
       schema.set(UNKNOWN_IDS);
       assertGoesOnWithoutPositions(watch, plain, avro);
       watch.eventually(() -> assertThat(schema).hasValueGreaterThan(UNKNOWN_IDS + 200));
-      assertThat(registry.requests.get() - asked).isBetween(1, 60);
+      // Ten ids of two requests each, for each of the six parts of the job that may read values.
+      assertThat(registry.requests.get() - asked).isBetween(1, 120);
       assertThat(Scrape.lines(watch.port()))
           .filteredOn(line -> line.startsWith("flink_jobmanager_job_numRestarts"))
           .singleElement()

@@ -60,6 +60,10 @@ public final class SchemaCache {
   /** The schemas of one topic's keys, or of its values. */
   private static final class Subject {
     private final Map<String, LookUp> lookUps = new HashMap<>();
+
+    /** The look-up that has yet to count towards the limit. The next one waits for it. */
+    private @Nullable LookUp open;
+
     private int unknown;
     private long unknownUntil = Long.MIN_VALUE;
     private @Nullable Answer lastUnknown;
@@ -68,7 +72,7 @@ public final class SchemaCache {
   private static final class LookUp {
     private final CompletableFuture<Answer> result;
 
-    /** Counted from when the result was first taken, so that no failure goes unseen. */
+    /** A failure's is counted from when it was first taken, so that none goes unseen. */
     private long expires = Long.MAX_VALUE;
 
     LookUp(CompletableFuture<Answer> result) {
@@ -118,8 +122,12 @@ public final class SchemaCache {
     Subject subject =
         subjects.computeIfAbsent(registry.url() + " " + subjectName, unused -> new Subject());
     long now = clock.millis();
+    settle(subject, now);
     LookUp lookUp = subject.lookUps.get(path);
     if (lookUp == null || now >= lookUp.expires) {
+      if (subject.open != null) {
+        throw new Pending(subject.open.result);
+      }
       if (subject.lastUnknown != null
           && subject.unknown >= MOST_UNKNOWN
           && now < subject.unknownUntil) {
@@ -131,20 +139,29 @@ public final class SchemaCache {
               CompletableFuture.supplyAsync(
                   () -> new SchemaRegistry(registry).schema(subjectName, path), executor));
       subject.lookUps.put(path, lookUp);
+      subject.open = lookUp;
     }
     if (!lookUp.result.isDone()) {
       throw new Pending(lookUp.result);
     }
     try {
-      Answer answer = lookUp.result.join();
-      if (answer.schema() == null && lookUp.expires == Long.MAX_VALUE) {
-        lookUp.expires = now + RETRY_UNKNOWN.toMillis();
-        countUnknown(subject, answer, now);
-      }
-      return answer;
+      return lookUp.result.join();
     } catch (CompletionException e) {
       lookUp.expires = Math.min(lookUp.expires, now + RETRY.toMillis());
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Counts an unknown id, also where the record that named it is never read again. */
+  private static void settle(Subject subject, long now) {
+    LookUp open = subject.open;
+    if (open == null || !open.result.isDone()) {
+      return;
+    }
+    subject.open = null;
+    if (!open.result.isCompletedExceptionally() && open.result.join().schema() == null) {
+      open.expires = now + RETRY_UNKNOWN.toMillis();
+      countUnknown(subject, open.result.join(), now);
     }
   }
 

@@ -9,6 +9,7 @@ import static io.hexskew.testing.Registry.framed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.hexskew.kafka.ClientFile;
 import io.hexskew.key.CellFields;
@@ -23,12 +24,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import javax.net.ssl.KeyManagerFactory;
@@ -181,6 +184,21 @@ class SchemaRegistryTest {
         .isEqualTo(AUSTIN);
     now = now.plusSeconds(60);
     assertThat(read(newer)).isEqualTo(AUSTIN);
+  }
+
+  /** As when many partitions meet one each, and none waits for its answer. */
+  @Test
+  void unknownIdsCountTowardsTheLimitThoughNoAnswerIsTaken() {
+    AtomicInteger id = new AtomicInteger(100);
+    await()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(1))
+        .ignoreException(SchemaCache.Pending.class)
+        .until(
+            () -> reader.read(ByteBuffer.wrap(framed(id.incrementAndGet(), PING)), headers),
+            Location.NOWHERE::equals);
+
+    assertThat(registry.requests).hasValue(2 * SchemaCache.MOST_UNKNOWN);
   }
 
   @Test
