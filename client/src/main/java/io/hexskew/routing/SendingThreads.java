@@ -22,7 +22,8 @@ final class SendingThreads {
   static final class Send {
     static final int NOWHERE = -1;
 
-    private final AtomicLong number = new AtomicLong();
+    /** Counts its sends to all topics, since any later one shows that this one has returned. */
+    private final AtomicLong number;
 
     /** The number of the last send that was seen to have returned. */
     private long returned;
@@ -32,13 +33,21 @@ final class SendingThreads {
 
     /** The partitioner counted it, and not the interceptor. */
     boolean partitioned;
+
+    private Send(AtomicLong number) {
+      this.number = number;
+    }
   }
 
   private final Map<Thread, Send> all = Collections.synchronizedMap(new WeakHashMap<>());
 
-  @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers and topics.
-  private final ThreadLocal<Send> own =
-      ThreadLocal.withInitial(() -> all.computeIfAbsent(Thread.currentThread(), t -> new Send()));
+  private final ThreadLocal<Send> own;
+
+  SendingThreads(ThreadLocal<AtomicLong> numbers) {
+    own =
+        ThreadLocal.withInitial(
+            () -> all.computeIfAbsent(Thread.currentThread(), t -> new Send(numbers.get())));
+  }
 
   /** Call before the record is counted. */
   Send begin() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A producer's part in the rollouts of one topic. */
 final class TopicSender extends Participant {
   final PendingSends pending = new PendingSends();
-  final SendingThreads threads = new SendingThreads();
+  final SendingThreads threads;
 
   private final SendTracker producer;
   private String drainingFor = "";
@@ -23,6 +23,7 @@ final class TopicSender extends Participant {
   TopicSender(String topic, @Nullable TopicRoutes routes, SendTracker producer) {
     super(topic, producer.clientId, routes, producer.millis);
     this.producer = producer;
+    threads = new SendingThreads(producer.sendNumbers);
   }
 
   /** The thread's record is about to be queued for this partition. */
