@@ -90,9 +90,11 @@ public final class LocalAggregator {
       bytes += weight * size;
       if (cell == Cells.NONE) {
         unkeyed += weight;
-      } else if (cellKeys == null || !cellKeys.addIfPresent(cell, weight, weight * size)) {
-        // Storing a reference takes the collector's write barrier, which most records are spared.
-        cellKeys = add(cellKeys, cell, weight, weight * size);
+      } else if (cellKeys == null) {
+        cellKeys = add(null, cell, weight, weight * size);
+      } else {
+        // Storing the reference again would take the collector's write barrier.
+        add(cellKeys, cell, weight, weight * size);
       }
     }
 

@@ -17,8 +17,7 @@ record ClusterReads(String topic, RecordDecoder decoder) {
         topic,
         new OffsetRange(cluster.partition(), cluster.from(), Long.MAX_VALUE),
         record -> {
-          int size =
-              Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
+          int size = RecordDecoder.bytes(record);
           cluster.add(record.offset(), size, () -> decoder.decode(record, cluster.records()));
           return true;
         },

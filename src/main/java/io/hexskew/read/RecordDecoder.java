@@ -77,7 +77,7 @@ public final class RecordDecoder {
     needsEveryValue =
         !config.tryKeys().isEmpty()
             || (routing != null && routing.keyResolution() > routing.resolution());
-    needsEveryKey = placer != null || routing != null || !config.tryKeys().isEmpty();
+    needsEveryKey = routing != null || !config.tryKeys().isEmpty();
   }
 
   /** For a sample, which has about as many records counted in finer cells as a whole read has. */
@@ -88,11 +88,11 @@ public final class RecordDecoder {
 
   /** Adds nothing where it throws, as it does while a schema is looked up. */
   public void decode(ConsumerRecord<ByteBuffer, ByteBuffer> record, RecordBuffer into) {
-    decode(record, keys.cellOf(record.key()), record.key(), into);
+    decode(record, ownCell(record.key()), record.key(), into);
   }
 
   DecodedKey key(ByteBuffer bytes) {
-    long cell = keys.cellOf(bytes);
+    long cell = ownCell(bytes);
     return new DecodedKey(cell, cell == Cells.NONE || needsEveryKey ? bytes : null);
   }
 
@@ -152,6 +152,11 @@ public final class RecordDecoder {
     if (facts != null) {
       into.describeLast(facts);
     }
+  }
+
+  /** None where something else counts in the key's place. */
+  private long ownCell(@Nullable ByteBuffer key) {
+    return placer == null ? keys.cellOf(key) : Cells.NONE;
   }
 
   private static void add(

@@ -13,6 +13,7 @@ import io.hexskew.lag.LagState;
 import io.hexskew.launch.spec.GroupSubscription;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.launch.spec.TopicSpec;
+import io.hexskew.model.Tumbling;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -133,7 +134,7 @@ public final class LagSampler implements AutoCloseable {
             .mapToLong(spec -> rule(spec, List.of()).interval())
             .min()
             .orElse(TICK);
-    sampleDue = next(now, interval);
+    sampleDue = new Tumbling(interval).end(now);
     for (String topic : watched.keySet()) {
       Optional.ofNullable(restored.remove(topic)).ifPresent(state -> monitor.restore(topic, state));
     }
@@ -157,19 +158,14 @@ public final class LagSampler implements AutoCloseable {
     }
   }
 
-  /** On a grid, so that a tick which comes a little late does not put off the next. */
-  private static long next(long now, long interval) {
-    return now - now % interval + interval;
-  }
-
   private void discover(Collection<TopicSpec> specs, LagReader kafka, long now) {
     if (now >= listingDue && specs.stream().anyMatch(spec -> !spec.groups().patterns().isEmpty())) {
-      listingDue =
-          next(
-              now,
-              specs.stream()
-                  .mapToLong(spec -> spec.scoring().windows().size())
-                  .reduce(GROUP_DISCOVERY, Math::min));
+      long interval =
+          specs.stream()
+              .mapToLong(spec -> spec.scoring().windows().size())
+              .reduce(GROUP_DISCOVERY, Math::min);
+      // On a grid, so that a tick which comes a little late does not put off the next.
+      listingDue = new Tumbling(interval).end(now);
       kafka
           .attempt(new KafkaGroups(requireNonNull(admin))::list)
           .ifPresent(
