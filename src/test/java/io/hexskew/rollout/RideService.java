@@ -34,16 +34,20 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.awaitility.core.ConditionFactory;
 
 /** An application on a real broker, which numbers each producer's records of each key. */
 final class RideService implements AutoCloseable {
-  /** What the producers make up when they start. */
+  /** How much traffic the topic holds when the application starts. */
   private static final Duration HISTORY = Duration.ofSeconds(20);
 
   /** Each producer sends a record every so many milliseconds. */
   private static final int INTERVAL = 8;
+
+  private static final int OUTSIDER = -1;
+  private static final int FORMER_PRODUCER = -2;
 
   /** A consumer group, and the order in which it has processed the records. */
   static final class Group {
@@ -115,14 +119,18 @@ final class RideService implements AutoCloseable {
     return group;
   }
 
-  /** Returns once the history is written and every member has partitions. */
+  /** Returns once every producer has written and every member has partitions. */
   void start() {
-    CountDownLatch history = new CountDownLatch(producers.size());
+    writeHistory();
+    // On a busy machine a producer's own timestamps can be later than a grace of milliseconds
+    // allows.
+    kafka.configure(topic, TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+    CountDownLatch silent = new CountDownLatch(producers.size());
     for (int id = 0; id < producers.size(); id++) {
       int own = id;
-      sending.add(threads.submit(() -> produce(own, history)));
+      sending.add(threads.submit(() -> produce(own, silent)));
     }
-    patiently().until(() -> history.getCount() == 0);
+    patiently().until(() -> silent.getCount() == 0);
     for (Group group : groups) {
       for (int id = 0; id < group.members; id++) {
         int own = id;
@@ -141,7 +149,7 @@ final class RideService implements AutoCloseable {
             () -> {
               try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of())) {
                 for (; producing; Thread.sleep(500L * INTERVAL / producers.size())) {
-                  send(producer, -1, key, System.currentTimeMillis());
+                  send(producer, OUTSIDER, key, null);
                 }
               }
               return null;
@@ -229,27 +237,38 @@ final class RideService implements AutoCloseable {
     return value.getBytes(UTF_8);
   }
 
-  private Void produce(int id, CountDownLatch history) throws InterruptedException {
+  /** From one producer, so that its timestamps follow the order of the log. */
+  private void writeHistory() {
+    SplittableRandom random = new SplittableRandom(FORMER_PRODUCER);
+    try (KafkaProducer<byte[], byte[]> producer = kafka.producer(Map.of())) {
+      long now = System.currentTimeMillis();
+      for (long time = now - HISTORY.toMillis(); time < now; time += INTERVAL / producers.size()) {
+        send(producer, FORMER_PRODUCER, keys.apply(random), time);
+      }
+    }
+  }
+
+  private Void produce(int id, CountDownLatch silent) throws InterruptedException {
     SplittableRandom random = new SplittableRandom(id);
     try (KafkaProducer<byte[], byte[]> producer = producer(id, producers.get(id))) {
       if (modern) {
         producer.initTransactions();
       }
-      long begun = System.currentTimeMillis() - HISTORY.toMillis();
+      long begun = System.currentTimeMillis() - INTERVAL;
       for (long time = begun; producing; Thread.sleep(100)) {
         boolean first = time == begun;
         if (modern) {
           producer.beginTransaction();
         }
         for (long now = System.currentTimeMillis(); time < now; time += INTERVAL) {
-          send(producer, id, keys.apply(random), time);
+          send(producer, id, keys.apply(random), null);
         }
         if (modern) {
           producer.commitTransaction();
         }
         if (first) {
           producer.flush();
-          history.countDown();
+          silent.countDown();
         }
       }
     }
@@ -257,7 +276,7 @@ final class RideService implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback counts failures.
-  private void send(KafkaProducer<byte[], byte[]> producer, int id, String key, long time) {
+  private void send(KafkaProducer<byte[], byte[]> producer, int id, String key, Long time) {
     producer.send(
         new ProducerRecord<>(topic, null, time, key.getBytes(UTF_8), numbered(id, key)),
         (written, failure) -> {

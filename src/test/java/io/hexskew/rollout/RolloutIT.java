@@ -30,14 +30,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -220,14 +217,7 @@ class RolloutIT {
           .contains("Name the routing.json");
       assertThat(s.rollOut(RELIEF, "--topic", "other").refused()).contains("one --topic");
 
-      AlterConfigOp compact =
-          new AlterConfigOp(new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET);
-      Kafka.done(
-          s.kafka
-              .admin()
-              .incrementalAlterConfigs(
-                  Map.of(new ConfigResource(ConfigResource.Type.TOPIC, s.topic), List.of(compact)))
-              .all());
+      s.kafka.configure(s.topic, "cleanup.policy", "compact");
       s.service
           .patiently()
           .untilAsserted(() -> s.assertRefused(s.rollOut(RELIEF, "--dry-run"), "is compacted"));
