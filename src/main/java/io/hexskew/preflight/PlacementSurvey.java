@@ -36,10 +36,15 @@ public final class PlacementSurvey {
 
   private final KafkaAdmin admin;
   private final TopicSampler sampler;
-  private final SchemaCache schemas = new SchemaCache(Clock.systemUTC());
+  private final SchemaCache schemas;
   private @Nullable Boolean hasRoutingTopic;
 
   public PlacementSurvey(KafkaAdmin admin, PartitionSampler sampler) {
+    this(admin, sampler, new SchemaCache(Clock.systemUTC()));
+  }
+
+  PlacementSurvey(KafkaAdmin admin, PartitionSampler sampler, SchemaCache schemas) {
+    this.schemas = schemas;
     this.admin = admin;
     this.sampler = new TopicSampler(sampler);
   }

@@ -6,6 +6,7 @@ import io.hexskew.kafka.PartitionSampler.OffsetRange;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.key.format.DecodingConfig;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.FailureException;
@@ -16,6 +17,7 @@ import io.hexskew.model.Scope;
 import io.hexskew.skew.PartitionLoads;
 import io.hexskew.skew.ScoringConfig;
 import java.io.Serializable;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +67,7 @@ public final class PlacementWatch {
 
   private final KafkaInput input;
   private final Map<String, Followed> followed = new HashMap<>();
+  private final SchemaCache schemas = new SchemaCache(Clock.systemUTC());
 
   public PlacementWatch(KafkaInput input) {
     this.input = input;
@@ -88,7 +91,7 @@ public final class PlacementWatch {
     }
     KafkaAdmin admin = admins.get();
     try (PartitionSampler sampler = new PartitionSampler(input.access())) {
-      PlacementSurvey survey = new PlacementSurvey(admin, sampler);
+      PlacementSurvey survey = new PlacementSurvey(admin, sampler, schemas);
       ends(admin, due)
           .forEach(
               (topic, answer) -> {

@@ -6,6 +6,7 @@ import io.hexskew.count.LocalAggregator;
 import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
@@ -74,11 +75,13 @@ public final class CountingFetcher implements AutoCloseable {
     budget = new FetchBudget((double) input.sampleBytesPerSecond() / input.parallelism(), clock);
     Supplier<PartitionSampler> sampler =
         () -> new PartitionSampler(admin.access(), budget, fetched);
+    SchemaCache schemas = new SchemaCache(clock);
     readings.put(
         CountMode.RECORDS,
-        new WholeReading(input, admin, consumers, new SharedFetches(budget, fetched), clock));
-    readings.put(CountMode.SAMPLE, new SampledReading(admin, sampler.get(), clock));
-    readings.put(CountMode.OFFSETS, new OffsetReading(admin, sampler.get(), clock));
+        new WholeReading(
+            input, admin, consumers, new SharedFetches(budget, fetched), schemas, clock));
+    readings.put(CountMode.SAMPLE, new SampledReading(admin, sampler.get(), schemas, clock));
+    readings.put(CountMode.OFFSETS, new OffsetReading(admin, sampler.get(), schemas));
   }
 
   public void add(List<Split> splits) {

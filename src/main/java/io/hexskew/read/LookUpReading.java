@@ -16,7 +16,6 @@ import io.hexskew.read.WindowEnds.Closed;
 import io.hexskew.read.WindowEnds.Open;
 import io.hexskew.skew.ScoringConfig;
 import io.hexskew.skew.SkewScores;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -60,10 +59,10 @@ abstract class LookUpReading implements Reading {
   private long turns;
   private boolean reconnect;
 
-  LookUpReading(KafkaAdmin admin, PartitionSampler sampler, Clock clock) {
+  LookUpReading(KafkaAdmin admin, PartitionSampler sampler, SchemaCache schemas) {
     this.admin = admin;
     this.sampler = sampler;
-    schemas = new SchemaCache(clock);
+    this.schemas = schemas;
   }
 
   abstract WindowPolicy policy(TopicReader topic);

@@ -7,8 +7,8 @@ import io.hexskew.count.WindowOffsets;
 import io.hexskew.count.WindowReading;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.model.Rule;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,8 +24,8 @@ final class OffsetReading extends LookUpReading {
   /** A hot partition that had no transaction markers is looked at again after this long. */
   private static final long MARKERS_AGAIN = Duration.ofHours(1).toMillis();
 
-  OffsetReading(KafkaAdmin admin, PartitionSampler sampler, Clock clock) {
-    super(admin, sampler, clock);
+  OffsetReading(KafkaAdmin admin, PartitionSampler sampler, SchemaCache schemas) {
+    super(admin, sampler, schemas);
   }
 
   @Override

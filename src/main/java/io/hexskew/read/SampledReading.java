@@ -12,6 +12,7 @@ import io.hexskew.count.WindowSample;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.LogSizes;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.model.Notice;
 import io.hexskew.model.Rule;
 import io.hexskew.skew.SampledCauses;
@@ -45,8 +46,8 @@ final class SampledReading extends LookUpReading {
 
   private final LogSizes sizes;
 
-  SampledReading(KafkaAdmin admin, PartitionSampler sampler, Clock clock) {
-    super(admin, sampler, clock);
+  SampledReading(KafkaAdmin admin, PartitionSampler sampler, SchemaCache schemas, Clock clock) {
+    super(admin, sampler, schemas);
     sizes = new LogSizes(admin, clock);
   }
 

@@ -112,13 +112,18 @@ final class WholeReading implements Reading {
   private int lookAhead = MOST_LOOK_AHEAD;
 
   WholeReading(
-      KafkaInput input, KafkaAdmin admin, Consumers consumers, SharedFetches fetches, Clock clock) {
+      KafkaInput input,
+      KafkaAdmin admin,
+      Consumers consumers,
+      SharedFetches fetches,
+      SchemaCache schemas,
+      Clock clock) {
     this.fetches = fetches;
     this.input = input;
     this.admin = admin;
     this.consumers = consumers;
     this.clock = clock;
-    schemas = new SchemaCache(clock);
+    this.schemas = schemas;
     transactions = new OpenTransactions(input.access());
   }
 

@@ -20,6 +20,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -86,11 +88,13 @@ class AnyKeyLiveIT {
       assertGoesOnWithoutPositions(watch, plain, avro);
 
       int asked = registry.requests.get();
+      Instant begun = Instant.now();
       schema.set(UNKNOWN_IDS);
       assertGoesOnWithoutPositions(watch, plain, avro);
       watch.eventually(() -> assertThat(schema).hasValueGreaterThan(UNKNOWN_IDS + 200));
-      // Ten ids of two requests each, for each of the six parts of the job that may read values.
-      assertThat(registry.requests.get() - asked).isBetween(1, 120);
+      // Ten ids a minute, of two requests each, for the two readers and the search for placement.
+      assertThat(registry.requests.get() - asked)
+          .isBetween(1, 60 * (1 + (int) Duration.between(begun, Instant.now()).toMinutes()));
       assertThat(Scrape.lines(watch.port()))
           .filteredOn(line -> line.startsWith("flink_jobmanager_job_numRestarts"))
           .singleElement()

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.hexskew.kafka.FetchBudget;
 import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.kafka.PartitionSampler;
+import io.hexskew.key.format.SchemaCache;
 import io.hexskew.launch.spec.KafkaInput;
 import io.hexskew.model.CountMode;
 import io.hexskew.model.Notice;
@@ -77,6 +78,7 @@ class LostRecordsIT {
     TopicReader reader = new TopicReader(split.topic(), input, budget);
     reader.add(split);
     boolean byRecords = reader.options().scoring().count() == CountMode.RECORDS;
+    SchemaCache schemas = new SchemaCache(Clock.systemUTC());
     try (Reading reading =
         byRecords
             ? new WholeReading(
@@ -84,8 +86,9 @@ class LostRecordsIT {
                 admin,
                 WholeReading.Consumers.of(input),
                 new SharedFetches(budget, bytes -> {}),
+                schemas,
                 Clock.systemUTC())
-            : new OffsetReading(admin, new PartitionSampler(input.access()), Clock.systemUTC())) {
+            : new OffsetReading(admin, new PartitionSampler(input.access()), schemas)) {
       await()
           .atMost(Kafka.PATIENCE)
           .pollInSameThread()

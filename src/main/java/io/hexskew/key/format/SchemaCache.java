@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The schemas that one reader's topics use. Look-ups run on threads of their own, so that a slow
- * registry holds up only the topics that wait for it. Those threads end when idle. Not thread-safe.
+ * registry holds up only the topics that wait for it. Those threads end when idle.
  */
 public final class SchemaCache {
   private static final Logger LOG = LoggerFactory.getLogger(SchemaCache.class);
@@ -114,7 +114,7 @@ public final class SchemaCache {
   }
 
   /** The schema at a path such as {@code ids/7}. Throws {@link Pending}, or why asking failed. */
-  Answer schema(RegistryAccess registry, String subjectName, String path) {
+  synchronized Answer schema(RegistryAccess registry, String subjectName, String path) {
     if (started >= MOST_SCHEMAS) {
       started = 0;
       subjects.clear();
