@@ -7,6 +7,7 @@ import static io.hexskew.rollout.Scenario.RELIEF;
 import static io.hexskew.rollout.Scenario.STOCK;
 import static io.hexskew.rollout.Scenario.TARGET;
 import static io.hexskew.rollout.Scenario.place;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -19,6 +20,8 @@ import io.hexskew.testing.Kafka;
 import io.hexskew.testing.KafkaProxy;
 import io.hexskew.testing.Launched;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,8 +36,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
@@ -81,6 +90,8 @@ class RolloutFaultsIT {
 
   @TestFactory
   List<DynamicTest> keepsOrderOrRefuses() {
+    start("a named group vanishes, with the default patience and settle", this::vanishing);
+    start("a client cannot read the routing topic within the default timeout", this::unreachable);
     start("a producer with linger.ms=25000", this::lingering);
     start("a wrapped group never commits", this::neverCommitting);
     start("all producers are cut off and retry", this::allCutOff);
@@ -88,6 +99,8 @@ class RolloutFaultsIT {
     start("one producer is paused for 8 s", s -> paused(s, 8));
     start("one producer is paused for longer than its lease", s -> paused(s, 20));
     start("one of a producer's threads stalls inside send", this::stalledThread);
+    start("a producer's thread is blocked on another topic", this::blockedElsewhere);
+    start("the callback of a record that is too large sends another", this::tooLarge);
     start("the command is interrupted during a hold", this::interrupted);
     start("an ordered group replays", this::replaying);
     start("a group is stuck on the hot partition", this::stuck);
@@ -194,6 +207,58 @@ class RolloutFaultsIT {
     }
   }
 
+  private void blockedElsewhere(Scenario s) {
+    s.service.start();
+    Semaphore blocked = new Semaphore(0);
+    ProducerRecord<byte[], byte[]> elsewhere =
+        new ProducerRecord<>(kafka.topic("elsewhere", 1), new byte[1]) {
+          @Override
+          public Long timestamp() {
+            blocked.acquireUninterruptibly();
+            blocked.release();
+            return null;
+          }
+        };
+    try (KafkaProducer<byte[], byte[]> shared = s.service.producer(2, Map.of())) {
+      CompletableFuture<Void> sending =
+          CompletableFuture.runAsync(
+              () -> {
+                Kafka.done(shared.send(s.service.record(2, COLLIDING.get(0), () -> {})));
+                Kafka.done(shared.send(elsewhere));
+              },
+              task -> new Thread(task).start());
+      s.service.patiently().until(blocked::hasQueuedThreads);
+      Cli.Result result;
+      try {
+        result = s.switchKeys(RELIEF);
+      } finally {
+        blocked.release();
+        sending.join();
+      }
+      assertThat(result.err()).contains("Ready: 3 producers");
+      s.assertLiveInOrder(result, RELIEF);
+    }
+  }
+
+  /** The producer then sends nothing that could make up for a wrong count. */
+  private void tooLarge(Scenario s) {
+    s.service.start();
+    String other =
+        CELLS.stream().filter(cell -> place(STOCK, cell) != HOT).findFirst().orElseThrow();
+    try (KafkaProducer<byte[], byte[]> idle = s.service.producer(2, Map.of())) {
+      Future<RecordMetadata> refused =
+          idle.send(
+              new ProducerRecord<>(s.topic, COLLIDING.get(0).getBytes(UTF_8), new byte[1 << 20]),
+              (unwritten, failure) -> Kafka.done(idle.send(s.service.record(2, other, () -> {}))));
+      assertThatThrownBy(refused::get).hasCauseInstanceOf(RecordTooLargeException.class);
+
+      Cli.Result result = s.switchKeys(RELIEF);
+
+      assertThat(result.err()).contains("Ready: 3 producers");
+      s.assertLiveInOrder(result, RELIEF);
+    }
+  }
+
   private void interrupted(Scenario s) throws IOException {
     s.service.start();
     try (Launched command =
@@ -264,6 +329,42 @@ class RolloutFaultsIT {
 
     assertThat(result.err()).contains("Roll call for 10s");
     assertThat(result.out()).contains("Stage 3 of 3", "nothing changed");
+  }
+
+  private void vanishing(Scenario s) {
+    s.service.start();
+    String group = Kafka.name("vanishing");
+    Kafka.done(
+        kafka
+            .admin()
+            .alterConsumerGroupOffsets(
+                group, Map.of(new TopicPartition(s.topic, HOT), new OffsetAndMetadata(0)))
+            .all());
+
+    Cli.Result result =
+        s.during(
+            () -> s.rollOut(RELIEF, "--consumer-group", group, "--allow-reorder"),
+            routes -> routes.next() != null,
+            () -> Kafka.done(kafka.admin().deleteConsumerGroups(List.of(group)).all()));
+
+    assertThat(result.refused())
+        .contains("For 2m, the lag of " + group + " was unknown", "Rolled back");
+    assertThat(
+            Duration.between(
+                s.published(routes -> routes.made() > 0),
+                s.published(routes -> routes.barriers().stream().anyMatch(b -> b.fence() != null))))
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(3));
+  }
+
+  private void unreachable(Scenario s) throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Map<String, Object> address =
+          Map.of("bootstrap.servers", "127.0.0.1:" + silent.getLocalPort());
+
+      assertThatThrownBy(() -> s.service.producer(2, address))
+          .cause()
+          .hasMessageContaining(s.routing + " within hexskew.routing.timeout.ms=30000");
+    }
   }
 
   private void outsider(Scenario s) {

@@ -10,6 +10,7 @@ import io.hexskew.kafka.KafkaAdmin;
 import io.hexskew.key.grid.Cells;
 import io.hexskew.key.grid.Geo;
 import io.hexskew.routing.internal.KnownPartitioner;
+import io.hexskew.routing.internal.RoutesFormat;
 import io.hexskew.routing.internal.RoutingLog;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
@@ -20,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -193,6 +195,21 @@ final class Scenario implements AutoCloseable {
   TopicRoutes routes() {
     log.catchUp(Kafka.PATIENCE);
     return log.routes(topic);
+  }
+
+  /** When the first record like this was published. */
+  Instant published(Predicate<TopicRoutes> which) {
+    List<Instant> times = new ArrayList<>();
+    kafka.forEach(
+        routing,
+        record -> {
+          if (record.key().equals(topic)
+              && record.value() != null
+              && which.test(RoutesFormat.read(record.value().getBytes(UTF_8)))) {
+            times.add(Instant.ofEpochMilli(record.timestamp()));
+          }
+        });
+    return times.get(0);
   }
 
   /** The table went live, and no record was lost or read out of order. */

@@ -21,11 +21,14 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.NetworkClient;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FollowingProducerIT {
   /** The table moves this key from partition 1 to 3. */
@@ -95,6 +98,24 @@ class FollowingProducerIT {
           .cause()
           .hasMessageStartingWith("Cannot read the routing topic " + routing);
     }
+  }
+
+  /** Otherwise a record that the producer takes would go uncounted. */
+  @ParameterizedTest
+  @CsvSource({"linger.ms, 0", "max.request.size, 500", "buffer.memory, 20000"})
+  void theProducerRefusesEachRecordThatThePlugInTakesToBeTooLarge(String setting, int value) {
+    Map<String, Object> settings = Map.of(setting, value);
+    long largest =
+        new SendTracker(settings, new SimulatedProducer(new SimulatedKafka(1), ""), () -> 0)
+            .largestRecord;
+    String topic = kafka.topic("large", 1);
+    try (KafkaProducer<byte[], byte[]> producer = kafka.producer(settings)) {
+      assertThatThrownBy(
+              () -> producer.send(new ProducerRecord<>(topic, new byte[(int) largest + 1])).get())
+          .hasCauseInstanceOf(RecordTooLargeException.class);
+      Kafka.done(producer.send(new ProducerRecord<>(topic, new byte[(int) largest - 5])));
+    }
+    assertThat(kafka.written(topic)).isOne();
   }
 
   @Test

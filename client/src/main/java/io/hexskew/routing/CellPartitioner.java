@@ -104,6 +104,13 @@ public final class CellPartitioner implements Partitioner {
       return place(topic, sender.routes(), keyBytes, valueBytes, cluster);
     }
     SendingThreads.Send send = sender.threads.current();
+    if (send.headerBytes + length(keyBytes) + length(valueBytes) > tracker.largestRecord) {
+      // Its callback runs before its failure is reported, and may send others. The report names no
+      // partition, so the record could not be told from those, and is not counted.
+      int partition = place(topic, sender.routes(), keyBytes, valueBytes, cluster);
+      send.tooLarge++;
+      return partition;
+    }
     while (true) {
       TopicRoutes routes = sender.routes();
       if (routes != null
@@ -192,6 +199,10 @@ public final class CellPartitioner implements Partitioner {
           table.version(),
           table.partitions());
     }
+  }
+
+  static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
   }
 
   private static RoutingTable load(String file) {

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -74,8 +75,12 @@ final class KafkaLink implements Follower.Link, AutoCloseable {
       LOG.warn("The routing topic {} does not exist yet, so no table is in force", log.topic());
     } catch (RuntimeException e) {
       close();
+      String within =
+          e instanceof TimeoutException
+              ? " within " + CellPartitioner.TIMEOUT + "=" + timeout.toMillis()
+              : "";
       throw new KafkaException(
-          "Cannot read the routing topic " + log.topic() + ": " + e.getMessage(), e);
+          "Cannot read the routing topic " + log.topic() + within + ": " + e.getMessage(), e);
     }
   }
 

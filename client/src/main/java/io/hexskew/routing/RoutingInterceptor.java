@@ -7,12 +7,14 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a producer with the {@link CellPartitioner} take part in rollouts. Name it in {@code
- * interceptor.classes}, after any interceptor that changes a record's topic or partition.
+ * interceptor.classes}, after any other.
  */
 public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V> {
   /** Null where the partitioner reads a file. */
@@ -40,6 +42,10 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     }
     TopicSender sender = tracker.topics.of(record.topic());
     SendingThreads.Send send = sender.threads.begin();
+    send.headerBytes = 0;
+    for (Header header : record.headers().toArray()) {
+      send.headerBytes += header.key().length() + CellPartitioner.length(header.value());
+    }
     Integer pinned = record.partition();
     if (pinned != null) {
       sender.count(send, pinned, false);
@@ -64,12 +70,16 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     if (sender == null) {
       return;
     }
-    if (metadata.partition() < 0) {
-      // It failed before it was queued, and so on the thread that sent it.
-      sender.withdraw(sender.threads.current());
-    } else {
+    // A record that is never queued is reported on the thread that sent it.
+    boolean tooLarge = exception instanceof RecordTooLargeException;
+    if (tooLarge && sender.threads.current().tooLarge > 0) {
+      sender.threads.current().tooLarge--;
+    } else if (metadata.partition() >= 0) {
       // A duplicate that the broker has long since taken has no offset either, which does no harm.
       sender.pending.answered(metadata.partition(), exception == null ? metadata.offset() : -1);
+    } else if (tooLarge) {
+      // Nothing else fails between the partitioner and the queue.
+      sender.withdraw(sender.threads.current());
     }
   }
 

@@ -23,6 +23,10 @@ final class SendTracker {
           .defineInternal(ProducerConfig.ACKS_CONFIG, ConfigDef.Type.STRING, "all", Importance.LOW)
           .defineInternal(
               ProducerConfig.MAX_BLOCK_MS_CONFIG, ConfigDef.Type.LONG, 60_000, Importance.LOW)
+          .defineInternal(
+              ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ConfigDef.Type.LONG, 1 << 20, Importance.LOW)
+          .defineInternal(
+              ProducerConfig.BUFFER_MEMORY_CONFIG, ConfigDef.Type.LONG, 32 << 20, Importance.LOW)
           .defineInternal(ProducerConfig.LINGER_MS_CONFIG, ConfigDef.Type.LONG, 5, Importance.LOW)
           .defineInternal(
               ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, ConfigDef.Type.LONG, 30_000, Importance.LOW)
@@ -32,11 +36,17 @@ final class SendTracker {
               120_000,
               Importance.LOW);
 
+  /** The least that a producer adds to a record's size: a batch's header, and a record's. */
+  private static final int RECORD_OVERHEAD = 61 + 21;
+
   final String clientId;
   final long maxBlockMillis;
 
   /** From the choice of a partition until the record is written or has failed. */
   final long longestSendMillis;
+
+  /** The producer refuses a record with more bytes than this in its key, value and headers. */
+  final long largestRecord;
 
   final LongSupplier millis;
   final Follower<TopicSender> topics;
@@ -52,13 +62,18 @@ final class SendTracker {
     Map<String, Object> settings = SETTINGS.parse(producerConfigs);
     clientId = String.valueOf(settings.get(ProducerConfig.CLIENT_ID_CONFIG));
     awaitsBroker = !"0".equals(settings.get(ProducerConfig.ACKS_CONFIG));
-    maxBlockMillis = millis(settings, ProducerConfig.MAX_BLOCK_MS_CONFIG);
+    maxBlockMillis = bounded(settings, ProducerConfig.MAX_BLOCK_MS_CONFIG);
     longestSendMillis =
         maxBlockMillis
             + Math.max(
-                millis(settings, ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG),
-                millis(settings, ProducerConfig.LINGER_MS_CONFIG)
-                    + millis(settings, ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG));
+                bounded(settings, ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG),
+                bounded(settings, ProducerConfig.LINGER_MS_CONFIG)
+                    + bounded(settings, ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG));
+    largestRecord =
+        Math.min(
+                bounded(settings, ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+                bounded(settings, ProducerConfig.BUFFER_MEMORY_CONFIG))
+            - RECORD_OVERHEAD;
     routed = new PluginConfig(producerConfigs).topics;
     this.millis = millis;
     topics = new Follower<>(link, millis, (topic, routes) -> new TopicSender(topic, routes, this));
@@ -84,7 +99,7 @@ final class SendTracker {
   }
 
   /** Connect sets some to the largest long, which must not overflow a sum. */
-  private static long millis(Map<String, Object> settings, String name) {
+  private static long bounded(Map<String, Object> settings, String name) {
     return Math.min(Integer.MAX_VALUE, (long) requireNonNull(settings.get(name)));
   }
 }

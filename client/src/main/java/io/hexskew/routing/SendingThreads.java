@@ -34,6 +34,12 @@ final class SendingThreads {
     /** The partitioner counted it, and not the interceptor. */
     boolean partitioned;
 
+    /** The size of its record's headers, which the partitioner does not see. */
+    long headerBytes;
+
+    /** The thread's records that are too large to be queued, and whose failure is yet to come. */
+    int tooLarge;
+
     private Send(AtomicLong number) {
       this.number = number;
     }

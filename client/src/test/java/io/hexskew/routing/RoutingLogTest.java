@@ -103,6 +103,7 @@ class RoutingLogTest {
     kafka.trouble = new TimeoutException("no leader");
 
     assertThatThrownBy(() -> new KafkaLink(Map.of(), log).open(PATIENCE, true))
-        .hasMessage("Cannot read the routing topic routing: no leader");
+        .hasMessage(
+            "Cannot read the routing topic routing within hexskew.routing.timeout.ms=30000: no leader");
   }
 }

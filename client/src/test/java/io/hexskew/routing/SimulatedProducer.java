@@ -108,7 +108,8 @@ public final class SimulatedProducer extends SimulatedClient {
   public int partitionOf(String key) {
     int partition =
         partitioner.partition(TOPIC, key, key.getBytes(UTF_8), null, null, kafka.cluster);
-    acknowledge(-1, -1);
+    TopicSender sender = tracker.topics.of(TOPIC);
+    sender.withdraw(sender.threads.current());
     return partition;
   }
 
