@@ -22,8 +22,11 @@ final class SendingThreads {
   static final class Send {
     static final int NOWHERE = -1;
 
-    /** Counts its sends to all topics, since any later one shows that this one has returned. */
-    private final AtomicLong number;
+    /** The thread's sends to all topics, since any later one shows that this one has returned. */
+    private final AtomicLong sends;
+
+    /** Which of those it is. */
+    private final AtomicLong number = new AtomicLong();
 
     /** The number of the last send that was seen to have returned. */
     private long returned;
@@ -40,8 +43,8 @@ final class SendingThreads {
     /** The thread's records that are too large to be queued, and whose failure is yet to come. */
     int tooLarge;
 
-    private Send(AtomicLong number) {
-      this.number = number;
+    private Send(AtomicLong sends) {
+      this.sends = sends;
     }
   }
 
@@ -58,7 +61,9 @@ final class SendingThreads {
   /** Call before the record is counted. */
   Send begin() {
     Send send = own.get();
-    send.number.lazySet(send.number.getPlain() + 1);
+    long number = send.sends.getPlain() + 1;
+    send.sends.lazySet(number);
+    send.number.lazySet(number);
     send.counted = Send.NOWHERE;
     send.partitioned = false;
     return send;
@@ -81,7 +86,7 @@ final class SendingThreads {
   /** No plug-in is told when a send returns, so only its stack shows that of an idle thread. */
   private boolean hasReturned(Thread thread, long number) {
     Send send = all.get(thread);
-    if (send == null || send.returned >= number || send.number.get() > number) {
+    if (send == null || send.returned >= number || send.sends.get() > number) {
       return true;
     }
     if (Arrays.stream(thread.getStackTrace()).anyMatch(SendingThreads::isSend)) {
