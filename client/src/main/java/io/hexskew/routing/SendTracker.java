@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -52,7 +52,8 @@ final class SendTracker {
   final Follower<TopicSender> topics;
 
   @SuppressWarnings("ThreadLocalUsage") // A thread may use several producers.
-  final ThreadLocal<AtomicLong> sendNumbers = ThreadLocal.withInitial(AtomicLong::new);
+  final ThreadLocal<AtomicReference<SendingThreads.Send>> latestSends =
+      ThreadLocal.withInitial(AtomicReference::new);
 
   private final boolean awaitsBroker;
   private final Set<String> routed;

@@ -5,7 +5,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 
@@ -15,6 +16,9 @@ import org.apache.kafka.clients.producer.KafkaProducer;
  * once it is past.
  */
 final class SendingThreads {
+  private static final AtomicLongFieldUpdater<Send> NUMBER =
+      AtomicLongFieldUpdater.newUpdater(Send.class, "number");
+
   /**
    * A thread's latest send. It must not lead back to this object, or the thread would keep a closed
    * producer alive.
@@ -22,11 +26,10 @@ final class SendingThreads {
   static final class Send {
     static final int NOWHERE = -1;
 
-    /** The thread's sends to all topics, since any later one shows that this one has returned. */
-    private final AtomicLong sends;
+    /** The thread's latest send to any topic. Where that is another, this one has returned. */
+    private final AtomicReference<Send> latest;
 
-    /** Which of those it is. */
-    private final AtomicLong number = new AtomicLong();
+    volatile long number;
 
     /** The number of the last send that was seen to have returned. */
     private long returned;
@@ -43,8 +46,8 @@ final class SendingThreads {
     /** The thread's records that are too large to be queued, and whose failure is yet to come. */
     int tooLarge;
 
-    private Send(AtomicLong sends) {
-      this.sends = sends;
+    private Send(AtomicReference<Send> latest) {
+      this.latest = latest;
     }
   }
 
@@ -52,18 +55,19 @@ final class SendingThreads {
 
   private final ThreadLocal<Send> own;
 
-  SendingThreads(ThreadLocal<AtomicLong> numbers) {
+  SendingThreads(ThreadLocal<AtomicReference<Send>> latest) {
     own =
         ThreadLocal.withInitial(
-            () -> all.computeIfAbsent(Thread.currentThread(), t -> new Send(numbers.get())));
+            () -> all.computeIfAbsent(Thread.currentThread(), t -> new Send(latest.get())));
   }
 
   /** Call before the record is counted. */
   Send begin() {
     Send send = own.get();
-    long number = send.sends.getPlain() + 1;
-    send.sends.lazySet(number);
-    send.number.lazySet(number);
+    NUMBER.lazySet(send, send.number + 1);
+    if (send.latest.getPlain() != send) {
+      send.latest.lazySet(send);
+    }
     send.counted = Send.NOWHERE;
     send.partitioned = false;
     return send;
@@ -76,7 +80,7 @@ final class SendingThreads {
   /** Tells whether all sends that have begun by now have returned. One thread asks. */
   BooleanSupplier underWay() {
     Map<Thread, Long> numbers = new HashMap<>();
-    all.forEach((thread, send) -> numbers.put(thread, send.number.get()));
+    all.forEach((thread, send) -> numbers.put(thread, send.number));
     return () -> {
       numbers.entrySet().removeIf(send -> hasReturned(send.getKey(), send.getValue()));
       return numbers.isEmpty();
@@ -86,7 +90,10 @@ final class SendingThreads {
   /** No plug-in is told when a send returns, so only its stack shows that of an idle thread. */
   private boolean hasReturned(Thread thread, long number) {
     Send send = all.get(thread);
-    if (send == null || send.returned >= number || send.sends.get() > number) {
+    if (send == null
+        || send.returned >= number
+        || send.number > number
+        || send.latest.get() != send) {
       return true;
     }
     if (Arrays.stream(thread.getStackTrace()).anyMatch(SendingThreads::isSend)) {

@@ -23,7 +23,7 @@ final class TopicSender extends Participant {
   TopicSender(String topic, @Nullable TopicRoutes routes, SendTracker producer) {
     super(topic, producer.clientId, routes, producer.millis);
     this.producer = producer;
-    threads = new SendingThreads(producer.sendNumbers);
+    threads = new SendingThreads(producer.latestSends);
   }
 
   /** The thread's record is about to be queued for this partition. */
