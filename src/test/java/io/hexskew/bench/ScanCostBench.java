@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -38,7 +37,8 @@ record ScanCostBench(BrokerProcess broker, Path folder) {
     Files.createDirectories(folder);
     List<String> topics = IntStream.range(0, TOPICS).mapToObj("costed-%03d"::formatted).toList();
     Topic.create(broker.servers(), topics, PARTITIONS, Map.of());
-    Instant to = Instant.now().truncatedTo(ChronoUnit.MINUTES).minus(Duration.ofMinutes(1));
+    // All of the hour lies in whole windows, which costs most.
+    Instant to = Instant.ofEpochSecond((Instant.now().getEpochSecond() - 60) / 300 * 300);
     Map<String, String> hotKeys = new TreeMap<>();
     long busyBytes = load(topics, to, hotKeys);
 
