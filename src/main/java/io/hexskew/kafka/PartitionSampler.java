@@ -59,6 +59,10 @@ public final class PartitionSampler implements AutoCloseable {
     public long size() {
       return Math.max(0, to - from);
     }
+
+    public boolean contains(long offset) {
+      return from <= offset && offset < to;
+    }
   }
 
   /**

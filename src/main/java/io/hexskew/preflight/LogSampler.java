@@ -7,6 +7,7 @@ import io.hexskew.count.Timestamps;
 import io.hexskew.count.Tolerance;
 import io.hexskew.kafka.PartitionSampler;
 import io.hexskew.kafka.PartitionSampler.OffsetRange;
+import io.hexskew.kafka.RecordSample;
 import io.hexskew.kafka.TopicOffsets;
 import io.hexskew.kafka.TopicSampler;
 import io.hexskew.model.CountMode;
@@ -17,13 +18,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at a few records of each partition, or at none where the job counts by offsets. */
-record LogSampler(
-    TopicOffsets offsets, PartitionSampler sampler, List<Integer> partitions, CountMode count) {
+final class LogSampler {
   private static final int SAMPLED_BYTES = 4 << 20;
   private static final int HEAD = 100;
   private static final int FIRST_RECORDS = ArrivalOrder.ENOUGH_TO_DATE;
+
+  private final TopicOffsets offsets;
+  private final PartitionSampler sampler;
+  private final List<Integer> partitions;
+  private final CountMode count;
+  private final int tail;
+
+  /** All records of a topic so short that its heads lie in its tails. They are fetched once. */
+  private @Nullable List<ConsumerRecord<byte[], byte[]>> all;
+
+  LogSampler(
+      TopicOffsets offsets, PartitionSampler sampler, List<Integer> partitions, CountMode count) {
+    this.offsets = offsets;
+    this.sampler = sampler;
+    this.partitions = partitions;
+    this.count = count;
+    tail = PlacementSurvey.tailOf(partitions.size()).leastPerPartition();
+  }
 
   List<PartitionLog> logs(TopicBatch batch, RangeRequest request) {
     Map<Integer, Long> starts = batch.earliest(offsets.topic());
@@ -32,6 +51,10 @@ record LogSampler(
     Map<Integer, Long> firsts = firstStamps(batch, starts, ends, horizon);
     long from = request.live() ? Long.MIN_VALUE : request.start();
     boolean remote = batch.isTiered(offsets.topic());
+    if (!remote && partitions.stream().allMatch(p -> at(ends, p) - at(starts, p) <= tail)) {
+      RecordSample sample = fetch(tail, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
+      all = sample.complete() ? sample.records() : null;
+    }
     Map<Integer, List<Long>> heads = new HashMap<>();
     read(
             FIRST_RECORDS,
@@ -87,8 +110,7 @@ record LogSampler(
   }
 
   List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, Map<Integer, Long> starts) {
-    int each = PlacementSurvey.tailOf(partitions.size()).leastPerPartition();
-    return read(each, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
+    return read(tail, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
   }
 
   /**
@@ -132,14 +154,17 @@ record LogSampler(
 
   private List<ConsumerRecord<byte[], byte[]>> read(
       int each, Function<Integer, OffsetRange> range) {
-    return count == CountMode.OFFSETS
-        ? List.of()
-        : new TopicSampler(sampler)
-            .tail(
-                offsets.topic(),
-                partitions.stream().map(range).toList(),
-                new TopicSampler.Size(0, each, SAMPLED_BYTES))
-            .records();
+    return all == null
+        ? fetch(each, range).records()
+        : all.stream().filter(r -> range.apply(r.partition()).contains(r.offset())).toList();
+  }
+
+  private RecordSample fetch(int each, Function<Integer, OffsetRange> range) {
+    return new TopicSampler(sampler)
+        .tail(
+            offsets.topic(),
+            count == CountMode.OFFSETS ? List.of() : partitions.stream().map(range).toList(),
+            new TopicSampler.Size(0, each, SAMPLED_BYTES));
   }
 
   static long at(Map<Integer, Long> byPartition, int partition) {

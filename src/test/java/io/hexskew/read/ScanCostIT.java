@@ -73,6 +73,21 @@ class ScanCostIT {
     assertThat(PROXY.clientIds()).containsExactly("hexskew");
   }
 
+  @Test
+  void aShortTopicIsFetchedOnceToCheckItAndOnceToCountIt() {
+    String topic = KAFKA.topic("short", PARTITIONS);
+    long start = System.currentTimeMillis() - HOUR / 2;
+    write(
+        16 << 10,
+        IntStream.range(0, 50 * PARTITIONS)
+            .mapToObj(i -> record(topic, i % PARTITIONS, start + i * 1_000L, "user-" + i, 200)));
+
+    JsonNode found = scan(topic);
+
+    assertThat(found.get("events").asInt()).isEqualTo(50 * PARTITIONS);
+    assertThat(PROXY.bytes(ApiKeys.FETCH) / size(topic)).isLessThan(2.3);
+  }
+
   /** Its length is bounded from below only, so a slow machine cannot fail it. */
   @Test
   @Tag("long")
