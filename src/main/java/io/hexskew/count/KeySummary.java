@@ -8,8 +8,6 @@ import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -55,7 +53,7 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
       return NONE;
     }
     Int2ObjectMap<Part> parts = new Int2ObjectOpenHashMap<>();
-    Queue<Busy> top = new PriorityQueue<>(Busy.BUSIEST_FIRST.reversed());
+    Busiest top = new Busiest(most);
     Long2LongOpenHashMap sizes = new Long2LongOpenHashMap();
     for (int next = 0; next < rows.size(); ) {
       Busy whole = null;
@@ -67,11 +65,11 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
         mostOnOne = Math.max(mostOnOne, row.events());
       } while (next < rows.size() && rows.ids()[next] == whole.id());
       sizes.addTo(whole.events(), 1);
-      keep(top, whole, most);
+      top.offer(whole);
     }
     Part[] sorted = parts.values().toArray(Part[]::new);
     Arrays.sort(sorted, Comparator.comparingInt(Part::partition));
-    return assemble(sorted, top.toArray(Busy[]::new), sizes, most);
+    return assemble(sorted, top.toArray(), sizes, most);
   }
 
   KeySummary plus(KeySummary other, int most) {
@@ -103,15 +101,6 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
   }
 
   /** Adds to a queue, least busy first, that holds the busiest so far. */
-  private static void keep(Queue<Busy> top, Busy next, int most) {
-    if (top.size() < most) {
-      top.add(next);
-    } else if (Busy.BUSIEST_FIRST.compare(next, top.element()) < 0) {
-      top.remove();
-      top.add(next);
-    }
-  }
-
   private static KeySummary assemble(Part[] parts, Busy[] busy, Long2LongMap idsBySize, int most) {
     long[] sizes = idsBySize.keySet().toLongArray();
     Arrays.sort(sizes);

@@ -2,11 +2,11 @@ package io.hexskew.count;
 
 import io.hexskew.key.KeySpace;
 import io.hexskew.key.grid.Cells;
+import it.unimi.dsi.fastutil.ints.Int2ObjectAVLTreeMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMap;
 import it.unimi.dsi.fastutil.longs.Long2LongMaps;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -29,12 +29,6 @@ public record WindowSummary(
 
   /** Finer cells are summed over all partitions. */
   private static final int ANY_PARTITION = -1;
-
-  private static final Comparator<Busy> COARSEST_FIRST =
-      (a, b) -> {
-        int coarser = Cells.resolution(a.id()) - Cells.resolution(b.id());
-        return coarser != 0 ? coarser : Busy.BUSIEST_FIRST.compare(a, b);
-      };
 
   public static WindowSummary empty(long window) {
     KeySummary none = KeySummary.NONE;
@@ -110,21 +104,18 @@ public record WindowSummary(
     return keyedByCells() ? load -> load.unkeyed() + load.opaque() : PartitionLoad::unkeyed;
   }
 
-  /**
-   * Coarsest first, and then busiest first, so that sorting two results together is a merge.
-   * Reorders {@code cells}.
-   */
+  /** Coarsest first, and then busiest first. */
   public static Busy[] busiestOfEachResolution(Busy[] cells) {
-    Arrays.sort(cells, COARSEST_FIRST);
-    int kept = 0;
+    Int2ObjectMap<Busiest> byResolution = new Int2ObjectAVLTreeMap<>();
     for (Busy cell : cells) {
-      if (kept < FINER_OF_EACH_RESOLUTION
-          || Cells.resolution(cells[kept - FINER_OF_EACH_RESOLUTION].id())
-              != Cells.resolution(cell.id())) {
-        cells[kept++] = cell;
-      }
+      byResolution
+          .computeIfAbsent(
+              Cells.resolution(cell.id()), unseen -> new Busiest(FINER_OF_EACH_RESOLUTION))
+          .offer(cell);
     }
-    return Arrays.copyOf(cells, kept);
+    return byResolution.values().stream()
+        .flatMap(busiest -> Stream.of(busiest.toArray()).sorted(Busy.BUSIEST_FIRST))
+        .toArray(Busy[]::new);
   }
 
   private static Busy[] withAncestors(KeyCounts finest) {
