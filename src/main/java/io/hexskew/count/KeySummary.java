@@ -100,7 +100,6 @@ public record KeySummary(Part[] parts, Busy[] top, long[] sizes, long[] idsOfSiz
     return Stream.of(parts).mapToLong(figure).sum();
   }
 
-  /** Adds to a queue, least busy first, that holds the busiest so far. */
   private static KeySummary assemble(Part[] parts, Busy[] busy, Long2LongMap idsBySize, int most) {
     long[] sizes = idsBySize.keySet().toLongArray();
     Arrays.sort(sizes);

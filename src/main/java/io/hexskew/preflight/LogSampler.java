@@ -52,7 +52,7 @@ final class LogSampler {
     long from = request.live() ? Long.MIN_VALUE : request.start();
     boolean remote = batch.isTiered(offsets.topic());
     if (!remote && partitions.stream().allMatch(p -> at(ends, p) - at(starts, p) <= tail)) {
-      RecordSample sample = fetch(tail, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
+      RecordSample sample = fetch(tail, between(starts, ends));
       all = sample.complete() ? sample.records() : null;
     }
     Map<Integer, List<Long>> heads = new HashMap<>();
@@ -110,7 +110,7 @@ final class LogSampler {
   }
 
   List<ConsumerRecord<byte[], byte[]>> before(Map<Integer, Long> ends, Map<Integer, Long> starts) {
-    return read(tail, p -> new OffsetRange(p, at(starts, p), at(ends, p)));
+    return read(tail, between(starts, ends));
   }
 
   /**
@@ -165,6 +165,11 @@ final class LogSampler {
             offsets.topic(),
             count == CountMode.OFFSETS ? List.of() : partitions.stream().map(range).toList(),
             new TopicSampler.Size(0, each, SAMPLED_BYTES));
+  }
+
+  private static Function<Integer, OffsetRange> between(
+      Map<Integer, Long> starts, Map<Integer, Long> ends) {
+    return p -> new OffsetRange(p, at(starts, p), at(ends, p));
   }
 
   static long at(Map<Integer, Long> byPartition, int partition) {

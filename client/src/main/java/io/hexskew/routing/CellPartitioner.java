@@ -1,5 +1,7 @@
 package io.hexskew.routing;
 
+import static io.hexskew.routing.StockPartitioner.length;
+
 import io.hexskew.model.InputException;
 import io.hexskew.routing.internal.RoutingTable;
 import io.hexskew.routing.internal.TopicRoutes;
@@ -199,10 +201,6 @@ public final class CellPartitioner implements Partitioner {
           table.version(),
           table.partitions());
     }
-  }
-
-  static long length(byte @Nullable [] bytes) {
-    return bytes == null ? 0 : bytes.length;
   }
 
   private static RoutingTable load(String file) {

@@ -42,9 +42,8 @@ public final class RoutingInterceptor<K, V> implements ProducerInterceptor<K, V>
     }
     TopicSender sender = tracker.topics.of(record.topic());
     SendingThreads.Send send = sender.threads.begin();
-    send.headerBytes = 0;
     for (Header header : record.headers().toArray()) {
-      send.headerBytes += header.key().length() + CellPartitioner.length(header.value());
+      send.headerBytes += header.key().length() + StockPartitioner.length(header.value());
     }
     Integer pinned = record.partition();
     if (pinned != null) {

@@ -70,6 +70,7 @@ final class SendingThreads {
     }
     send.counted = Send.NOWHERE;
     send.partitioned = false;
+    send.headerBytes = 0;
     return send;
   }
 

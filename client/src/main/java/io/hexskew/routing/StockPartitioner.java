@@ -96,7 +96,7 @@ final class StockPartitioner {
     return new AtomicLong((long) batchSize * ThreadLocalRandom.current().nextInt(1 << 30));
   }
 
-  private static int length(byte @Nullable [] bytes) {
+  static int length(byte @Nullable [] bytes) {
     return bytes == null ? 0 : bytes.length;
   }
 }
