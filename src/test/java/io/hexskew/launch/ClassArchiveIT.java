@@ -18,6 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How the start script keeps its class archive: beside a script for a JVM, and then a real one. */
 class ClassArchiveIT {
@@ -59,6 +61,21 @@ class ClassArchiveIT {
     assertThat(scripted("watch").out()).contains(USED + cached().get(0));
     assertThat(Files.getPosixFilePermissions(cache))
         .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"XDG_CACHE_HOME, hexskew", "HOME, .cache/hexskew"})
+  void byDefaultTheArchiveIsInTheUsersCache(String variable, String below) throws IOException {
+    cache = folder.resolve(below);
+
+    run(
+            List.of("env", "-u", "HEXSKEW_CACHE", "-u", "XDG_CACHE_HOME"),
+            List.of(variable + "=" + folder, "JAVA_HOME=" + home),
+            home.resolve("bin/hexskew"),
+            "--warm-up")
+        .ok();
+
+    assertThat(cached()).singleElement().matches(ClassArchiveIT::isArchive);
   }
 
   @Test

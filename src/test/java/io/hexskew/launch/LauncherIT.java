@@ -3,12 +3,15 @@ package io.hexskew.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hexskew.testing.Cli;
+import io.hexskew.testing.History;
+import io.hexskew.testing.Kafka;
 import io.hexskew.testing.Launched;
 import io.hexskew.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -56,6 +59,25 @@ class LauncherIT {
         new Launched(
             Needs.program("env"), folder, setting, Launched.release(), command, "--help")) {
       assertThat(launched.ended().ok().out()).containsPattern("Using (" + collector + ")");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', false", "HEXSKEW_LOG=info, true"})
+  void kafkasLogShowsOnlyOnRequest(String setting, boolean shown) throws IOException {
+    Kafka kafka = Kafka.shared();
+    String topic = kafka.topic("logged", 2);
+    kafka.produce(History.minutes(topic, 0, 1, 5, 5));
+    try (Launched launched =
+        new Launched(
+            Needs.program("env"),
+            folder,
+            List.of("-u", "HEXSKEW_LOG"),
+            setting.lines().toList(),
+            Launched.release(),
+            "inspect",
+            kafka.flags(topic))) {
+      assertThat(launched.ended().ok().err().contains("Kafka version")).isEqualTo(shown);
     }
   }
 
